@@ -1,0 +1,34 @@
+"""Syntax-controlled paraphrasing for spaCy.
+
+Installing the package registers its components, so most programs never import it:
+
+    nlp = spacy.load("en_core_web_sm")
+    nlp.add_pipe("reap_paraphraser")
+    nlp("If it keeps raining, I will stay at home.")._.paraphrases
+"""
+
+from .errors import (
+    DataError,
+    ModelUnavailableError,
+    OrderError,
+    ParaphraseError,
+    ParaphraseWarning,
+    SettingError,
+    WeightsError,
+)
+from .results import Paraphrase, ParaphraseStatus, Reordering
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "DataError",
+    "ModelUnavailableError",
+    "OrderError",
+    "Paraphrase",
+    "ParaphraseError",
+    "ParaphraseStatus",
+    "ParaphraseWarning",
+    "Reordering",
+    "SettingError",
+    "WeightsError",
+]

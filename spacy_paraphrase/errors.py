@@ -1,0 +1,29 @@
+"""The package's exceptions. Every message names the cause and the remedy."""
+
+
+class ParaphraseError(Exception):
+    """Base class of every error that the package raises on purpose."""
+
+
+class SettingError(ParaphraseError, ValueError):
+    """A setting or an argument is out of range."""
+
+
+class OrderError(SettingError):
+    """A requested word order does not fit its sentence."""
+
+
+class DataError(ParaphraseError, ValueError):
+    """A corpus file or a stored annotation cannot be read."""
+
+
+class WeightsError(ParaphraseError, ValueError):
+    """Trained weights are missing, damaged or meant for another model."""
+
+
+class ModelUnavailableError(ParaphraseError, OSError):
+    """A base model or a spaCy pipeline can be neither found nor downloaded."""
+
+
+class ParaphraseWarning(UserWarning):
+    """The package works, but less well than it could."""

@@ -1,0 +1,1 @@
+"""The search for word orders, and decoding and checking of paraphrases."""

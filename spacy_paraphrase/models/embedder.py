@@ -1,0 +1,48 @@
+"""Contextual word vectors, used to align the two sides of a training pair."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from spacy.tokens import Doc
+
+from .hub import BaseModel
+
+MINILM = BaseModel(
+    "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+)
+
+
+class WordEmbedder:
+    """Unit vectors from a middle layer: the top layers blur the words of a sentence together."""
+
+    def __init__(self, base: BaseModel = MINILM, *, layers: int = 4) -> None:
+        from tokenizers import Tokenizer
+        from transformers import AutoModel
+
+        folder = base.fetch(["config.json", "model.safetensors", "tokenizer.json"])
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer.no_truncation()
+        self.tokenizer.enable_padding()
+        self.network = AutoModel.from_pretrained(folder, use_safetensors=True).eval()
+        self.network.encoder.layer = self.network.encoder.layer[:layers]
+
+    @torch.inference_mode()
+    def __call__(self, docs: Sequence[Doc], batch_size: int = 32) -> list[np.ndarray]:
+        """One array of shape (tokens, width) for each Doc."""
+        by_length = sorted(range(len(docs)), key=lambda i: len(docs[i].text))
+        vectors = {}
+        for start in range(0, len(docs), batch_size):
+            batch = by_length[start : start + batch_size]
+            encodings = self.tokenizer.encode_batch(
+                [[token.text for token in docs[i]] for i in batch], is_pretokenized=True
+            )
+            states = self.network(
+                input_ids=torch.tensor([e.ids for e in encodings]),
+                attention_mask=torch.tensor([e.attention_mask for e in encodings]),
+            ).last_hidden_state.numpy()
+            for i, encoding, state in zip(batch, encodings, states, strict=True):
+                owners = np.array([-1 if w is None else w for w in encoding.word_ids])
+                summed = (np.arange(len(docs[i]))[:, None] == owners).astype("f") @ state
+                vectors[i] = summed / np.linalg.norm(summed, axis=1, keepdims=True).clip(min=1e-9)
+        return [vectors[i] for i in range(len(docs))]

@@ -1,0 +1,44 @@
+"""What the components return. An order lists token indices in the sequence wanted."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Reordering:
+    """A word order proposed for a sentence.
+
+    `score` is the mean log-probability of its `rules`, which say which constituents moved.
+    The source order has no rules.
+    """
+
+    order: list[int]
+    score: float
+    rules: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Paraphrase:
+    """A rewritten text.
+
+    `score` runs from 0 to 1, higher is better. `compliance` is Kendall's tau between the
+    requested `order` and the order of `text`. `meaning` is None when it was not checked.
+    """
+
+    text: str
+    score: float
+    order: list[int]
+    compliance: float
+    meaning: float | None = None
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class ParaphraseStatus:
+    """Why a sentence has the paraphrases it has. `dropped` counts candidates by reason."""
+
+    code: str
+    requested: int
+    returned: int
+    dropped: dict[str, int] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""Constituents, abstraction, word orders, and the alignment of words and phrases."""

@@ -1,0 +1,104 @@
+"""Phrase alignment between two paraphrases, and the SOW examples mined from it."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from spacy.tokens import Span
+
+from .abstraction import (
+    FIRST,
+    MAX_ITEMS,
+    SECOND,
+    Abstraction,
+    Pattern,
+    permutation,
+    select_pairs,
+)
+from .constituents import Constituent
+
+KEEP, MONOTONE, FLIP = MOVES = range(3)
+_MIN_SCORE = 0.55
+
+
+class Rewrite(NamedTuple):
+    """What a paraphrase made of a pattern. `output` is empty when `move` is KEEP."""
+
+    pattern: Pattern
+    move: int
+    output: tuple[str, ...]
+
+
+def phrase_scores(
+    source: Sequence[tuple[int, int]],
+    target: Sequence[tuple[int, int]],
+    similarity: np.ndarray,
+    source_idf: np.ndarray,
+    target_idf: np.ndarray,
+) -> np.ndarray:
+    """BERTScore of each source range against each target range, from token cosines.
+
+    A token's best cosine counts half where the two tokens do not prefer each other.
+    """
+    mutual = (similarity == similarity.max(0)) & (similarity == similarity.max(1, keepdims=True))
+    credit = np.where(mutual, similarity, similarity / 2).clip(min=1e-6)
+
+    def coverage(
+        own: Sequence[tuple[int, int]],
+        other: Sequence[tuple[int, int]],
+        table: np.ndarray,
+        idf: np.ndarray,
+    ) -> np.ndarray:
+        best = np.stack([table[:, start:end].max(1) for start, end in other], axis=1)
+        positions = np.arange(len(idf))
+        weights = np.stack([idf * ((positions >= a) & (positions < b)) for a, b in own])
+        return np.asarray(weights @ best / weights.sum(1, keepdims=True))
+
+    recall = coverage(source, target, credit, source_idf)
+    precision = coverage(target, source, credit.T, target_idf).T
+    return np.asarray(2 * recall * precision / (recall + precision))
+
+
+def align_phrases(
+    source: Constituent,
+    target: Constituent,
+    similarity: np.ndarray,
+    source_idf: np.ndarray,
+    target_idf: np.ndarray,
+) -> dict[Constituent, Constituent]:
+    """Pair the phrases that are each other's best match. The two roots always pair."""
+    left, right = list(source.walk())[1:], list(target.walk())[1:]
+    links = {source: target}
+    if left and right:
+        ranges = [[(node.start, node.end) for node in nodes] for nodes in (left, right)]
+        scores = phrase_scores(ranges[0], ranges[1], similarity, source_idf, target_idf)
+        for i, j in enumerate(scores.argmax(1)):
+            if scores[:, j].argmax() == i and scores[i, j] >= _MIN_SCORE:
+                links[left[i]] = right[j]
+    return links
+
+
+def mine_rewrites(
+    source: Span, tree: Constituent, target: Span, links: dict[Constituent, Constituent]
+) -> Iterator[Rewrite]:
+    """One example for each movable pair that is aligned, inside an aligned ancestor."""
+    for pair in select_pairs(source, tree):
+        if not all(node in links for node in (pair.ancestor, pair.first, pair.second)):
+            continue
+        ancestor, first, second = links[pair.ancestor], links[pair.first], links[pair.second]
+        flipped = second.start < first.start
+        early, late = (second, first) if flipped else (first, second)
+        if early.start < ancestor.start or late.end > ancestor.end or early.end > late.start:
+            continue
+        output = tuple(
+            target[unit].lower_ if isinstance(unit, int) else FIRST if unit is first else SECOND
+            for unit in Abstraction(ancestor, early, late).units()
+        )
+        if len(output) > MAX_ITEMS:
+            continue
+        pattern = pair.pattern(source)
+        order = permutation([item.word for item in pattern], output)
+        if order == sorted(order):
+            yield Rewrite(pattern, KEEP, ())
+        else:
+            yield Rewrite(pattern, FLIP if flipped else MONOTONE, output)

@@ -1,0 +1,107 @@
+"""Word alignment between two wordings of one sentence, and the measures built on it."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from spacy.lang.en.stop_words import STOP_WORDS
+
+from .orders import kendall_tau, ranks
+
+_PIECE = re.compile(r"[^\W_]+?(?=n['’]t\b)|n['’]t\b|[^\W_]+")
+_SAME_WORD = {
+    form: forms[0]
+    for forms in map(
+        str.split,
+        ["i me", "he him", "she her", "we us", "they them", "a an", "not n't n’t", "will ll wo"]
+        + ["because so since", "but although though yet"],
+    )
+    for form in forms
+}
+# These occur many times over, so equal spelling alone does not show that two are the same word.
+_AMBIGUOUS = frozenset(
+    "a the of to in on at for by with from as that which s is are was were be been it do does "
+    "did has have had".split()
+)
+_MIN_SIMILARITY = 0.45
+
+
+def pieces(text: str) -> list[str]:
+    """Lower-cased runs of letters and digits."""
+    return _PIECE.findall(text.lower())
+
+
+def fingerprint(text: str) -> str:
+    """What is left of a text without case, spacing and punctuation."""
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str) -> str:
+    word = _SAME_WORD.get(word, word)
+    for suffix in ("ing", "ed", "en", "es", "ly", "s", "e"):
+        if word.endswith(suffix) and len(word) - len(suffix) >= 3:
+            return word[: -len(suffix)]
+    return word
+
+
+def _equal(first: Sequence[str], second: Sequence[str]) -> np.ndarray:
+    return np.array(first, dtype=object)[:, None] == np.array(second, dtype=object)
+
+
+def align_words(
+    source: Sequence[str], target: Sequence[str], similarity: np.ndarray | None = None
+) -> dict[int, int]:
+    """Map source positions to target positions, one to one, leaving doubtful words out.
+
+    Words match by spelling, by stem, or by `similarity` (source by target cosines). Agreeing
+    neighbours decide between repeated words. Punctuation is never aligned.
+    """
+    from scipy.optimize import linear_sum_assignment
+
+    if not source or not target:
+        return {}
+    left, right = [w.lower() for w in source], [w.lower() for w in target]
+    stems = [_stem(w) for w in left], [_stem(w) for w in right]
+    match = np.maximum(_equal(left, right), 0.85 * _equal(*stems))
+    if similarity is not None:
+        match = np.maximum(match, 0.8 * similarity * (similarity >= _MIN_SIMILARITY))
+    match *= np.outer([bool(fingerprint(w)) for w in left], [bool(fingerprint(w)) for w in right])
+
+    padded = np.pad(match, 2)
+    context = 0.3 * (padded[1:-3, 1:-3] + padded[3:-1, 3:-1])
+    context += 0.1 * (padded[:-4, :-4] + padded[4:, 4:])
+    drift = np.abs(np.linspace(0, 1, len(left))[:, None] - np.linspace(0, 1, len(right)))
+    gain = (match + context - 0.05 * drift) * (match > 0)
+    rows, columns = linear_sum_assignment(gain, maximize=True)
+    links = {int(i): int(j) for i, j in zip(rows, columns, strict=True) if match[i, j] > 0}
+
+    def supported(i: int, j: int) -> bool:
+        if match[i, j] >= 0.6 and _SAME_WORD.get(left[i], left[i]) not in _AMBIGUOUS:
+            return True
+        if match[i, j] >= 0.45 and left[i] not in STOP_WORDS:
+            return True
+        return any(0 < (links.get(i + d, j) - j) * np.sign(d) <= 2 for d in (-2, -1, 1, 2))
+
+    return {i: j for i, j in links.items() if supported(i, j)}
+
+
+def realised_tau(tokens: Sequence[str], text: str, *orders: Sequence[int]) -> list[float]:
+    """For each order of `tokens`, Kendall's tau against the order their words have in `text`.
+
+    The alignment is lexical and does not see the orders, so it cannot favour one.
+    """
+    owned = [(piece, i) for i, token in enumerate(tokens) for piece in pieces(token)]
+    links = align_words([piece for piece, _ in owned], pieces(text))
+    found = list(links.values())
+    return [kendall_tau([place[owned[i][1]] for i in links], found) for place in map(ranks, orders)]
+
+
+def word_change(source: str, target: str) -> float:
+    """The share of content words, over both texts, that the other text lacks in any form."""
+    first, second = (
+        {_stem(w) for w in pieces(text) if w not in STOP_WORDS and len(w) > 1}
+        for text in (source, target)
+    )
+    return len(first ^ second) / max(len(first) + len(second), 1)

@@ -1,0 +1,1 @@
+"""From files of paraphrases to training examples, and from checkpoints to shipped weights."""
