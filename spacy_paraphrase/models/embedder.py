@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from spacy.tokens import Doc
 
-from .hub import BaseModel
+from .hub import BaseModel, without_progress_bar
 
 MINILM = BaseModel(
     "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
@@ -24,7 +24,8 @@ class WordEmbedder:
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.no_truncation()
         self.tokenizer.enable_padding()
-        self.network = AutoModel.from_pretrained(folder, use_safetensors=True).eval()
+        with without_progress_bar():
+            self.network = AutoModel.from_pretrained(folder, use_safetensors=True).eval()
         self.network.encoder.layer = self.network.encoder.layer[:layers]
 
     @torch.inference_mode()

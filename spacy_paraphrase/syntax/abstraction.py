@@ -5,29 +5,37 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
-import numpy as np
 from spacy.tokens import Span
 
 from .constituents import Constituent
 from .literals import glued_tokens
+from .typography import plain
 from .words import align_words
 
 FIRST, SECOND = "<x1>", "<x2>"
-MAX_ITEMS = 20
+MAX_ITEMS = 18
 
-_IMMOBILE = {"DT", "IN", "CD", "MD", "TO", "PRP", "PRP$", "RB", "FW", "POS", "CC", "RP", "EX"}
+_MAX_DEPTH = 4  # of both members together, below their ancestor
+# Members are sought inside these phrases only. Others would give the same orders many times over.
+_AROUND_FIRST, _AROUND_SECOND = {"S", "VP"}, {"VP", "PP", "SBAR", "NP"}
+_MOBILE_TAGS = ("NN", "JJ", "RB", "UH")
 _NAMES = {"PERSON", "ORG", "GPE", "LOC", "FAC", "PRODUCT", "EVENT", "WORK_OF_ART", "LAW", "MONEY"}
 
 
 class Item(NamedTuple):
-    """A word with its tag, or a placeholder with its constituent's label and first word."""
+    """A word or a placeholder, with its tag or label and its dependency label (`role`).
+
+    A placeholder also shows its constituent's first word and head word.
+    """
 
     word: str
     tag: str
+    role: str
     opening: str = ""
+    head: str = ""
 
 
 Pattern = tuple[Item, ...]
@@ -52,14 +60,16 @@ class Abstraction:
         ]
 
     def pattern(self, sentence: Span) -> Pattern:
-        return tuple(
-            Item(sentence[unit].lower_, sentence[unit].tag_)
-            if isinstance(unit, int)
-            else Item(
-                FIRST if unit is self.first else SECOND, unit.label, sentence[unit.start].lower_
-            )
-            for unit in self.units()
-        )
+        items = []
+        for unit in self.units():
+            if isinstance(unit, int):
+                token = sentence[unit]
+                items.append(Item(plain(token.lower_), token.tag_, token.dep_))
+            else:
+                member = sentence[unit.start : unit.end]
+                mark, head = FIRST if unit is self.first else SECOND, member.root
+                items.append(Item(mark, unit.label, head.dep_, member[0].lower_, head.lower_))
+        return tuple(items)
 
 
 def unbreakable(sentence: Span) -> set[int]:
@@ -74,30 +84,46 @@ def select_pairs(sentence: Span, tree: Constituent) -> Iterator[Abstraction]:
     """Every pair that SOW may move: both can stand alone, and they make up much of the ancestor."""
     uncut = unbreakable(sentence)
 
-    def mobile(node: Constituent) -> bool:
+    def mobile(node: Constituent, parent: Constituent) -> bool:
         if node.start in uncut or node.end in uncut:
             return False
+        if len(node) > 1:
+            return True
+        siblings = {child.label for child in parent.children}
+        if parent.label == "NP" and len(parent) == len(parent.children) and "CC" not in siblings:
+            return False  # a word inside a simple noun phrase
         token = sentence[node.start]
-        return len(node) > 1 or not (token.tag_ in _IMMOBILE or token.is_punct or token.is_space)
+        return (token.tag_ == "PRP" or token.tag_.startswith(_MOBILE_TAGS)) and token.dep_ != "neg"
+
+    def members(
+        node: Constituent, parent: Constituent, through: set[str], depth: int = 1
+    ) -> Iterator[tuple[Constituent, int]]:
+        if mobile(node, parent):
+            yield node, depth
+        if depth < _MAX_DEPTH - 1 and node.label in through:
+            for child in node.children[node.label != "VP" :]:
+                yield from members(child, node, through, depth + 1)
 
     for ancestor in tree.walk():
-        most = min(len(ancestor) / 1.7, MAX_ITEMS - 4)
-        below = [[node for node in child.walk() if mobile(node)] for child in ancestor.children]
-        for left, right in combinations(below, 2):
-            for first in left:
-                for second in right:
-                    if 0 < len(ancestor) - len(first) - len(second) <= most:
-                        yield Abstraction(ancestor, first, second)
+        most = min(max(len(ancestor) / 1.7, 4), MAX_ITEMS - 8)
+        for left, right in combinations(ancestor.children, 2):
+            firsts = members(left, ancestor, _AROUND_FIRST)
+            seconds = members(right, ancestor, _AROUND_SECOND)
+            for (first, down), (second, further) in product(firsts, seconds):
+                outside = len(ancestor) - len(first) - len(second)
+                if down + further <= _MAX_DEPTH and outside <= most:
+                    yield Abstraction(ancestor, first, second)
 
 
-def permutation(
-    source: Sequence[str], output: Sequence[str], similarity: np.ndarray | None = None
-) -> list[int]:
+def permutation(source: Sequence[str], output: Sequence[str]) -> list[int]:
     """The order that a rewritten pattern gives to the items of its source pattern.
 
     An item that the output lacks stays before the next aligned item, or after the last.
     """
-    links = align_words(source, output, similarity)
+    links = align_words(source, output)
+    for i, word in enumerate(source):
+        if source.count(word) == output.count(word) == 1 and word.isalnum():
+            links[i] = output.index(word)
     links.update({source.index(mark): output.index(mark) for mark in (FIRST, SECOND)})
     places: list[int] = []
     for i, word in enumerate(source):

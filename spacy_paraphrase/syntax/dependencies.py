@@ -1,12 +1,15 @@
 """The dependency tree of a sentence, and the word order that an alignment implies on it."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 from statistics import median
 
 from spacy.tokens import Span
 
 from .literals import glued_tokens
 from .orders import keep_together
+
+_INSIDE_NOUN_PHRASE = {"det", "amod", "compound", "nummod", "nmod", "quantmod"}
 
 
 class DependencyTree:
@@ -37,31 +40,68 @@ class DependencyTree:
 
 
 def order_from_alignment(sentence: Span, links: Mapping[int, int]) -> list[int]:
-    """Sort each head and its subtrees by their aligned target positions, moving subtrees whole.
+    """Sort each head and its subtrees by their aligned target positions.
 
-    Unaligned words travel with the next aligned sibling, and punctuation with the one before.
+    A subtree moves whole, unless the target puts other content inside it: parsers often attach
+    a phrase too low. Unaligned words travel with a sibling.
     """
     tree = DependencyTree(sentence)
+    tokens = list(sentence)
+    links = {i: place for i, place in links.items() if tokens[i].dep_ != "case"}
+    content = {i: place for i, place in links.items() if not tokens[i].is_stop}
 
-    def arrange(head: int) -> list[int]:
-        units = [[i] if i == head else arrange(i) for i in sorted([head, *tree.children[head]])]
+    def place(unit: list[int]) -> float | None:
+        places = [content[i] for i in unit if i in content]
+        places = places or [links[i] for i in unit if i in links]
+        return median(places) if places else None
+
+    def stands_alone(unit: list[int]) -> bool:
+        return sum(i in links for i in unit) > 1 and any(i in content for i in unit)
+
+    def arrange(head: int) -> list[list[int]]:
+        core, units = [head], []
+        for child in reversed(tree.children[head]):
+            parts = arrange(child)
+            inside = [i for part in parts for i in part]
+            if tokens[child].dep_ in _INSIDE_NOUN_PHRASE and max(inside) + 1 == core[0]:
+                core = sorted(inside) + core
+            else:
+                units += parts
+        units = sorted([*units, core], key=min)
+        places = [place(unit) for unit in units]
+        at = units.index(core)
+        before, after = ([p for p in side if p is not None] for side in (places[:at], places[at:]))
+        if places[at] is None and before and after:
+            places[at] = (before[-1] + after[0]) / 2  # a reworded verb stays between its arguments
+
         groups: list[tuple[float, list[int]]] = []
         waiting: list[int] = []
-        for unit in units:
-            places = [links[i] for i in unit if i in links]
-            token = sentence[unit[0]]
-            if places:
-                groups.append((median(places), waiting + unit))
+        for unit, where in zip(units, places, strict=True):
+            trails = tokens[unit[0]].is_punct or tokens[unit[0]].dep_ in ("case", "prt")
+            if where is not None:
+                groups.append((where, waiting + unit))
                 waiting = []
-            elif groups and not waiting and (token.is_punct or token.dep_ in ("case", "prt")):
+            elif groups and not waiting and trails:
                 groups[-1][1].extend(unit)
             else:
                 waiting += unit
-        if groups:
-            groups[-1][1].extend(waiting)
-        return [i for _, group in sorted(groups) for i in group] or waiting
+        if not groups:
+            return [waiting]
+        groups[-1][1].extend(waiting)
+        groups.sort()
 
-    order = arrange(tree.root)
-    if sentence[-1].is_punct:
-        order.sort(key=lambda i: i == len(sentence) - 1)
+        own = {i for unit in units for i in unit}
+        foreign = [where for i, where in content.items() if i not in own]
+        parts = [groups[0][1]]
+        for at, ((left, _), (right, group)) in enumerate(pairwise(groups), 1):
+            rest = [i for _, later in groups[at:] for i in later]
+            parted = any(left < where < right for where in foreign)
+            if parted and stands_alone(parts[-1]) and stands_alone(rest):
+                parts.append([])
+            parts[-1] += group
+        return parts
+
+    order = arrange(tree.root)[0]
+    if tokens[-1].is_punct:
+        order.sort(key=lambda i: i == len(tokens) - 1)
     return keep_together(order, glued_tokens(sentence))

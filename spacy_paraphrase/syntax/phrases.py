@@ -1,6 +1,6 @@
 """Phrase alignment between two paraphrases, and the SOW examples mined from it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,6 @@ from .abstraction import (
     MAX_ITEMS,
     SECOND,
     Abstraction,
-    Pattern,
     permutation,
     select_pairs,
 )
@@ -22,9 +21,9 @@ _MIN_SCORE = 0.55
 
 
 class Rewrite(NamedTuple):
-    """What a paraphrase made of a pattern. `output` is empty when `move` is KEEP."""
+    """What a paraphrase made of a pair. `output` is empty when `move` is KEEP."""
 
-    pattern: Pattern
+    pair: Abstraction
     move: int
     output: tuple[str, ...]
 
@@ -79,26 +78,34 @@ def align_phrases(
 
 
 def mine_rewrites(
-    source: Span, tree: Constituent, target: Span, links: dict[Constituent, Constituent]
+    source: Span,
+    tree: Constituent,
+    target: Span,
+    phrases: Mapping[Constituent, Constituent],
+    words: Mapping[int, int],
 ) -> Iterator[Rewrite]:
-    """One example for each movable pair that is aligned, inside an aligned ancestor."""
+    """One example for each movable pair that is aligned, inside an aligned ancestor.
+
+    An output word that is aligned to a word of the pattern is spelt like it, so that SOW learns
+    where words go and leaves the choice of synonyms to REAP.
+    """
     for pair in select_pairs(source, tree):
-        if not all(node in links for node in (pair.ancestor, pair.first, pair.second)):
+        if not all(node in phrases for node in (pair.ancestor, pair.first, pair.second)):
             continue
-        ancestor, first, second = links[pair.ancestor], links[pair.first], links[pair.second]
+        ancestor, first, second = phrases[pair.ancestor], phrases[pair.first], phrases[pair.second]
         flipped = second.start < first.start
         early, late = (second, first) if flipped else (first, second)
         if early.start < ancestor.start or late.end > ancestor.end or early.end > late.start:
             continue
+        origins = {words[i]: source[i] for i in pair.units() if isinstance(i, int) and i in words}
         output = tuple(
-            target[unit].lower_ if isinstance(unit, int) else FIRST if unit is first else SECOND
+            origins.get(unit, target[unit]).lower_
+            if isinstance(unit, int)
+            else (FIRST if unit is first else SECOND)
             for unit in Abstraction(ancestor, early, late).units()
         )
-        if len(output) > MAX_ITEMS:
-            continue
-        pattern = pair.pattern(source)
-        order = permutation([item.word for item in pattern], output)
+        order = permutation([item.word for item in pair.pattern(source)], output)
         if order == sorted(order):
-            yield Rewrite(pattern, KEEP, ())
-        else:
-            yield Rewrite(pattern, FLIP if flipped else MONOTONE, output)
+            yield Rewrite(pair, KEEP, ())
+        elif len(output) <= MAX_ITEMS:
+            yield Rewrite(pair, FLIP if flipped else MONOTONE, output)

@@ -82,6 +82,9 @@ def align_words(
             return True
         if match[i, j] >= 0.45 and left[i] not in STOP_WORDS:
             return True
+        unique = left[i] == right[j] and left.count(left[i]) == right.count(left[i]) == 1
+        if unique and similarity is not None and similarity[i, j] >= 0.7:
+            return True
         return any(0 < (links.get(i + d, j) - j) * np.sign(d) <= 2 for d in (-2, -1, 1, 2))
 
     return {i: j for i, j in links.items() if supported(i, j)}

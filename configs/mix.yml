@@ -1,0 +1,33 @@
+# What `prepare` reads from the data folder. Patterns that match no file are passed over.
+
+# Paraphrases. `pairs` caps a corpus, because each public one covers a narrow domain.
+# The named corpora all allow commercial use; the model card credits them.
+sources:
+  - {files: "*.jsonl", both_ways: true}
+  - {files: "*.jsonl.gz", both_ways: true}
+  - {files: pairs/tatoeba.train.groups.jsonl.gz, pairs: 3500}
+  - {files: pairs/bible-pd.train.groups.jsonl.gz, pairs: 3500}
+  - {files: pairs/spider.train.groups.jsonl.gz, pairs: 2000}
+  - {files: pairs/sgd.train.groups.jsonl.gz, pairs: 1500}
+  - {files: pairs/paws.dev.jsonl.gz, pairs: 1000}
+  - {files: pairs/advising.train.groups.jsonl.gz, pairs: 600}
+
+# Sentences from which passives, clefts and causal rewrites are made.
+plain_text:
+  - pairs/tatoeba.train.groups.jsonl.gz
+  - trees/gum.train.text.jsonl.gz
+
+# A row that shares a sentence with one of these is never trained or tuned on.
+held_out:
+  - {files: pairs/wmt21-de-en.test.groups.jsonl.gz}
+  - {files: pairs/mlqe-et-en.test.groups.jsonl.gz}
+  - {files: pairs/spider.dev.groups.jsonl.gz}
+  - {files: pairs/paranmt-small.test.jsonl.gz}
+  - {files: detect/mrpc.test.jsonl.gz}
+  - {files: detect/paws.test.jsonl.gz}
+  - {files: detect/qqp-sample.all.jsonl.gz, last: 4000}
+  - {files: downstream/snips.validate.jsonl.gz}
+  - {files: downstream/banking77.test.jsonl.gz}
+  - {files: downstream/wnut17.test.jsonl.gz}
+  - {files: trees/masc.test.text.jsonl.gz}
+  - {files: "amr/*.test.amr.gz"}

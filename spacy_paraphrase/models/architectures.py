@@ -1,0 +1,71 @@
+"""The Thinc models around the two networks. Each maps training examples to their losses."""
+
+from collections import UserList
+from collections.abc import Callable
+from typing import Any
+
+from spacy.util import registry
+from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, torch2xp, xp2torch
+
+from ..errors import SettingError
+from .hub import BaseModel
+from .network import LazyNetwork
+from .reap import BART, ReapNetwork
+from .sow import SowNetwork
+from .weights import Weights
+
+
+@registry.architectures("spacy_paraphrase.Reap.v1")
+def build_reap(base: str = BART.name, revision: str | None = None, rank: int = 16) -> Model:
+    """`base` is a BART model's name or folder. `rank` is the size of a newly trained adapter."""
+    if rank < 1:
+        raise SettingError(f"`rank` is {rank}. Give 1 or more.")
+    revision = revision or (BART.revision if base == BART.name else None)
+    return _wrap(ReapNetwork(BaseModel(base, revision), rank))
+
+
+@registry.architectures("spacy_paraphrase.Sow.v1")
+def build_sow(width: int = 128, depth: int = 2, heads: int = 4, words: int = 400) -> Model:
+    """The shape of a newly trained network. Saved weights bring their own."""
+    if min(width, depth, heads, words) < 1 or width % heads:
+        raise SettingError("SOW's sizes must be positive, and `width` a multiple of `heads`.")
+    return _wrap(SowNetwork(width, depth, heads, words))
+
+
+def network_of(model: Model) -> Any:
+    return model.shims[0]._model
+
+
+def _wrap(network: LazyNetwork) -> Model:
+    return PyTorchWrapper_v3(
+        network,
+        convert_inputs=_convert_inputs,
+        convert_outputs=_convert_outputs,
+        serialize_model=_serialize,
+        deserialize_model=_deserialize,
+    )
+
+
+def _convert_inputs(model: Model, examples: list, is_train: bool) -> tuple[ArgsKwargs, Callable]:
+    # Thinc rebuilds every list and tuple among the inputs, but leaves a UserList as it is.
+    return ArgsKwargs(args=(UserList(examples),), kwargs={}), lambda gradients: []
+
+
+def _convert_outputs(model: Model, both: tuple, is_train: bool) -> tuple[Any, Callable]:
+    losses = both[1]
+
+    def backprop(gradient: Any) -> ArgsKwargs:
+        tensor = xp2torch(gradient, device=losses.device)
+        return ArgsKwargs(args=((losses,),), kwargs={"grad_tensors": [tensor]})
+
+    return torch2xp(losses.float()), backprop
+
+
+def _serialize(network: LazyNetwork) -> bytes:
+    return network.weights().to_bytes() if network.has_weights else b""
+
+
+def _deserialize(network: LazyNetwork, data: bytes, device: Any) -> LazyNetwork:
+    if data:
+        network.load(Weights.from_bytes(data, network.kind))
+    return network.to(device)

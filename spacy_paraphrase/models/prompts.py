@@ -1,0 +1,67 @@
+"""REAP's input: a novelty word, the source, and the source again in the order wanted.
+
+    <s> low The dog chased the cat. </s></s> the cat chased The dog </s>
+
+The second view has no free punctuation, because REAP places that anew.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from spacy.tokens import Span
+
+from ..errors import ModelUnavailableError
+from ..syntax.literals import glued_tokens
+from ..syntax.typography import plain
+
+START, PAD, END = 0, 1, 2
+
+_FREE_PUNCTUATION = frozenset(',.;:?!"—')
+
+
+class Prompt(NamedTuple):
+    source: str
+    view: str
+    novelty: str
+
+
+def make_prompt(sentence: Span, order: Sequence[int], novelty: str) -> Prompt:
+    glued = glued_tokens(sentence)
+    view, previous = "", -2
+    for i in order:
+        word = plain(sentence[i].text)
+        if not word or (word in _FREE_PUNCTUATION and i not in glued):
+            continue
+        joined = i == previous + 1 and not sentence[previous].whitespace_
+        view += word if joined else f" {word}"
+        previous = i
+    return Prompt(plain(sentence.text), view.strip(), novelty)
+
+
+class Codec:
+    """Turns prompts and targets into BART's token ids, and ids into text."""
+
+    def __init__(self, folder: Path) -> None:
+        from tokenizers import Tokenizer
+
+        path = folder / "tokenizer.json"
+        try:
+            self.tokenizer = Tokenizer.from_file(str(path))
+        except Exception as error:  # tokenizers raises the bare class
+            raise ModelUnavailableError(
+                f"The base model's '{path}' is damaged ({error}). Delete it and fetch it again."
+            ) from error
+        self.tokenizer.no_truncation()
+        self.tokenizer.no_padding()
+        self.tokenizer.encode_special_tokens = True  # a user's "</s>" is text
+
+    def ids(self, text: str) -> list[int]:
+        return list(self.tokenizer.encode(text, add_special_tokens=False).ids)
+
+    def encode(self, prompt: Prompt) -> list[int]:
+        control, view = self.ids(f" {prompt.novelty}"), self.ids(f" {prompt.view}")
+        return [START, *control, *self.ids(prompt.source), END, END, *view, END]
+
+    def decode(self, ids: Sequence[int]) -> str:
+        return str(self.tokenizer.decode(list(ids))).strip()

@@ -1,0 +1,102 @@
+"""REAP's network: BART with a LoRA adapter on every linear layer, and trained layer norms."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from torch.nn.functional import cross_entropy
+from torch.nn.utils.rnn import pad_sequence
+
+from ..errors import ModelUnavailableError
+from .hub import BaseModel, without_progress_bar
+from .network import LazyNetwork
+from .prompts import END, PAD, START, Codec, Prompt
+
+BART = BaseModel("facebook/bart-base", "aadd2ab0ae0c8268c7c9693540e9904811f36177")
+
+# BART's ids run from common to rare. Training scores these and the batch's own tokens only.
+_COMMON_IDS = 8000
+_ADAPTED = ["q_proj", "k_proj", "v_proj", "out_proj", "fc1", "fc2"]
+
+
+def pad(rows: Sequence[Sequence[int]], device: torch.device) -> torch.Tensor:
+    tensors = [torch.tensor(row) for row in rows]
+    return pad_sequence(tensors, batch_first=True, padding_value=PAD).to(device)
+
+
+def _has_fast_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+
+
+class ReapNetwork(LazyNetwork):
+    kind = "reap"
+
+    def __init__(self, base: BaseModel, rank: int) -> None:
+        super().__init__()
+        self.base = base
+        self.rank = rank
+
+    @cached_property
+    def codec(self) -> Codec:
+        return Codec(self.base.fetch(["tokenizer.json"]))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in super().__getstate__().items() if key != "codec"}
+
+    def build(self) -> torch.nn.Module:
+        folder = self.base.fetch(["config.json", "model.safetensors"])
+
+        from peft import LoraConfig, get_peft_model
+        from transformers import BartForConditionalGeneration
+
+        try:
+            with without_progress_bar():
+                bart = BartForConditionalGeneration.from_pretrained(
+                    folder,
+                    use_safetensors=True,
+                    attn_implementation="eager",  # trains faster than SDPA on short inputs
+                    dropout=0.0,
+                    attention_dropout=0.0,
+                    activation_dropout=0.0,
+                )
+        except (OSError, ValueError, SafetensorError) as error:
+            raise ModelUnavailableError(
+                f"The base model in '{folder}' is damaged or no BART ({error}). "
+                "Delete the folder and fetch it again."
+            ) from error
+        rank = self.settings["rank"]
+        adapted = get_peft_model(
+            bart, LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=_ADAPTED)
+        )
+        for module in adapted.modules():
+            if isinstance(module, torch.nn.LayerNorm):
+                module.requires_grad_(True)
+        return adapted
+
+    def forward(self, pairs: Sequence[tuple[Prompt, str]]) -> torch.Tensor:
+        """Each target's summed negative log-likelihood over the batch's mean target length."""
+        bart = self.ready().get_base_model()
+        source = pad([self.codec.encode(prompt) for prompt, _ in pairs], self.device)
+        target = pad([[END, START, *self.codec.ids(text), END] for _, text in pairs], self.device)
+        wanted = target[:, 2:]
+        real = wanted != PAD
+        mixed = self.training and _has_fast_bfloat16(self.device)
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=mixed):
+            states = bart.model(
+                input_ids=source,
+                attention_mask=source != PAD,
+                decoder_input_ids=target[:, :-1],
+                use_cache=False,
+            ).last_hidden_state[:, 1:][real]
+        table, labels = bart.lm_head.weight, wanted[real]
+        if self.training:
+            common = torch.arange(min(_COMMON_IDS, len(table)), device=self.device)
+            scored = torch.cat([common, source.flatten(), labels]).unique()
+            table, labels = table[scored], torch.searchsorted(scored, labels)
+        losses = cross_entropy(states.float() @ table.T, labels, reduction="none")
+        summed = losses.new_zeros(real.shape).masked_scatter(real, losses).sum(1)
+        return summed / real.sum(1).float().mean()

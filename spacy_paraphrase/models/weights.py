@@ -1,0 +1,91 @@
+"""The weight format: safetensors with one metadata entry, which holds a version and a checksum."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from ..errors import WeightsError
+
+FORMAT_VERSION = 1
+SHIPPED = "default"
+SHIPPED_FOLDER = Path(__file__).parent.parent / "weights"
+
+_ENTRY = "spacy_paraphrase"
+_REMEDY = (
+    "Restore the file from a good copy or train the model again. For the shipped weights, "
+    "reinstall the package: pip install --force-reinstall --no-deps spacy-paraphrase"
+)
+
+
+@dataclass(frozen=True)
+class Weights:
+    """The trained tensors of one model, and the settings needed to rebuild it around them."""
+
+    kind: str
+    tensors: dict[str, np.ndarray]
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    def checksum(self) -> str:
+        digest = hashlib.sha256(json.dumps([self.kind, self.settings], sort_keys=True).encode())
+        for name, tensor in sorted(self.tensors.items()):
+            digest.update(f"{name}{tensor.shape}{tensor.dtype.str}".encode())
+            digest.update(tensor.tobytes())
+        return digest.hexdigest()
+
+    def halved(self) -> "Weights":
+        """The same weights as float16, for shipping."""
+        tensors = {name: tensor.astype(np.float16) for name, tensor in self.tensors.items()}
+        return Weights(self.kind, tensors, self.settings)
+
+    def to_bytes(self) -> bytes:
+        header = {
+            "version": FORMAT_VERSION,
+            "kind": self.kind,
+            "settings": self.settings,
+            "sha256": self.checksum(),
+        }
+        return safetensors.numpy.save(self.tensors, {_ENTRY: json.dumps(header, sort_keys=True)})
+
+    @classmethod
+    def from_bytes(cls, data: bytes, kind: str, origin: str = "the saved pipeline") -> "Weights":
+        damaged = f"The {kind.upper()} weights in {origin} are damaged"
+        try:
+            tensors = safetensors.numpy.load(data)
+            size = int.from_bytes(data[:8], "little")
+            header = json.loads(json.loads(data[8 : 8 + size])["__metadata__"][_ENTRY])
+            if header["version"] > FORMAT_VERSION:
+                raise WeightsError(
+                    f"The weights in {origin} have format {header['version']}, and this release "
+                    f"reads up to {FORMAT_VERSION}. Run: pip install --upgrade spacy-paraphrase"
+                )
+            weights, checksum = cls(header["kind"], tensors, header["settings"]), header["sha256"]
+        except WeightsError:
+            raise
+        except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
+            raise WeightsError(f"{damaged} or not this package's ({error}). {_REMEDY}") from error
+        if weights.checksum() != checksum:
+            raise WeightsError(f"{damaged}: the checksum does not match. {_REMEDY}")
+        if weights.kind != kind:
+            raise WeightsError(
+                f"The weights in {origin} are for {weights.kind.upper()}. "
+                f"Name a {kind.upper()} weight file instead."
+            )
+        return weights
+
+
+def load_weights(pretrained: str, kind: str) -> Weights:
+    """Read the shipped weights ("default") or the file that `pretrained` names."""
+    shipped = pretrained == SHIPPED
+    path = SHIPPED_FOLDER / f"{kind}.safetensors" if shipped else Path(pretrained).expanduser()
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        remedy = _REMEDY if shipped else f'Set `pretrained` to a weight file or to "{SHIPPED}".'
+        raise WeightsError(f"Cannot read the weights '{path}' ({error.strerror}). {remedy}") from None
+    return Weights.from_bytes(data, kind, f"'{path}'")

@@ -1,0 +1,76 @@
+"""From a pair of sentences to a training Doc: parse, align, derive the order, mine rewrites."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..models.embedder import WordEmbedder
+from ..pipeline.targets import Target, set_target
+from ..syntax.dependencies import order_from_alignment
+from ..syntax.novelty import novelty_of
+from ..syntax.orders import kendall_tau, ranks
+from ..syntax.phrases import align_phrases, mine_rewrites
+from ..syntax.projection import project_dependencies
+from ..syntax.words import align_words, pieces
+from .selection import Pair
+
+_MIN_TAU = 0.7  # between the order on the tree and the alignment that it stands for
+
+
+class Annotator:
+    def __init__(self, nlp: Language, embedder: WordEmbedder, texts: Iterable[str]) -> None:
+        """`texts` give the words' inverse document frequencies."""
+        self.nlp, self.embedder = nlp, embedder
+        self.counts: Counter[str] = Counter()
+        self.total = 0
+        for text in texts:
+            self.counts.update(set(pieces(text)))
+            self.total += 1
+
+    def idf(self, doc: Doc) -> np.ndarray:
+        return np.array(
+            [
+                0.01 if t.is_punct else math.log((self.total + 2) / (self.counts[t.lower_] + 1))
+                for t in doc
+            ]
+        )
+
+    def __call__(
+        self, pairs: Sequence[Pair], *, both_ways: bool, min_overlap: float
+    ) -> Iterator[Doc | str]:
+        """For each pair and direction, a training Doc or the reason why there is none."""
+        texts = list(dict.fromkeys(text for pair in pairs for text in pair))
+        docs = list(self.nlp.pipe(texts, batch_size=64))
+        known = dict(zip(texts, zip(docs, self.embedder(docs), strict=True), strict=True))
+        for pair in pairs:
+            (first, left), (second, right) = known[pair[0]], known[pair[1]]
+            similarity = left @ right.T
+            yield self.annotate(first, second, similarity, min_overlap)
+            if both_ways:
+                yield self.annotate(second, first, similarity.T, min_overlap)
+
+    def annotate(
+        self, source: Doc, target: Doc, similarity: np.ndarray, min_overlap: float
+    ) -> Doc | str:
+        weights = self.idf(source), self.idf(target)
+        recall = np.average(similarity.max(1), weights=weights[0])
+        precision = np.average(similarity.max(0), weights=weights[1])
+        if min(recall, precision) < min_overlap:
+            return "content_differs"
+        links = align_words([t.text for t in source], [t.text for t in target], similarity)
+        order = order_from_alignment(source[:], links)
+        places = ranks(order)
+        if kendall_tau([places[i] for i in links], list(links.values())) < _MIN_TAU:
+            return "order_crosses_tree"
+        tree, other = project_dependencies(source[:]), project_dependencies(target[:])
+        if tree is None or other is None:
+            return "no_parse"
+        phrases = align_phrases(tree, other, similarity, *weights)
+        rewrites = list(mine_rewrites(source[:], tree, target[:], phrases, links))
+        doc = Doc(source.vocab).from_bytes(source.to_bytes(exclude=["tensor"]))
+        set_target(doc, Target(target.text, order, novelty_of(source.text, target.text), rewrites))
+        return doc

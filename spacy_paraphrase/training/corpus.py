@@ -1,0 +1,74 @@
+"""The prepared corpus on disk, and the registered functions that feed it to `spacy train`."""
+
+import math
+import random
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
+from spacy.util import minibatch, registry
+
+from ..errors import DataError
+from ..pipeline.targets import FORMAT_VERSION
+
+_REMEDY = "Make the corpus again with `spacy project run prepare --force`."
+
+
+def write_corpus(
+    folder: Path, train: Sequence[Doc], dev: Sequence[Doc], meta: dict[str, Any]
+) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, docs in (("train", train), ("dev", dev)):
+        DocBin(docs=docs, store_user_data=True).to_disk(folder / f"{name}.spacy")
+    counts = {"version": FORMAT_VERSION, "train": len(train), "dev": len(dev)}
+    srsly.write_json(folder / "meta.json", counts | meta)
+
+
+def _open(path: Path) -> DocBin:
+    try:
+        return DocBin(store_user_data=True).from_disk(path)
+    except (OSError, ValueError, KeyError, TypeError, zlib.error) as error:
+        raise DataError(f"Cannot read the corpus '{path}' ({error}). {_REMEDY}") from None
+
+
+@registry.readers("spacy_paraphrase.Corpus.v1")
+def create_reader(path: Path, limit: int = 0) -> Callable[[Language], Iterator[Example]]:
+    """Read a prepared file. Both sides of an Example keep the parse and the target."""
+
+    def read(nlp: Language) -> Iterator[Example]:
+        for count, doc in enumerate(_open(Path(path)).get_docs(nlp.vocab), 1):
+            yield Example(doc, doc)  # training changes neither, and evaluation works on a copy
+            if count == limit:
+                return
+
+    return read
+
+
+@registry.batchers("spacy_paraphrase.LengthBatcher.v1")
+def create_batcher(size: int, pool: int = 50) -> Callable[[Iterable[Example]], Iterator[Any]]:
+    """Batches of similar length, to save padding, drawn in random order from `pool` batches."""
+
+    def batch(examples: Iterable[Example]) -> Iterator[list[Example]]:
+        for number, chunk in enumerate(minibatch(examples, size=size * pool)):
+            chunk.sort(key=lambda example: len(example.reference.text))
+            batches = list(minibatch(chunk, size=size))
+            random.Random(number).shuffle(batches)
+            yield from batches
+
+    return batch
+
+
+@registry.schedules("spacy_paraphrase.CorpusSchedule.v1")
+def create_schedule(path: Path, batch_size: int, epochs: int, peak: float) -> Iterable[float]:
+    """A learning rate that warms up, then falls to nearly 0 as the last epoch ends."""
+    steps = epochs * math.ceil(len(_open(Path(path))) / batch_size)
+    warmup = max(1, min(200, steps // 10))
+    step = 0
+    while True:
+        step += 1
+        yield peak * max(0.02, min(step / warmup, (steps - step) / max(1, steps - warmup)))

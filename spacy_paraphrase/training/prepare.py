@@ -1,0 +1,136 @@
+"""Turning a data folder into the prepared corpus that both components train on."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import minibatch
+
+from ..errors import DataError
+from ..models.embedder import WordEmbedder
+from ..pipeline.targets import get_target
+from ..syntax.typography import plain
+from ..syntax.words import fingerprint
+from .annotation import Annotator
+from .corpus import write_corpus
+from .files import read_groups
+from .mix import Mix
+from .noise import add_noise
+from .selection import MAX_WORDS, Pair, select
+from .synthetic import synthesise
+
+# Added examples, as a multiple of the examples that the data folder gave.
+_WRITTEN_SHARE, _SYNTHETIC_SHARE = 2.2, 0.3
+_DEV_SHARE, _MAX_DEV = 0.04, 300
+
+
+class _Preparation:
+    def __init__(self, tests: set[str], seed: int, log: Callable[[str], None]) -> None:
+        self.tests, self.log = tests, log
+        self.rng = random.Random(seed)
+        self.docs: list[Doc] = []
+        self.origins: list[frozenset[str]] = []  # each Doc's two sentences, before noise
+        self.report: dict[str, dict[str, object]] = {}
+        self.skipped: dict[str, Counter[str]] = {}
+
+    def read(self, name: str, paths: Iterable[Path]) -> list[list[str]]:
+        groups = [group for path in sorted(paths) for group in read_groups(path)]
+        kept = [g for g in groups if self.tests.isdisjoint(map(fingerprint, g))]
+        self.skipped[name] = Counter(test_sentence=len(groups) - len(kept))
+        return kept
+
+    def add(
+        self,
+        name: str,
+        pairs: list[Pair],
+        annotator: Annotator,
+        limit: float,
+        *,
+        both_ways: bool,
+        min_overlap: float,
+    ) -> None:
+        start, skipped = len(self.docs), self.skipped.setdefault(name, Counter())
+        directions = 2 if both_ways else 1
+        for batch in minibatch(pairs, size=200):
+            if len(self.docs) - start >= limit:
+                skipped["over_limit"] += len(batch) * directions
+                continue
+            noisy = [add_noise(pair, self.rng) for pair in batch]
+            for i, doc in enumerate(annotator(noisy, both_ways=both_ways, min_overlap=min_overlap)):
+                if isinstance(doc, str) or len(self.docs) - start >= limit:
+                    skipped[doc if isinstance(doc, str) else "over_limit"] += 1
+                else:
+                    self.docs.append(doc)
+                    self.origins.append(frozenset(map(fingerprint, batch[i // directions])))
+        self.report[name] = {"examples": len(self.docs) - start, "skipped": dict(+skipped)}
+        self.log(f"{name}: {len(self.docs) - start} examples; skipped {dict(+skipped)}")
+
+    def split(self) -> tuple[list[int], list[int]]:
+        """Indices for training and development, which share no sentence."""
+        indices = self.rng.sample(range(len(self.docs)), len(self.docs))
+        dev = indices[: min(_MAX_DEV, max(1, int(_DEV_SHARE * len(indices))))]
+        held = {sentence for i in dev for sentence in self.origins[i]}
+        return [i for i in indices if held.isdisjoint(self.origins[i])], dev
+
+
+def prepare(
+    data: Path,
+    output: Path,
+    mix: Mix,
+    nlp: Language,
+    *,
+    written: Path | None = None,
+    seed: int = 0,
+    log: Callable[[str], None] = print,
+) -> None:
+    """Write `train.spacy`, `dev.spacy` and `meta.json`, which counts what was used and skipped.
+
+    `written` is a folder of well-reordered groups, added in proportion to the data folder's pairs.
+    """
+    work = _Preparation(mix.test_sentences(data), seed, log)
+    sources = [source for source in mix.sources if any(data.glob(source.files))]
+    if not sources:
+        raise DataError(
+            f"'{data}' holds no file that the mix names. Put .jsonl files of paraphrases in it, "
+            'one {"texts": [...]} or {"text1": ..., "text2": ...} a line.'
+        )
+    if written and not any(written.glob("*.jsonl")):
+        raise DataError(f"'{written}' holds no .jsonl file. Name another folder, or none.")
+    groups = {s.files: work.read(s.files, data.glob(s.files)) for s in sources}
+    extra = work.read("written", written.glob("*.jsonl")) if written else []
+    prose = work.read("synthetic", (p for files in mix.plain_text for p in data.glob(files)))
+    every = [group for found in (*groups.values(), extra) for group in found]
+    annotator = Annotator(nlp, WordEmbedder(), (text for group in every for text in group))
+
+    for source in sources:
+        pairs = select(groups[source.files], work.rng, work.skipped[source.files])
+        limit = float("inf") if source.pairs is None else source.pairs
+        work.add(source.files, pairs, annotator, limit, both_ways=source.both_ways, min_overlap=0.7)
+    given = len(work.docs)
+    if extra:
+        pairs = select(extra, work.rng, work.skipped["written"])
+        work.add("written", pairs, annotator, _WRITTEN_SHARE * given, both_ways=True, min_overlap=0)
+
+    texts = sorted({plain(text) for group in prose + extra for text in group})
+    texts = [text for text in texts if text.endswith(".") and 3 <= len(text.split()) <= MAX_WORDS]
+    texts = work.rng.sample(texts, min(len(texts), 4 * given))
+    pairs = synthesise(list(nlp.pipe(texts, batch_size=64)), work.rng)
+    pairs = [pair for pair in pairs if work.tests.isdisjoint(map(fingerprint, pair))]
+    work.add("synthetic", pairs, annotator, _SYNTHETIC_SHARE * given, both_ways=False, min_overlap=0)
+
+    train, dev = work.split() if work.docs else ([], [])
+    if not train:
+        raise DataError(
+            f"Too few pairs in '{data}' are usable; the counts above say why. "
+            f"Add single sentences of 3 to {MAX_WORDS} words with close paraphrases."
+        )
+    meta = {
+        "distinct_pairs": len({work.origins[i] for i in train}),
+        "novelty": dict(Counter(get_target(work.docs[i]).novelty for i in train)),
+        "sources": work.report,
+    }
+    write_corpus(output, [work.docs[i] for i in train], [work.docs[i] for i in dev], meta)
+    log(f"Wrote {len(train)} training and {len(dev)} development examples to {output}")
