@@ -5,12 +5,12 @@
 sources:
   - {files: "*.jsonl", both_ways: true}
   - {files: "*.jsonl.gz", both_ways: true}
-  - {files: pairs/tatoeba.train.groups.jsonl.gz, pairs: 3500}
-  - {files: pairs/bible-pd.train.groups.jsonl.gz, pairs: 3500}
-  - {files: pairs/spider.train.groups.jsonl.gz, pairs: 2000}
-  - {files: pairs/sgd.train.groups.jsonl.gz, pairs: 1500}
+  - {files: pairs/tatoeba.train.groups.jsonl.gz, pairs: 3000}
+  - {files: pairs/bible-pd.train.groups.jsonl.gz, pairs: 2500}
+  - {files: pairs/spider.train.groups.jsonl.gz, pairs: 1400}
+  - {files: pairs/sgd.train.groups.jsonl.gz, pairs: 1200}
   - {files: pairs/paws.dev.jsonl.gz, pairs: 1000}
-  - {files: pairs/advising.train.groups.jsonl.gz, pairs: 600}
+  - {files: pairs/advising.train.groups.jsonl.gz, pairs: 500}
 
 # Sentences from which passives, clefts and causal rewrites are made.
 plain_text:

@@ -23,7 +23,7 @@ from .selection import MAX_WORDS, Pair, select
 from .synthetic import synthesise
 
 # Added examples, as a multiple of the examples that the data folder gave.
-_WRITTEN_SHARE, _SYNTHETIC_SHARE = 2.2, 0.3
+_WRITTEN_SHARE, _SYNTHETIC_SHARE = 1.6, 0.25
 _DEV_SHARE, _MAX_DEV = 0.04, 300
 
 
@@ -112,7 +112,7 @@ def prepare(
     given = len(work.docs)
     if extra:
         pairs = select(extra, work.rng, work.skipped["written"])
-        work.add("written", pairs, annotator, _WRITTEN_SHARE * given, both_ways=True, min_overlap=0)
+        work.add("written", pairs, annotator, _WRITTEN_SHARE * given, both_ways=False, min_overlap=0)
 
     texts = sorted({plain(text) for group in prose + extra for text in group})
     texts = [text for text in texts if text.endswith(".") and 3 <= len(text.split()) <= MAX_WORDS]

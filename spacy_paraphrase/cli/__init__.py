@@ -1,0 +1,25 @@
+"""The `spacy-paraphrase` command. Each subcommand imports spaCy and torch only when it runs."""
+
+import sys
+
+import typer
+
+from ..errors import ParaphraseError
+from .generate import generate
+from .training import prepare, promote
+
+app = typer.Typer(
+    help="Rewrite English sentences with control over their syntax.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+for _command in (generate, prepare, promote):
+    app.command()(_command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="spacy-paraphrase")
+    except ParaphraseError as error:
+        sys.exit(f"Error: {error}")

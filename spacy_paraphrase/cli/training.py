@@ -1,0 +1,42 @@
+"""The commands that `project.yml` runs before and after `spacy train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .base import DEFAULT_PIPELINE, PipelineOption, load_pipeline
+
+
+def prepare(
+    data: Annotated[Path, typer.Argument(help="A folder of paraphrase files.")],
+    output: Annotated[Path, typer.Argument(help="The folder for the prepared corpus.")],
+    mix: Annotated[Path, typer.Option(help="Which files to read, and how much of each.")],
+    written: Annotated[str, typer.Option(help="A folder of reordered groups to mix in.")] = "",
+    pipeline: PipelineOption = DEFAULT_PIPELINE,
+    seed: int = 0,
+) -> None:
+    """Parse and align paraphrases into a training corpus for both components."""
+    from ..training import prepare as preparation
+    from ..training.mix import Mix
+
+    preparation.prepare(
+        data,
+        output,
+        Mix.read(mix),
+        load_pipeline(pipeline),
+        written=Path(written) if written else None,
+        seed=seed,
+        log=typer.echo,
+    )
+
+
+def promote(
+    trained: Annotated[Path, typer.Argument(help="A pipeline that `spacy train` saved.")],
+    output: Annotated[Path, typer.Argument(help="The folder for the weight files.")],
+) -> None:
+    """Write a trained pipeline's weights as half-size files that `pretrained` can name."""
+    from ..training.promotion import write_weights
+
+    for path in write_weights(load_pipeline(str(trained)), output):
+        typer.echo(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB)")
