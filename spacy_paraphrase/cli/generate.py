@@ -1,6 +1,6 @@
 """The `generate` command."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -10,7 +10,7 @@ from .base import DEFAULT_PIPELINE, PipelineOption, load_pipeline
 
 def generate(
     texts: Annotated[list[str], typer.Argument(help="One or more texts, each in quotes.")],
-    n: Annotated[int, typer.Option("-n", help="How many paraphrases of each text.")] = 5,
+    n: Annotated[int | None, typer.Option("-n", help="How many for each text (5).")] = None,
     novelty: Annotated[str | None, typer.Option(help="Word change: low, medium or high.")] = None,
     pipeline: PipelineOption = DEFAULT_PIPELINE,
 ) -> None:
@@ -18,22 +18,16 @@ def generate(
     if any("\ud800" <= character <= "\udfff" for text in texts for character in text):
         raise SettingError("A text is not valid in this terminal's encoding. Convert it to UTF-8.")
     nlp = load_pipeline(pipeline)
-    settings = {"n": n, "novelty": novelty}
-    if "reap_paraphraser" in nlp.pipe_names:
-        nlp.get_pipe("reap_paraphraser").configure(**settings)  # type: ignore[attr-defined]
-    else:
-        nlp.add_pipe("reap_paraphraser", config=settings)
+    if "reap_paraphraser" not in nlp.pipe_names:
+        nlp.add_pipe("reap_paraphraser")
+    paraphraser: Any = nlp.get_pipe("reap_paraphraser")
+    paraphraser.settings = paraphraser.settings.override(n=n, novelty=novelty)
     for doc in nlp.pipe(texts, batch_size=16):
         typer.echo(doc.text)
         for paraphrase in doc._.paraphrases:
             typer.echo(f"  {paraphrase.score:.2f}  {paraphrase.text}")
-        for sentence in doc._.paraphrase_sentences:
-            status = sentence._.paraphrase_status
-            if status.code != "ok":
-                dropped = "".join(f"; {why}: {count}" for why, count in status.dropped.items())
-                typer.echo(
-                    f"  ({status.returned} of {status.requested} for tokens {sentence.start} to "
-                    f"{sentence.end - 1}: {status.code}{dropped})",
-                    err=True,
-                )
+        status = doc._.paraphrase_status
+        if status.code != "ok":
+            dropped = "".join(f", {why}: {count}" for why, count in status.dropped.items())
+            typer.echo(f"  (status: {status.code}{dropped})", err=True)
         typer.echo()

@@ -1,1 +1,1 @@
-"""The search for word orders, and decoding and checking of paraphrases."""
+"""From sentences to orders (SOW), and from orders to checked paraphrases (REAP)."""

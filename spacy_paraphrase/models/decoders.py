@@ -1,13 +1,16 @@
 """Two ways to run REAP that give the same text: CTranslate2 for CPUs, torch for the rest."""
 
+import multiprocessing
 import os
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any, NamedTuple, Protocol
 from weakref import WeakKeyDictionary
 
 import torch
 
 from .export import exported
+from .network import one_thread
 from .prompts import END, PAD, START, Prompt
 from .reap import ReapNetwork, pad
 
@@ -32,7 +35,9 @@ def _longest(source: Sequence[int]) -> int:
     return min(int(0.8 * len(source)) + 8, 1000)
 
 
-def _hypothesis(network: ReapNetwork, source: list[int], ids: list[int], total: float) -> Hypothesis:
+def _hypothesis(
+    network: ReapNetwork, source: list[int], ids: list[int], total: float
+) -> Hypothesis:
     """`ids` start after the start token and include the end token, if it was reached."""
     finished = ids[-1:] == [END] and len(ids) <= _longest(source)
     return Hypothesis(network.codec.decode(ids), total / max(len(ids), 1), finished)
@@ -49,7 +54,9 @@ class TorchDecoder:
         size = max(1, _BATCH_ROWS // beams)
         for start in range(0, len(sources), size):
             batch = by_length[start : start + size]
-            found.update(zip(batch, self._generate([sources[i] for i in batch], beams), strict=True))
+            found.update(
+                zip(batch, self._generate([sources[i] for i in batch], beams), strict=True)
+            )
         return [found[i] for i in range(len(sources))]
 
     def _generate(self, sources: list[list[int]], beams: int) -> list[list[Hypothesis]]:
@@ -61,7 +68,7 @@ class TorchDecoder:
             bos_token_id=START, eos_token_id=END, pad_token_id=PAD, decoder_start_token_id=END
         )
         inputs = pad(sources, self.network.device)
-        with torch.no_grad():
+        with torch.no_grad(), one_thread() if multiprocessing.parent_process() else nullcontext():
             output = bart.generate(
                 input_ids=inputs,
                 attention_mask=inputs != PAD,

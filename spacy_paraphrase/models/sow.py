@@ -101,7 +101,11 @@ class SowNetwork(LazyNetwork):
         if not moved.any():
             return losses
         outputs = layers.batch(
-            [layers.symbols.encode_output(p, output) for p, move, output in examples if move != KEEP]
+            [
+                layers.symbols.encode_output(p, output)
+                for p, move, output in examples
+                if move != KEEP
+            ]
         )
         memory = layers.switched(words[moved], states[moved], moves[moved])
         logits = layers.decode(words[moved], memory, outputs[:, :-1])

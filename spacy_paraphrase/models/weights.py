@@ -87,5 +87,7 @@ def load_weights(pretrained: str, kind: str) -> Weights:
         data = path.read_bytes()
     except OSError as error:
         remedy = _REMEDY if shipped else f'Set `pretrained` to a weight file or to "{SHIPPED}".'
-        raise WeightsError(f"Cannot read the weights '{path}' ({error.strerror}). {remedy}") from None
+        raise WeightsError(
+            f"Cannot read the weights '{path}' ({error.strerror}). {remedy}"
+        ) from None
     return Weights.from_bytes(data, kind, f"'{path}'")

@@ -90,15 +90,20 @@ def align_words(
     return {i: j for i, j in links.items() if supported(i, j)}
 
 
-def realised_tau(tokens: Sequence[str], text: str, *orders: Sequence[int]) -> list[float]:
-    """For each order of `tokens`, Kendall's tau against the order their words have in `text`.
+def realised_order(tokens: Sequence[str], text: str) -> list[int]:
+    """For each word of `text` that comes from one of `tokens`, that token's index.
 
-    The alignment is lexical and does not see the orders, so it cannot favour one.
+    The alignment is lexical and sees no requested order, so it cannot favour one.
     """
     owned = [(piece, i) for i, token in enumerate(tokens) for piece in pieces(token)]
     links = align_words([piece for piece, _ in owned], pieces(text))
-    found = list(links.values())
-    return [kendall_tau([place[owned[i][1]] for i in links], found) for place in map(ranks, orders)]
+    return [owned[i][1] for i in sorted(links, key=links.__getitem__)]
+
+
+def realised_tau(tokens: Sequence[str], text: str, *orders: Sequence[int]) -> list[float]:
+    """For each order of `tokens`, Kendall's tau against the order their words have in `text`."""
+    found = realised_order(tokens, text)
+    return [kendall_tau([at[i] for i in found], range(len(found))) for at in map(ranks, orders)]
 
 
 def word_change(source: str, target: str) -> float:

@@ -15,7 +15,9 @@ _SHAPES = 'Each line must be {"texts": [...]}, {"text1": ..., "text2": ...} or {
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, with their numbers."""
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+        with (gzip.open if path.suffix == ".gz" else open)(
+            path, "rt", encoding="utf-8-sig"
+        ) as file:
             for number, line in enumerate(file, 1):
                 if line.strip():
                     yield number, line

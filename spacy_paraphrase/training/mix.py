@@ -44,7 +44,9 @@ class Mix:
                 [HeldOut(**entry) for entry in data.pop("held_out", [])],
             )
             if data or not mix._is_well_typed():
-                raise ValueError(f"unknown keys {list(data)}" if data else "a value's type is wrong")
+                raise ValueError(
+                    f"unknown keys {list(data)}" if data else "a value's type is wrong"
+                )
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise DataError(
                 f"'{path}' is no mix file ({error}). Start from a copy of configs/mix.yml."
@@ -55,9 +57,9 @@ class Mix:
         patterns = self.plain_text + [s.files for s in self.sources]
         patterns += [test.files for test in self.held_out]
         counts = [s.pairs or 0 for s in self.sources] + [test.last for test in self.held_out]
-        return all(isinstance(p, str) and p and not Path(p).is_absolute() for p in patterns) and all(
-            isinstance(count, int) and count >= 0 for count in counts
-        )
+        return all(
+            isinstance(p, str) and p and not Path(p).is_absolute() for p in patterns
+        ) and all(isinstance(count, int) and count >= 0 for count in counts)
 
     def test_sentences(self, data: Path) -> set[str]:
         """The fingerprints that no training or tuning row may contain."""

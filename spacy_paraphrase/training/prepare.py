@@ -112,14 +112,18 @@ def prepare(
     given = len(work.docs)
     if extra:
         pairs = select(extra, work.rng, work.skipped["written"])
-        work.add("written", pairs, annotator, _WRITTEN_SHARE * given, both_ways=False, min_overlap=0)
+        work.add(
+            "written", pairs, annotator, _WRITTEN_SHARE * given, both_ways=False, min_overlap=0
+        )
 
     texts = sorted({plain(text) for group in prose + extra for text in group})
     texts = [text for text in texts if text.endswith(".") and 3 <= len(text.split()) <= MAX_WORDS]
     texts = work.rng.sample(texts, min(len(texts), 4 * given))
     pairs = synthesise(list(nlp.pipe(texts, batch_size=64)), work.rng)
     pairs = [pair for pair in pairs if work.tests.isdisjoint(map(fingerprint, pair))]
-    work.add("synthetic", pairs, annotator, _SYNTHETIC_SHARE * given, both_ways=False, min_overlap=0)
+    work.add(
+        "synthetic", pairs, annotator, _SYNTHETIC_SHARE * given, both_ways=False, min_overlap=0
+    )
 
     train, dev = work.split() if work.docs else ([], [])
     if not train:

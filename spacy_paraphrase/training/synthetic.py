@@ -85,7 +85,9 @@ def cleft(root: Token) -> str | None:
     if len(thing) > 6 or not (thing[0].lower_ in ("the", "my", "our") or thing[0].pos_ == "PROPN"):
         return None
     core = _inner(root.doc[subject.start : thing.start])
-    return _sentence("it", "was" if root.tag_ == "VBD" else "is", thing.text, "that", core, rest.text)
+    return _sentence(
+        "it", "was" if root.tag_ == "VBD" else "is", thing.text, "that", core, rest.text
+    )
 
 
 def _is_setting(token: Token) -> bool:

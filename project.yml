@@ -1,0 +1,58 @@
+title: "spacy-paraphrase"
+description: >
+  Train the two components. `spacy project run train` uses the small sample in `corpus/sample`;
+  add `. --vars.data FOLDER` for your own data. See docs/training.md.
+
+vars:
+  data: "corpus/sample"
+  written: "corpus/written"
+  mix: "configs/mix.yml"
+  pipeline: "en_core_web_sm"
+  prepared: "corpus/prepared"
+  output: "training"
+  weights: "spacy_paraphrase/weights"
+
+workflows:
+  train: [prepare, train-sow, train-reap]
+
+commands:
+  - name: prepare
+    help: "Parse and align the paraphrases, and mine SOW's examples"
+    script:
+      - >-
+        python -m spacy_paraphrase prepare "${vars.data}" "${vars.prepared}"
+        --mix "${vars.mix}" --written "${vars.written}" --pipeline "${vars.pipeline}"
+    deps: ["${vars.data}", "${vars.written}", "${vars.mix}"]
+    outputs: ["${vars.prepared}"]
+
+  - name: train-sow
+    help: "Train reorder_sow"
+    script:
+      - >-
+        python -m spacy train configs/sow.cfg --output "${vars.output}/sow"
+        --paths.train "${vars.prepared}/train.spacy" --paths.dev "${vars.prepared}/dev.spacy"
+    deps: ["${vars.prepared}", "configs/sow.cfg"]
+    outputs: ["${vars.output}/sow/model-last"]
+
+  - name: train-reap
+    help: "Train reap_paraphraser"
+    script:
+      - >-
+        python -m spacy train configs/reap.cfg --output "${vars.output}/reap"
+        --paths.train "${vars.prepared}/train.spacy" --paths.dev "${vars.prepared}/dev.spacy"
+    deps: ["${vars.prepared}", "configs/reap.cfg"]
+    outputs: ["${vars.output}/reap/model-last"]
+
+  - name: promote-sow
+    help: "Replace the package's shipped SOW weights with the trained ones"
+    script:
+      - python -m spacy_paraphrase promote "${vars.output}/sow/model-last" "${vars.weights}"
+    deps: ["${vars.output}/sow/model-last"]
+    no_skip: true
+
+  - name: promote-reap
+    help: "Replace the package's shipped REAP weights with the trained ones"
+    script:
+      - python -m spacy_paraphrase promote "${vars.output}/reap/model-last" "${vars.weights}"
+    deps: ["${vars.output}/reap/model-last"]
+    no_skip: true

@@ -1,0 +1,58 @@
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+PACKAGE = "spacy_paraphrase"
+
+
+def registered(module: str, functions: dict[str, str]) -> list[str]:
+    return [f"{PACKAGE}.{name}.v1 = {PACKAGE}.{module}:{f}" for name, f in functions.items()]
+
+
+setup(
+    name="spacy-paraphrase",
+    version="0.1.0",
+    description="Syntax-controlled paraphrasing for spaCy",
+    long_description=Path("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="MIT (code), CC-BY-SA-4.0 (weights)",
+    python_requires=">=3.11",
+    packages=find_packages(include=[PACKAGE, f"{PACKAGE}.*"]),
+    package_data={PACKAGE: ["py.typed", "weights/*.safetensors", "weights/*.md"]},
+    install_requires=[
+        "spacy>=3.8,<4",
+        "torch>=2.6,<3",
+        "transformers>=5,<6",
+        "tokenizers>=0.22",
+        "huggingface_hub>=1",
+        "peft>=0.18,<1",
+        "ctranslate2>=4.7,<5",
+        "safetensors>=0.5",
+        "sacrebleu>=2.4,<3",
+        "numpy>=1.26",
+        "scipy>=1.11",
+        "filelock>=3.12",
+        "srsly>=2.4",
+        "typer>=0.15",
+    ],
+    entry_points={
+        "console_scripts": [f"spacy-paraphrase = {PACKAGE}.cli:main"],
+        "spacy_factories": [
+            f"reorder_sow = {PACKAGE}.pipeline.reorderer:make_reorderer",
+            f"reap_paraphraser = {PACKAGE}.pipeline.paraphraser:make_paraphraser",
+        ],
+        "spacy_architectures": registered(
+            "models.architectures", {"Sow": "build_sow", "Reap": "build_reap"}
+        ),
+        "spacy_scorers": registered(
+            "pipeline.scorers",
+            {"OrderScorer": "create_order_scorer", "ParaphraseScorer": "create_paraphrase_scorer"},
+        ),
+        "spacy_misc": registered(
+            "pipeline.reorderer", {"DependencyConstituents": "create_constituent_parser"}
+        ),
+        "spacy_readers": registered("training.corpus", {"Corpus": "create_reader"}),
+        "spacy_batchers": registered("training.corpus", {"LengthBatcher": "create_batcher"}),
+        "thinc_schedules": registered("training.corpus", {"CorpusSchedule": "create_schedule"}),
+    },
+)

@@ -1,0 +1,97 @@
+"""The `reorder_sow` component, which proposes word orders."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.util import registry
+from thinc.api import Model
+
+from ..generation.search import OrderSearch
+from ..generation.settings import MAX_TOKENS
+from ..models.architectures import network_of
+from ..models.symbols import Symbols
+from ..models.weights import SHIPPED
+from ..results import Reordering
+from ..syntax.constituents import ConstituentParser
+from ..syntax.passages import passages
+from ..syntax.projection import project_dependencies
+from . import extensions
+from .base import NetworkPipe
+from .targets import get_target, has_target
+
+_Found = list[tuple[Span, list[Reordering]]]
+
+
+@registry.misc("spacy_paraphrase.DependencyConstituents.v1")
+def create_constituent_parser() -> ConstituentParser:
+    return project_dependencies
+
+
+@Language.factory(
+    "reorder_sow",
+    assigns=["span._.reorderings", "doc._.reorderings"],
+    requires=["token.dep", "token.head", "token.tag"],
+    default_config={
+        "model": {"@architectures": "spacy_paraphrase.Sow.v1"},
+        "pretrained": SHIPPED,
+        "k": 10,
+        "max_rules": 3,
+        "max_tokens": MAX_TOKENS,
+        "constituents": {"@misc": "spacy_paraphrase.DependencyConstituents.v1"},
+        "scorer": {"@scorers": "spacy_paraphrase.OrderScorer.v1"},
+    },
+    default_score_weights={"order_tau": 0.5, "order_recall": 0.5},
+)
+def make_reorderer(
+    nlp: Language,
+    name: str,
+    model: Model,
+    pretrained: str | None,
+    k: int,
+    max_rules: int,
+    max_tokens: int,
+    constituents: Callable,
+    scorer: Callable | None,
+) -> "Reorderer":
+    search = OrderSearch(
+        network_of(model), k=k, max_rules=max_rules, max_tokens=max_tokens, parser=constituents
+    )
+    return Reorderer(nlp, model, name, search=search, pretrained=pretrained, scorer=scorer)
+
+
+class Reorderer(NetworkPipe):
+    def __init__(
+        self,
+        nlp: Language,
+        model: Model,
+        name: str,
+        *,
+        search: OrderSearch,
+        pretrained: str | None,
+        scorer: Callable | None,
+    ) -> None:
+        super().__init__(nlp.vocab, model, name, pretrained, scorer)
+        self.search = search
+
+    def predict(self, docs: Iterable[Doc]) -> _Found:
+        self.search.finder.network = self.network
+        parts = [p for doc in docs for p in ([doc[:]] if has_target(doc) else passages(doc[:]))]
+        return list(zip(parts, self._search(self.search, parts), strict=True))
+
+    def set_annotations(self, docs: Iterable[Doc], scores: _Found) -> None:
+        for doc in docs:
+            extensions.clear(doc, extensions.ORDERS)
+        for passage, reorderings in scores:
+            extensions.store_reorderings(passage, reorderings)
+
+    def training_items(self, doc: Doc) -> list[Any]:
+        rewrites = get_target(doc).rewrites
+        return [(pair.pattern(doc[:]), move, output) for pair, move, output in rewrites]
+
+    def fresh_settings(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:
+        network = network_of(self.model)
+        patterns = (item[0] for eg in get_examples() for item in self.training_items(eg.reference))
+        return {"symbols": Symbols.learn(patterns, network.vocabulary_size), "shape": network.shape}

@@ -1,0 +1,59 @@
+"""Scores on development Docs, each of which knows its target paraphrase and order."""
+
+from collections.abc import Callable, Iterable
+from statistics import fmean
+from typing import Any
+
+from spacy.training import Example
+from spacy.util import registry
+
+from ..syntax.orders import kendall_tau, ranks
+from .extensions import get_paraphrases, get_reorderings
+from .targets import get_target, has_target
+
+
+def score_orders(examples: Iterable[Example], **settings: Any) -> dict[str, float | None]:
+    """Over the targets that change the word order: the best tau that a proposal reaches against
+    the target's order, and how often that is 0.9 or more while the source order's is not.
+    """
+    taus, hits = [], []
+    for example in examples:
+        if has_target(example.reference):
+            words = [token.i for token in example.reference if not token.is_punct]
+            places = ranks(get_target(example.reference).order)
+            wanted = [places[i] for i in words]
+            proposals = [ranks(found.order) for found in get_reorderings(example.predicted)]
+            if proposals and wanted != sorted(wanted):
+                taus.append(max(kendall_tau(wanted, [at[i] for i in words]) for at in proposals))
+                if kendall_tau(wanted, words) < 0.9:
+                    hits.append(taus[-1] >= 0.9)
+    return {"order_tau": _mean(taus), "order_recall": _mean(hits)}
+
+
+def score_paraphrases(examples: Iterable[Example], **settings: Any) -> dict[str, float | None]:
+    """BLEU (0 to 1) against the targets, and mean compliance. The source stands in for a miss."""
+    from sacrebleu import corpus_bleu
+
+    outputs, targets, compliances = [], [], []
+    for example in examples:
+        if has_target(example.reference):
+            best = get_paraphrases(example.predicted)[:1]
+            outputs.append(best[0].text if best else example.predicted.text)
+            targets.append(get_target(example.reference).text)
+            compliances += [paraphrase.compliance for paraphrase in best]
+    bleu = corpus_bleu(outputs, [targets], force=True).score / 100 if outputs else None
+    return {"paraphrase_bleu": bleu, "paraphrase_compliance": _mean(compliances)}
+
+
+def _mean(values: list) -> float | None:
+    return fmean(values) if values else None
+
+
+@registry.scorers("spacy_paraphrase.OrderScorer.v1")
+def create_order_scorer() -> Callable:
+    return score_orders
+
+
+@registry.scorers("spacy_paraphrase.ParaphraseScorer.v1")
+def create_paraphrase_scorer() -> Callable:
+    return score_paraphrases

@@ -1,0 +1,30 @@
+"""Turning a trained pipeline into weight files."""
+
+from pathlib import Path
+
+from spacy.language import Language
+
+from ..errors import WeightsError
+from ..pipeline.base import NetworkPipe
+
+
+def write_weights(nlp: Language, folder: Path) -> list[Path]:
+    """Write each of this package's components as float16, replacing its file in one step."""
+    networks = [pipe.network for _, pipe in nlp.components if isinstance(pipe, NetworkPipe)]
+    if not networks:
+        raise WeightsError(
+            "The pipeline has neither `reorder_sow` nor `reap_paraphraser`. "
+            "Name a folder that training wrote, such as training/reap/model-last."
+        )
+    paths = [folder / f"{network.kind}.safetensors" for network in networks]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for network, path in zip(networks, paths, strict=True):
+            draft = path.with_suffix(".draft")
+            draft.write_bytes(network.weights().halved().to_bytes())
+            draft.replace(path)
+    except OSError as error:
+        raise WeightsError(
+            f"Cannot write to '{folder}' ({error}). Name a writable folder."
+        ) from None
+    return paths
