@@ -22,7 +22,8 @@ commands:
       - >-
         python -m spacy_paraphrase prepare "${vars.data}" "${vars.prepared}"
         --mix "${vars.mix}" --written "${vars.written}" --pipeline "${vars.pipeline}"
-    deps: ["${vars.data}", "${vars.written}", "${vars.mix}"]
+    # The slashes keep interpolation from joining adjacent variables into one string.
+    deps: ["${vars.data}/", "${vars.written}/", "${vars.mix}"]
     outputs: ["${vars.prepared}"]
 
   - name: train-sow

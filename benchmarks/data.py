@@ -1,0 +1,54 @@
+"""The generation test and development sets, and the fixed choice of rows from them."""
+
+import random
+from pathlib import Path
+from typing import NamedTuple
+
+from spacy_paraphrase.errors import DataError
+from spacy_paraphrase.syntax.words import fingerprint
+from spacy_paraphrase.training.files import read_rows
+from spacy_paraphrase.training.mix import Mix
+
+SETS = {
+    "test": {
+        "news": ["wmt21-de-en.test.groups"],
+        "general": ["mlqe-et-en.test.groups"],
+        "questions": ["spider.dev.groups"],
+        "paranmt": ["paranmt-small.test"],
+    },
+    "dev": {
+        "news": ["wmt22-de-en.test.groups", "wmt22-cs-en.test.groups", "wmt23-he-en.test.groups"],
+        "questions": ["advising.dev.groups", "sgd.dev.groups"],
+        "paranmt": ["paranmt-small.dev"],
+    },
+}
+_MIX = Path(__file__).parent.parent / "configs" / "mix.yml"
+
+
+class Case(NamedTuple):
+    source: str
+    references: list[str]
+
+
+def _cases(path: Path, banned: set[str]) -> list[Case]:
+    """A row's first text is the source, and its other human-written texts are the references."""
+    cases = []
+    for row in read_rows(path):
+        texts = row["texts"]
+        human = row.get("human", [True] * len(texts))
+        references = [text for text, counts in zip(texts[1:], human[1:], strict=True) if counts]
+        if references and banned.isdisjoint(map(fingerprint, texts)):
+            cases.append(Case(texts[0], references))
+    return cases
+
+
+def load(data: Path, split: str, size: int) -> dict[str, list[Case]]:
+    """`size` rows of each set. Development rows share no sentence with any test set."""
+    banned = Mix.read(_MIX).test_sentences(data) if split == "dev" else set()
+    sets = {}
+    for name, files in SETS[split].items():
+        cases = [c for file in files for c in _cases(data / "pairs" / f"{file}.jsonl.gz", banned)]
+        if len(cases) < size:
+            raise DataError(f"The set '{name}' has only {len(cases)} rows. Give a smaller --size.")
+        sets[name] = random.Random(0).sample(cases, size)
+    return sets

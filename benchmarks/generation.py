@@ -1,0 +1,66 @@
+"""Quality of SOW plus REAP, beside REAP on the source order and on random orders."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import spacy
+import srsly
+import typer
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from spacy_paraphrase.pipeline.extensions import store_reorderings
+from spacy_paraphrase.syntax.passages import passages
+
+from .baselines import BASELINES
+from .data import SETS, Case, load
+from .measures import measure, oracle_bleu
+
+
+def paraphrase(nlp: Language, cases: list[Case], orders: str) -> list[Doc]:
+    with nlp.select_pipes(disable=["reorder_sow", "reap_paraphraser"]):
+        docs = list(nlp.pipe(case.source for case in cases))
+    components: dict[str, Any] = dict(nlp.pipeline)
+    if orders == "sow":
+        docs = list(components["reorder_sow"].pipe(docs))
+    else:
+        for passage in (passage for doc in docs for passage in passages(doc[:])):
+            store_reorderings(passage, BASELINES[orders](passage))
+    return list(components["reap_paraphraser"].pipe(docs))
+
+
+def main(
+    data: Annotated[Path, typer.Argument(help="The data folder, with the sets in pairs/.")],
+    split: Annotated[str, typer.Option(help="test, or dev for tuning.")] = "test",
+    size: Annotated[int, typer.Option(help="Sentences from each set.")] = 300,
+    orders: Annotated[str, typer.Option(help="Which orders to try.")] = "sow,source,random",
+    sow: Annotated[str, typer.Option(help="SOW's weight file.")] = "default",
+    reap: Annotated[str, typer.Option(help="REAP's weight file.")] = "default",
+    threads: int = 0,
+    save: Annotated[Path | None, typer.Option(help="A JSON Lines file for the outputs.")] = None,
+) -> None:
+    systems = orders.split(",")
+    if split not in SETS or not set(systems) <= {"sow", *BASELINES}:
+        raise typer.BadParameter("--split is test or dev, and --orders lists sow, source, random.")
+    nlp = spacy.load("en_core_web_sm")
+    nlp.add_pipe("reorder_sow", config={"pretrained": sow})
+    nlp.add_pipe("reap_paraphraser", config={"pretrained": reap, "n": 5, "threads": threads})
+    rows = []
+    for name, cases in load(data, split, size).items():
+        copied = oracle_bleu(cases, [[case.source] for case in cases])
+        print(f"{name}: copying the source gives BLEU {copied:.1f}")
+        for system in systems:
+            docs = paraphrase(nlp, cases, system)
+            figures = " | ".join(
+                f"{key} {value:.3g}" for key, value in measure(cases, docs).items()
+            )
+            print(f"  {system:6} | {figures}", flush=True)
+            for case, doc in zip(cases, docs, strict=True):
+                outputs = [p.text for p in doc._.paraphrases]
+                rows.append({"set": name, "orders": system, **case._asdict(), "outputs": outputs})
+    if save:
+        srsly.write_jsonl(save, rows)
+
+
+if __name__ == "__main__":
+    typer.run(main)
