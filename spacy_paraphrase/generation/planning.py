@@ -45,7 +45,7 @@ def varied_orders(sentence: Span, reorderings: Sequence[Reordering]) -> list[lis
 def fronted_orders(
     sentence: Span, reorderings: Sequence[Reordering], front: range
 ) -> list[list[int]]:
-    """SOW's orders that start with `front`, which know how to arrange the rest, and the plain move."""
+    """SOW's orders that start with `front`, which arrange the rest well, and the plain move."""
     wanted = [i for i in front if fingerprint(sentence[i].text)]
     orders = [
         order

@@ -132,7 +132,7 @@ class FastDecoder:
     def __call__(self, prompts: Sequence[Prompt], beams: int) -> list[list[Hypothesis]]:
         if not prompts:
             return []
-        tokenizer = self.network.codec.tokenizer
+        tokenizer: Any = self.network.codec.tokenizer
         sources = [self.network.codec.encode(prompt) for prompt in prompts]
         results = self._translator().translate_batch(
             [[tokenizer.id_to_token(i) for i in source] for source in sources],

@@ -148,7 +148,7 @@ class Paraphraser(NetworkPipe):
             run(jobs, self._decoder(), self.network.codec)
 
     def _decoder(self) -> Decoder:
-        """With "auto", torch serves a GPU and a network in training, whose export would not last."""
+        """With "auto", torch serves a GPU, and a network in training: its export would not last."""
         network = self.network
         needs_torch = network.layers is not None or network.device.type != "cpu"
         if self.backend == "torch" or (self.backend == "auto" and needs_torch):
