@@ -1,0 +1,52 @@
+import shutil
+
+import pytest
+import spacy
+import torch
+from hypothesis import settings
+
+from spacy_paraphrase.models.hub import without_progress_bar
+from spacy_paraphrase.models.reap import BART
+
+settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+torch.set_num_threads(1)  # a process that has used torch's thread pool cannot fork workers
+
+
+@pytest.fixture(scope="session")
+def parser():
+    """en_core_web_sm alone. Tests must not add to it."""
+    return spacy.load("en_core_web_sm")
+
+
+@pytest.fixture(scope="session")
+def nlp():
+    """en_core_web_sm and both components, with the shipped weights."""
+    pipeline = spacy.load("en_core_web_sm")
+    pipeline.add_pipe("reorder_sow")
+    pipeline.add_pipe("reap_paraphraser")
+    return pipeline
+
+
+@pytest.fixture(scope="session")
+def paraphraser(nlp):
+    return nlp.get_pipe("reap_paraphraser")
+
+
+@pytest.fixture(scope="session")
+def tiny_bart(tmp_path_factory):
+    """A folder with a small random BART that has the real vocabulary."""
+    from transformers import BartConfig, BartForConditionalGeneration
+
+    folder = tmp_path_factory.mktemp("bart")
+    sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 64}
+    config = BartConfig(
+        d_model=32,
+        init_std=0.3,
+        **{f"{side}_{key}": n for side in ("encoder", "decoder") for key, n in sizes.items()},
+    )
+    with torch.random.fork_rng(), without_progress_bar():
+        torch.manual_seed(0)
+        BartForConditionalGeneration(config).save_pretrained(folder)
+    shutil.copy(BART.fetch(["tokenizer.json"]) / "tokenizer.json", folder)
+    return folder

@@ -1,0 +1,22 @@
+import pytest
+
+from spacy_paraphrase.generation.checks import fault
+
+SOURCE = "Send 3 boxes to {city} on Monday."
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("On Monday, send 3 boxes to {city}.", None),
+        ("send 3 boxes to {city}, on monday", "copy"),
+        ("", "length_changed"),
+        ("Send 3 {city}.", "length_changed"),
+        ("On Monday, send 3 boxes to the city.", "literal_changed"),
+        ("To {city}, send 3 boxes to {city} on Monday.", "literal_changed"),
+        ("On Monday, send 3 b\ufffdxes to {city}.", "literal_changed"),
+        ("On Monday, send 4 boxes to {city}.", "number_changed"),
+    ],
+)
+def test_surface_faults_have_names(text, reason):
+    assert fault(SOURCE, text) == reason

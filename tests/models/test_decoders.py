@@ -1,0 +1,54 @@
+"""The shipped REAP through torch and through CTranslate2."""
+
+import pytest
+
+from spacy_paraphrase.models.decoders import FastDecoder, TorchDecoder
+from spacy_paraphrase.models.export import CACHE_VARIABLE
+from spacy_paraphrase.models.prompts import END, Prompt, make_prompt
+from spacy_paraphrase.models.reap import BART, ReapNetwork
+from spacy_paraphrase.models.weights import load_weights
+
+PROMPTS = [
+    Prompt("A fox raided the henhouse.", "the henhouse raided A fox", "low"),
+    Prompt("We sold the van because it leaked.", "because it leaked We sold the van", "medium"),
+    Prompt("How do I reset my router?", "How do I reset my router", "high"),
+    Prompt("Zoë pays $40 to {name} in May.", "in May Zoë pays $40 to {name}", "low"),
+    Prompt(
+        "After years of debate, the council finally approved a plan to widen the northern road.",
+        "a plan to widen the northern road finally approved the council After years of debate",
+        "medium",
+    ),
+]
+
+
+@pytest.fixture(scope="module")
+def network():
+    network = ReapNetwork(BART, 16)
+    network.load(load_weights("default", "reap"))
+    return network
+
+
+def test_both_paths_agree_in_float32(network, tmp_path, monkeypatch):
+    monkeypatch.setenv(CACHE_VARIABLE, str(tmp_path))
+    slow, fast = TorchDecoder(network), FastDecoder(network, "float32")
+    for beams in (1, 4):
+        wanted, found = ([best for best, *_ in decode(PROMPTS, beams)] for decode in (slow, fast))
+        assert [h.text for h in found] == [h.text for h in wanted]
+        assert [h.score for h in found] == pytest.approx([h.score for h in wanted], abs=0.01)
+
+
+@pytest.mark.parametrize("beams", [1, 4])
+def test_int8_output_does_not_depend_on_the_batch(network, beams):
+    decode = FastDecoder(network, threads=1)
+    assert decode(PROMPTS, beams) == [decode([prompt], beams)[0] for prompt in PROMPTS]
+
+
+def test_the_second_view_is_the_reordered_sentence(parser):
+    prompt = make_prompt(parser("Today, we don’t open.")[:], [2, 3, 4, 5, 0, 1, 6], "low")
+    assert prompt == Prompt("Today, we don't open.", "we don't open Today", "low")
+
+
+def test_a_users_end_mark_is_text(network):
+    ids = network.codec.ids("Close it with </s> here.")
+    assert END not in ids
+    assert network.codec.decode(ids) == "Close it with </s> here."

@@ -1,0 +1,42 @@
+import shutil
+
+import huggingface_hub.constants
+import pytest
+
+from spacy_paraphrase import ModelUnavailableError, WeightsError
+from spacy_paraphrase.models.hub import BaseModel
+from spacy_paraphrase.models.reap import BART, ReapNetwork
+from spacy_paraphrase.models.weights import load_weights
+
+
+@pytest.fixture
+def offline(monkeypatch):
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+
+
+def test_a_failed_download_says_how_to_work_offline(offline):
+    with pytest.raises(ModelUnavailableError, match="Could not download.*copy the model to a"):
+        BaseModel(BART.name, "0" * 40).fetch(["config.json"])
+
+
+def test_a_cached_model_needs_no_connection(tiny_bart, offline):
+    assert (BART.fetch(["tokenizer.json"]) / "tokenizer.json").is_file()
+
+
+def test_an_incomplete_folder_lists_what_it_lacks(tmp_path):
+    with pytest.raises(ModelUnavailableError, match="lacks config.json, model.safetensors. Copy"):
+        BaseModel(str(tmp_path)).fetch(["config.json", "model.safetensors"])
+
+
+def test_a_damaged_base_model_is_named(tiny_bart, tmp_path):
+    folder = shutil.copytree(tiny_bart, tmp_path / "bart")
+    (folder / "model.safetensors").write_bytes(b"damaged")
+    with pytest.raises(ModelUnavailableError, match="damaged.*fetch it again"):
+        ReapNetwork(BaseModel(str(folder)), 2).start({"rank": 2})
+
+
+def test_weights_for_another_base_are_refused(tiny_bart):
+    network = ReapNetwork(BaseModel(str(tiny_bart)), 16)
+    network.load(load_weights("default", "reap"))
+    with pytest.raises(WeightsError, match="do not fit.*Use the base model"):
+        network.ready()

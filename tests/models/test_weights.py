@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+
+from spacy_paraphrase import WeightsError
+from spacy_paraphrase.models import weights as module
+from spacy_paraphrase.models.weights import SHIPPED_FOLDER, Weights, load_weights
+
+WEIGHTS = Weights("sow", {"a": np.arange(6, dtype="f").reshape(2, 3)}, {"width": 3})
+DATA = WEIGHTS.to_bytes()
+
+
+def test_weights_survive_their_format():
+    found = Weights.from_bytes(DATA, "sow")
+    assert found.settings == {"width": 3}
+    np.testing.assert_array_equal(found.tensors["a"], WEIGHTS.tensors["a"])
+
+
+@pytest.mark.parametrize(
+    "data", [b"", b"not weights", DATA[:-1], DATA[:-1] + b"\1", DATA.replace(b": 3}", b": 4}")]
+)
+def test_damage_is_noticed(tmp_path, data):
+    (tmp_path / "w").write_bytes(data)
+    with pytest.raises(WeightsError, match="damaged.*Restore the file"):
+        load_weights(str(tmp_path / "w"), "sow")
+
+
+def test_the_other_models_weights_are_refused():
+    with pytest.raises(WeightsError, match="for SOW. Name a REAP weight file"):
+        Weights.from_bytes(DATA, "reap")
+
+
+def test_a_later_format_asks_for_an_upgrade(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(module, "FORMAT_VERSION", 99)
+        data = WEIGHTS.to_bytes()
+    with pytest.raises(WeightsError, match="format 99.*--upgrade"):
+        Weights.from_bytes(data, "sow")
+
+
+def test_a_missing_file_names_the_setting(tmp_path):
+    with pytest.raises(WeightsError, match="Set `pretrained`"):
+        load_weights(str(tmp_path / "none"), "sow")
+
+
+@pytest.mark.parametrize(("kind", "megabytes"), [("sow", 12), ("reap", 20)])
+def test_shipped_weights_are_small_and_half_precision(kind, megabytes):
+    assert (SHIPPED_FOLDER / f"{kind}.safetensors").stat().st_size < megabytes * 1e6
+    assert {t.dtype.name for t in load_weights("default", kind).tensors.values()} == {"float16"}

@@ -1,0 +1,110 @@
+"""What users get from the shipped weights."""
+
+import random
+
+import numpy as np
+import pytest
+import spacy
+import torch
+
+from spacy_paraphrase import ParaphraseWarning
+from spacy_paraphrase.syntax.words import fingerprint, realised_tau, word_change
+
+TEXTS = [
+    "If it keeps raining, I will stay at home.",
+    "The mayor opened the new library on Saturday despite the protests.",
+    "How do I cancel my subscription before the trial ends?",
+    "Our team fixed the bug after a customer reported it.",
+]
+
+
+@pytest.mark.parametrize("text", TEXTS)
+def test_outputs_are_distinct_ranked_and_reordered(nlp, text):
+    doc = nlp(text)
+    found = doc._.paraphrases
+    assert len({fingerprint(str(p)) for p in found} - {fingerprint(text)}) == len(found) == 5
+    assert [p.score for p in found] == sorted((p.score for p in found), reverse=True)
+    assert all(0 <= p.score <= 1 and sorted(p.order) == list(range(len(doc))) for p in found)
+    tokens = [token.text for token in doc]
+    assert min(realised_tau(tokens, p.text, range(len(doc)))[0] for p in found) <= 0.7
+    status = doc._.paraphrase_status
+    assert (status.code, status.requested, status.returned) == ("ok", 5, 5)
+
+
+def test_alone_it_gives_the_same_result(nlp):
+    alone = spacy.load("en_core_web_sm")
+    alone.add_pipe("reap_paraphraser")
+    assert [alone(text)._.paraphrases for text in TEXTS] == [
+        d._.paraphrases for d in nlp.pipe(TEXTS)
+    ]
+
+
+def test_a_blank_pipeline_keeps_the_order_and_warns_once():
+    blank = spacy.blank("en")
+    blank.add_pipe("reap_paraphraser", config={"n": 2})
+    with pytest.warns(ParaphraseWarning, match="no dependency parse") as caught:
+        docs = [blank(text) for text in TEXTS[:2]]
+    assert len(caught) == 1
+    for doc in docs:
+        assert [p.order for p in doc._.paraphrases] == [list(range(len(doc)))] * 2
+
+
+def test_global_random_state_is_untouched():
+    def states():
+        return random.getstate(), np.random.get_state()[1].tolist(), torch.get_rng_state().tolist()
+
+    fresh = spacy.load("en_core_web_sm")
+    before = states()
+    fresh.add_pipe("reorder_sow")
+    fresh.add_pipe("reap_paraphraser", config={"backend": "torch", "n": 2, "seed": 7})
+    assert fresh(TEXTS[0])._.paraphrases == fresh(TEXTS[0])._.paraphrases != []
+    assert states() == before
+
+
+def test_another_seed_gives_other_outputs(nlp):
+    other = spacy.load("en_core_web_sm")
+    other.add_pipe("reap_paraphraser", config={"seed": 1})
+    assert [d._.paraphrases for d in other.pipe(TEXTS)] != [
+        d._.paraphrases for d in nlp.pipe(TEXTS)
+    ]
+
+
+def test_novelty_sets_how_many_words_change(parser, paraphraser):
+    def change(level):
+        found = [(d.text, paraphraser.paraphrase(d, novelty=level)) for d in parser.pipe(TEXTS)]
+        return np.mean([word_change(text, p.text) for text, outputs in found for p in outputs])
+
+    assert change("low") < change("medium") < change("high")
+
+
+@pytest.mark.parametrize(
+    "string",
+    ["{city}", "[NAME]", "%s", "https://example.org/a?b=1", "jo@example.org", "Ørsted-Nyström"],
+)
+def test_placeholders_and_rare_strings_are_copied(nlp, string):
+    found = nlp(f"We sent the signed report to {string} after the meeting.")._.paraphrases
+    assert len(found) == 5
+    assert all(p.text.count(string) == 1 for p in found)
+
+
+def test_layout_and_typography_are_kept(nlp):
+    doc = nlp("  We don’t open on Sundays.\n\n- The walk takes 5\u00a0minutes if you hurry.\n")
+    assert doc._.paraphrases
+    for paraphrase in doc._.paraphrases:
+        first, second = paraphrase.text.split("\n\n- ")
+        assert first.startswith("  ") and second.endswith("\n")
+        assert "'" not in first and "5 minutes" not in second
+        assert sorted(paraphrase.order) == list(range(len(doc)))
+
+
+def test_a_docs_entries_join_its_sentences(nlp):
+    doc = nlp(" ".join(TEXTS[:2]))
+    first, second = (sentence._.paraphrases[0] for sentence in doc.sents)
+    assert doc._.paraphrases[0].text == f"{first} {second}"
+    assert doc._.paraphrases[0].order == first.order + [i + len(first.order) for i in second.order]
+
+
+def test_a_stream_is_read_a_batch_at_a_time(nlp):
+    texts = iter(TEXTS * 1000)
+    assert next(nlp.pipe(texts, batch_size=2))._.paraphrases
+    assert len(list(texts)) > 3980
