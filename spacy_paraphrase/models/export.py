@@ -87,6 +87,7 @@ def _convert(network: ReapNetwork, folder: Path, quantisation: str) -> None:
     )
     with one_thread(), torch.random.fork_rng(devices=[]), without_progress_bar():
         merged = network.restore().merge_and_unload()
+        merged.config.normalize_before = False  # true of every BART, but newer configs omit it
 
         class Converter(TransformersConverter):
             def load_model(self, *args: object, **kwargs: object) -> object:

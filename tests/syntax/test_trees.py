@@ -69,11 +69,12 @@ def test_there_is_no_tree_without_a_parse():
     assert project_dependencies(Doc(VOCAB, words=["No", "parse"])[:]) is None
 
 
-def test_the_papers_abstraction_is_offered(parser):
-    sentence = parser("If it keeps raining I will stay at home")[:]
+def test_clauses_and_arguments_are_abstracted(parser):
+    sentence = parser("If it keeps raining, I will sell the tent")[:]
     pairs = select_pairs(sentence, project_dependencies(sentence))
     patterns = [[item.word for item in pair.pattern(sentence)] for pair in pairs]
-    assert ["if", FIRST, "i", "will", SECOND] in patterns
+    assert [FIRST, ",", SECOND] in patterns
+    assert [FIRST, "will", "sell", SECOND] in patterns
 
 
 def test_a_rewritten_pattern_orders_its_source():

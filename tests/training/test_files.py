@@ -6,7 +6,8 @@ from spacy_paraphrase import DataError
 from spacy_paraphrase.training.files import read_groups
 from spacy_paraphrase.training.mix import Mix
 
-ROWS = '{"texts": ["a", "é"]}\r\n\n{"text1": "b", "text2": "c"}\n{"text1": "d", "text2": "e", "label": 0}'
+ROWS = '{"texts": ["a", "é"]}\r\n\n{"text1": "b", "text2": "c"}\n'
+ROWS += '{"text1": "d", "text2": "e", "label": 0}'
 
 
 @pytest.mark.parametrize(
