@@ -1,6 +1,6 @@
 title: "spacy-paraphrase"
 description: >
-  Train the two components. `spacy project run train` uses the small sample in `corpus/sample`;
+  Train the components. `spacy project run train` uses the small sample in `corpus/sample`;
   add `. --vars.data FOLDER` for your own data. See docs/training.md.
 
 vars:
@@ -9,11 +9,12 @@ vars:
   mix: "configs/mix.yml"
   pipeline: "en_core_web_sm"
   prepared: "corpus/prepared"
+  prepared_amr: "corpus/prepared-amr"
   output: "training"
   weights: "spacy_paraphrase/weights"
 
 workflows:
-  train: [prepare, train-sow, train-reap]
+  train: [prepare, train-sow, train-reap, prepare-amr, train-amr]
 
 commands:
   - name: prepare
@@ -44,6 +45,24 @@ commands:
     deps: ["${vars.prepared}", "configs/reap.cfg"]
     outputs: ["${vars.output}/reap/model-last"]
 
+  - name: prepare-amr
+    help: "Align the AMR graphs to their sentences"
+    script:
+      - >-
+        python -m spacy_paraphrase prepare-amr "${vars.data}" "${vars.prepared_amr}"
+        --mix "${vars.mix}" --pipeline "${vars.pipeline}"
+    deps: ["${vars.data}/", "${vars.mix}"]
+    outputs: ["${vars.prepared_amr}"]
+
+  - name: train-amr
+    help: "Train amr_parser"
+    script:
+      - >-
+        python -m spacy train configs/amr.cfg --output "${vars.output}/amr"
+        --paths.train "${vars.prepared_amr}/train.spacy" --paths.dev "${vars.prepared_amr}/dev.spacy"
+    deps: ["${vars.prepared_amr}", "configs/amr.cfg"]
+    outputs: ["${vars.output}/amr/model-last"]
+
   - name: promote-sow
     help: "Replace the package's shipped SOW weights with the trained ones"
     script:
@@ -56,4 +75,11 @@ commands:
     script:
       - python -m spacy_paraphrase promote "${vars.output}/reap/model-last" "${vars.weights}"
     deps: ["${vars.output}/reap/model-last"]
+    no_skip: true
+
+  - name: promote-amr
+    help: "Replace the package's shipped AMR weights with the trained ones"
+    script:
+      - python -m spacy_paraphrase promote "${vars.output}/amr/model-last" "${vars.weights}"
+    deps: ["${vars.output}/amr/model-last"]
     no_skip: true

@@ -28,6 +28,7 @@ setup(
         "peft>=0.18,<1",
         "ctranslate2>=4.7,<5",
         "safetensors>=0.5",
+        "penman>=1.3,<2",
         "sacrebleu>=2.4,<3",
         "numpy>=1.26",
         "scipy>=1.11",
@@ -35,18 +36,25 @@ setup(
         "srsly>=2.4",
         "typer>=0.15",
     ],
+    # amrlib imports the last two without declaring them.
+    extras_require={"amrlib": ["amrlib>=0.8.1,<0.9", "unidecode", "word2number"]},
     entry_points={
         "console_scripts": [f"spacy-paraphrase = {PACKAGE}.cli:main"],
         "spacy_factories": [
             f"reorder_sow = {PACKAGE}.pipeline.reorderer:make_reorderer",
             f"reap_paraphraser = {PACKAGE}.pipeline.paraphraser:make_paraphraser",
+            f"amr_parser = {PACKAGE}.pipeline.amr_parser:make_amr_parser",
         ],
         "spacy_architectures": registered(
-            "models.architectures", {"Sow": "build_sow", "Reap": "build_reap"}
+            "models.architectures", {"Sow": "build_sow", "Reap": "build_reap", "Amr": "build_amr"}
         ),
         "spacy_scorers": registered(
             "pipeline.scorers",
-            {"OrderScorer": "create_order_scorer", "ParaphraseScorer": "create_paraphrase_scorer"},
+            {
+                "OrderScorer": "create_order_scorer",
+                "ParaphraseScorer": "create_paraphrase_scorer",
+                "AmrScorer": "create_amr_scorer",
+            },
         ),
         "spacy_misc": registered(
             "pipeline.reorderer", {"DependencyConstituents": "create_constituent_parser"}

@@ -17,6 +17,31 @@ plain_text:
   - pairs/tatoeba.train.groups.jsonl.gz
   - trees/gum.train.text.jsonl.gz
 
+# AMR graphs, for `prepare-amr`. A sentence counts once, from the first file that has it.
+# Gold graphs are repeated, to weigh against the silver ones (bamboo, ukp), which a parser wrote.
+graphs:
+  - {files: "*.amr"}
+  - {files: "*.amr.gz"}
+  - {files: amr/lpp.dev.amr.gz, dev: true}
+  - {files: amr/bamboo-mrpc.dev.amr.gz, dev: true, lenient: true}
+  - {files: amr/massive.dev.amr.gz, dev: true, lenient: true}
+  - {files: amr/lpp.train.amr.gz, repeat: 3}
+  - {files: amr/guidelines.all.amr.gz, repeat: 3, lenient: true}
+  - {files: amr/wiser-dialogue.all.amr.gz, repeat: 2, lenient: true}
+  - {files: amr/qald9.train.amr.gz, repeat: 2, lenient: true}
+  - {files: amr/massive.train.amr.gz, lenient: true}
+  - {files: amr/scout.all.amr.gz, lenient: true}
+  - {files: amr/bio.train.amr.gz, lenient: true}
+  - {files: amr/bamboo-mrpc.train.amr.gz, lenient: true}
+  - {files: "amr/bamboo-stsb.*.amr.gz", without: {source: MSRpar}, lenient: true}
+  - {files: "amr/bamboo-sick.*.amr.gz", graphs: 2500, lenient: true}
+  - {files: "amr/ukp-*.amr.gz", lenient: true}
+
+# These help to align concepts to words. They are not part of the model.
+lexicons:
+  - amr/lexicon/propbank-lemma-rolesets.tsv.gz
+  - amr/lexicon/verbalization-list-v1.06.txt.gz
+
 # A row that shares a sentence with one of these is never trained or tuned on.
 held_out:
   - {files: pairs/wmt21-de-en.test.groups.jsonl.gz}

@@ -9,6 +9,7 @@ Installing the package registers its components, so most programs never import i
 
 from .errors import (
     DataError,
+    GraphError,
     ModelUnavailableError,
     OrderError,
     ParaphraseError,
@@ -16,12 +17,14 @@ from .errors import (
     SettingError,
     WeightsError,
 )
-from .results import Paraphrase, ParaphraseStatus, Reordering
+from .results import AmrStatus, Paraphrase, ParaphraseStatus, Reordering
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "AmrStatus",
     "DataError",
+    "GraphError",
     "ModelUnavailableError",
     "OrderError",
     "Paraphrase",

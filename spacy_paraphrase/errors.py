@@ -17,6 +17,14 @@ class DataError(ParaphraseError, ValueError):
     """A corpus file or a stored annotation cannot be read."""
 
 
+class GraphError(DataError):
+    """A graph is malformed or too large. `line` and `column` count from 1, where they are known."""
+
+    def __init__(self, message: str, line: int | None = None, column: int | None = None) -> None:
+        super().__init__(message)
+        self.line, self.column = line, column
+
+
 class WeightsError(ParaphraseError, ValueError):
     """Trained weights are missing, damaged or meant for another model."""
 

@@ -42,3 +42,10 @@ class ParaphraseStatus:
     requested: int
     returned: int
     dropped: dict[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class AmrStatus:
+    """Where a text's graph came from, or why it is no real parse."""
+
+    code: str

@@ -5,7 +5,7 @@ import spacy
 import torch
 from hypothesis import settings
 
-from spacy_paraphrase.models.hub import without_progress_bar
+from spacy_paraphrase.models.hub import quiet_loading
 from spacy_paraphrase.models.reap import BART
 
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
@@ -45,7 +45,7 @@ def tiny_bart(tmp_path_factory):
         init_std=0.3,
         **{f"{side}_{key}": n for side in ("encoder", "decoder") for key, n in sizes.items()},
     )
-    with torch.random.fork_rng(), without_progress_bar():
+    with torch.random.fork_rng(), quiet_loading():
         torch.manual_seed(0)
         BartForConditionalGeneration(config).save_pretrained(folder)
     shutil.copy(BART.fetch(["tokenizer.json"]) / "tokenizer.json", folder)

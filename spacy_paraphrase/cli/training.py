@@ -7,16 +7,19 @@ import typer
 
 from .base import DEFAULT_PIPELINE, PipelineOption, load_pipeline
 
+_Output = Annotated[Path, typer.Argument(help="The folder for the prepared corpus.")]
+_Mix = Annotated[Path, typer.Option(help="Which files to read, and how much of each.")]
+
 
 def prepare(
     data: Annotated[Path, typer.Argument(help="A folder of paraphrase files.")],
-    output: Annotated[Path, typer.Argument(help="The folder for the prepared corpus.")],
-    mix: Annotated[Path, typer.Option(help="Which files to read, and how much of each.")],
+    output: _Output,
+    mix: _Mix,
     written: Annotated[str, typer.Option(help="A folder of reordered groups to mix in.")] = "",
     pipeline: PipelineOption = DEFAULT_PIPELINE,
     seed: int = 0,
 ) -> None:
-    """Parse and align paraphrases into a training corpus for both components."""
+    """Parse and align paraphrases into a training corpus for SOW and REAP."""
     from ..training import prepare as preparation
     from ..training.mix import Mix
 
@@ -29,6 +32,21 @@ def prepare(
         seed=seed,
         log=typer.echo,
     )
+
+
+def prepare_amr(
+    data: Annotated[Path, typer.Argument(help="A folder of AMR files.")],
+    output: _Output,
+    mix: _Mix,
+    pipeline: PipelineOption = DEFAULT_PIPELINE,
+    seed: int = 0,
+) -> None:
+    """Align AMR graphs to their sentences, into a training corpus for the parser."""
+    from ..training import prepare_amr as preparation
+    from ..training.mix import Mix
+
+    nlp = load_pipeline(pipeline)
+    preparation.prepare_amr(data, output, Mix.read(mix), nlp, seed=seed, log=typer.echo)
 
 
 def promote(

@@ -1,4 +1,4 @@
-"""The Thinc models around the two networks. Each maps training examples to their losses."""
+"""The Thinc models around the networks. Each maps training examples to their losses."""
 
 from collections import UserList
 from collections.abc import Callable
@@ -8,6 +8,8 @@ from spacy.util import registry
 from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, torch2xp, xp2torch
 
 from ..errors import SettingError
+from .amr import AmrNetwork
+from .embedder import MINILM
 from .hub import BaseModel
 from .network import LazyNetwork
 from .reap import BART, ReapNetwork
@@ -30,6 +32,13 @@ def build_sow(width: int = 128, depth: int = 2, heads: int = 4, words: int = 400
     if min(width, depth, heads, words) < 1 or width % heads:
         raise SettingError("SOW's sizes must be positive, and `width` a multiple of `heads`.")
     return _wrap(SowNetwork(width, depth, heads, words))
+
+
+@registry.architectures("spacy_paraphrase.Amr.v1")
+def build_amr(base: str = MINILM.name, revision: str | None = None) -> Model:
+    """`base` is the name or folder of a BERT model with a WordPiece tokenizer."""
+    revision = revision or (MINILM.revision if base == MINILM.name else None)
+    return _wrap(AmrNetwork(BaseModel(base, revision)))
 
 
 def network_of(model: Model) -> Any:

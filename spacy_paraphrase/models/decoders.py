@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import torch
 
 from .export import exported
-from .network import one_thread
+from .network import one_thread, worker_count
 from .prompts import END, PAD, START, Prompt
 from .reap import ReapNetwork, pad
 
@@ -108,16 +108,12 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_leave_inherited)
 
 
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class FastDecoder:
     """Runs the export with one single-threaded worker for each of `threads` cores (0: up to 8)."""
 
     def __init__(self, network: ReapNetwork, quantisation: str = "int8", threads: int = 0) -> None:
         self.network, self.quantisation = network, quantisation
-        self.threads = threads or min(_usable_cores(), 8)
+        self.threads = worker_count(threads)
 
     def _translator(self) -> Any:
         import ctranslate2
@@ -132,7 +128,7 @@ class FastDecoder:
     def __call__(self, prompts: Sequence[Prompt], beams: int) -> list[list[Hypothesis]]:
         if not prompts:
             return []
-        tokenizer: Any = self.network.codec.tokenizer
+        tokenizer = self.network.codec.tokenizer
         sources = [self.network.codec.encode(prompt) for prompt in prompts]
         results = self._translator().translate_batch(
             [[tokenizer.id_to_token(i) for i in source] for source in sources],

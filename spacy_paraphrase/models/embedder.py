@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from spacy.tokens import Doc
 
-from .hub import BaseModel, without_progress_bar
+from .hub import BaseModel
 
 MINILM = BaseModel(
     "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
@@ -17,15 +17,9 @@ class WordEmbedder:
     """Unit vectors from a middle layer: the top layers blur the words of a sentence together."""
 
     def __init__(self, base: BaseModel = MINILM, *, layers: int = 4) -> None:
-        from tokenizers import Tokenizer
-        from transformers import AutoModel
-
-        folder = base.fetch(["config.json", "model.safetensors", "tokenizer.json"])
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self.tokenizer.no_truncation()
+        self.tokenizer = base.tokenizer()
         self.tokenizer.enable_padding()
-        with without_progress_bar():
-            self.network = AutoModel.from_pretrained(folder, use_safetensors=True).eval()
+        self.network = base.load("AutoModel").eval()
         self.network.encoder.layer = self.network.encoder.layer[:layers]
 
     @torch.inference_mode()

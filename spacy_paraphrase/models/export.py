@@ -10,7 +10,7 @@ from pathlib import Path
 import torch
 
 from ..errors import ModelUnavailableError
-from .hub import without_progress_bar
+from .hub import quiet_loading
 from .network import one_thread
 from .reap import ReapNetwork
 
@@ -85,7 +85,7 @@ def _convert(network: ReapNetwork, folder: Path, quantisation: str) -> None:
         eos_token="</s>",
         unk_token="<unk>",
     )
-    with one_thread(), torch.random.fork_rng(devices=[]), without_progress_bar():
+    with one_thread(), torch.random.fork_rng(devices=[]), quiet_loading():
         merged = network.restore().merge_and_unload()
         merged.config.normalize_before = False  # true of every BART, but newer configs omit it
 

@@ -5,19 +5,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ..errors import ModelUnavailableError
 
 
 @contextmanager
-def without_progress_bar() -> Iterator[None]:
+def quiet_loading() -> Iterator[None]:
     from transformers.utils import logging
 
-    shown = logging.is_progress_bar_enabled()
+    shown, verbosity = logging.is_progress_bar_enabled(), logging.get_verbosity()
     logging.disable_progress_bar()
+    logging.set_verbosity_error()  # it would report the layers that we leave out
     try:
         yield
     finally:
+        logging.set_verbosity(verbosity)
         if shown:
             logging.enable_progress_bar()
 
@@ -41,6 +44,40 @@ class BaseModel:
                 )
             return folder
         return [self._download(name) for name in files][0].parent
+
+    def load(self, class_name: str, **settings: Any) -> Any:
+        """The model as the transformers class of that name."""
+        folder = self.fetch(["config.json", "model.safetensors"])
+
+        import transformers
+        from safetensors import SafetensorError
+
+        try:
+            with quiet_loading():
+                return getattr(transformers, class_name).from_pretrained(
+                    folder, use_safetensors=True, trust_remote_code=False, **settings
+                )
+        except (OSError, ValueError, TypeError, SafetensorError) as error:
+            raise ModelUnavailableError(
+                f"The base model in '{folder}' is damaged or of the wrong kind ({error}). "
+                "Delete the folder and fetch it again."
+            ) from error
+
+    def tokenizer(self) -> Any:
+        """The model's tokenizer, set to cut nothing and to read a user's "</s>" as text."""
+        from tokenizers import Tokenizer
+
+        path = self.fetch(["tokenizer.json"]) / "tokenizer.json"
+        try:
+            tokenizer = Tokenizer.from_file(str(path))
+        except Exception as error:  # tokenizers raises the bare class
+            raise ModelUnavailableError(
+                f"The base model's '{path}' is damaged ({error}). Delete it and fetch it again."
+            ) from error
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
+        tokenizer.encode_special_tokens = True
+        return tokenizer
 
     def _download(self, file: str) -> Path:
         from huggingface_hub import hf_hub_download, try_to_load_from_cache

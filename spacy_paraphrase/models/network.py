@@ -1,5 +1,6 @@
-"""What SOW's and REAP's torch modules share: built on first use, saved as `Weights`."""
+"""What the torch modules share: built on first use, saved as `Weights`."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar
@@ -21,10 +22,24 @@ def one_thread() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
+def worker_count(threads: int) -> int:
+    """The `threads` setting, where 0 means one for each usable core, up to 8."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return threads or min(cores or 1, 8)
+
+
+def mixed_precision(network: "LazyNetwork") -> torch.autocast:
+    """bfloat16 for training, on hardware that is faster with it."""
+    kind = network.device.type
+    fast = kind == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+    fast = fast or (kind == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False))
+    return torch.autocast(kind, torch.bfloat16, enabled=network.training and fast)
+
+
 class LazyNetwork(torch.nn.Module):
     """Holds weights, and builds its layers around them only when torch has to run them.
 
-    Calling the network gives one loss for each example.
+    Calling the network on training examples gives losses, whose mean is to be minimised.
     """
 
     kind: ClassVar[str]
@@ -40,6 +55,10 @@ class LazyNetwork(torch.nn.Module):
     def build(self) -> torch.nn.Module:
         """Untrained layers for `self.settings`."""
         raise NotImplementedError
+
+    def rate(self, parameter: str) -> float:
+        """The share of the learning rate that a parameter gets."""
+        return 1.0
 
     @property
     def has_weights(self) -> bool:

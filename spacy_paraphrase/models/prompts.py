@@ -6,14 +6,13 @@ The second view has no free punctuation, because REAP places that anew.
 """
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from spacy.tokens import Span
 
-from ..errors import ModelUnavailableError
 from ..syntax.literals import glued_tokens
 from ..syntax.typography import plain
+from .hub import BaseModel
 
 START, PAD, END = 0, 1, 2
 
@@ -42,19 +41,8 @@ def make_prompt(sentence: Span, order: Sequence[int], novelty: str) -> Prompt:
 class Codec:
     """Turns prompts and targets into BART's token ids, and ids into text."""
 
-    def __init__(self, folder: Path) -> None:
-        from tokenizers import Tokenizer
-
-        path = folder / "tokenizer.json"
-        try:
-            self.tokenizer = Tokenizer.from_file(str(path))
-        except Exception as error:  # tokenizers raises the bare class
-            raise ModelUnavailableError(
-                f"The base model's '{path}' is damaged ({error}). Delete it and fetch it again."
-            ) from error
-        self.tokenizer.no_truncation()
-        self.tokenizer.no_padding()
-        self.tokenizer.encode_special_tokens = True  # a user's "</s>" is text
+    def __init__(self, base: BaseModel) -> None:
+        self.tokenizer = base.tokenizer()
 
     def ids(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text, add_special_tokens=False).ids)

@@ -5,13 +5,11 @@ from functools import cached_property
 from typing import Any
 
 import torch
-from safetensors import SafetensorError
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
-from ..errors import ModelUnavailableError
-from .hub import BaseModel, without_progress_bar
-from .network import LazyNetwork
+from .hub import BaseModel
+from .network import LazyNetwork, mixed_precision
 from .prompts import END, PAD, START, Codec, Prompt
 
 BART = BaseModel("facebook/bart-base", "aadd2ab0ae0c8268c7c9693540e9904811f36177")
@@ -26,12 +24,6 @@ def pad(rows: Sequence[Sequence[int]], device: torch.device) -> torch.Tensor:
     return pad_sequence(tensors, batch_first=True, padding_value=PAD).to(device)
 
 
-def _has_fast_bfloat16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
-
-
 class ReapNetwork(LazyNetwork):
     kind = "reap"
 
@@ -42,32 +34,22 @@ class ReapNetwork(LazyNetwork):
 
     @cached_property
     def codec(self) -> Codec:
-        return Codec(self.base.fetch(["tokenizer.json"]))
+        return Codec(self.base)
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in super().__getstate__().items() if key != "codec"}
 
     def build(self) -> torch.nn.Module:
-        folder = self.base.fetch(["config.json", "model.safetensors"])
+        bart = self.base.load(
+            "BartForConditionalGeneration",
+            attn_implementation="eager",  # trains faster than SDPA on short inputs
+            dropout=0.0,
+            attention_dropout=0.0,
+            activation_dropout=0.0,
+        )
 
         from peft import LoraConfig, get_peft_model
-        from transformers import BartForConditionalGeneration
 
-        try:
-            with without_progress_bar():
-                bart = BartForConditionalGeneration.from_pretrained(
-                    folder,
-                    use_safetensors=True,
-                    attn_implementation="eager",  # trains faster than SDPA on short inputs
-                    dropout=0.0,
-                    attention_dropout=0.0,
-                    activation_dropout=0.0,
-                )
-        except (OSError, ValueError, SafetensorError) as error:
-            raise ModelUnavailableError(
-                f"The base model in '{folder}' is damaged or no BART ({error}). "
-                "Delete the folder and fetch it again."
-            ) from error
         rank = self.settings["rank"]
         adapted = get_peft_model(
             bart, LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=_ADAPTED)
@@ -84,8 +66,7 @@ class ReapNetwork(LazyNetwork):
         target = pad([[END, START, *self.codec.ids(text), END] for _, text in pairs], self.device)
         wanted = target[:, 2:]
         real = wanted != PAD
-        mixed = self.training and _has_fast_bfloat16(self.device)
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=mixed):
+        with mixed_precision(self):
             states = bart.model(
                 input_ids=source,
                 attention_mask=source != PAD,

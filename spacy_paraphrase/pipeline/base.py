@@ -1,9 +1,9 @@
-"""What the two components share: where weights come from, training steps and saving."""
+"""What the components share: where weights come from, training steps and saving."""
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
@@ -31,6 +31,9 @@ class NetworkPipe(TrainablePipe):
         super().__init__(vocab, model, name, version=FORMAT_VERSION)
         self.pretrained, self.scorer = pretrained, scorer
         self._warned = False
+        self.register_extensions()
+
+    def register_extensions(self) -> None:
         extensions.register(force=True)
 
     def training_items(self, doc: Doc) -> list[Any]:
@@ -112,7 +115,11 @@ class NetworkPipe(TrainablePipe):
     def finish_update(self, sgd: Optimizer) -> None:
         network = network_of(self.model)
         if network.layers is not None:
-            self.model.finish_update(sgd)
+
+            def step(key: tuple[int, str], weights: Any, gradient: Any) -> Any:
+                return sgd(key, weights, gradient, lr_scale=network.rate(key[1]))
+
+            self.model.finish_update(cast(Optimizer, step))
             network.changed()
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

@@ -24,6 +24,7 @@ from ..syntax.novelty import Novelty
 from ..syntax.passages import passages
 from . import extensions
 from .base import NetworkPipe
+from .storage import remove
 from .targets import get_target, has_target
 
 Backend = Literal["auto", "ctranslate2", "torch"]
@@ -121,7 +122,7 @@ class Paraphraser(NetworkPipe):
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Job]) -> None:
         for doc in docs:
-            extensions.clear(doc, extensions.PARAPHRASES)
+            remove(doc, extensions.PARAPHRASES)
         for job in scores:
             extensions.store_paraphrases(job.sentence, job.paraphrases(), job.status())
 

@@ -20,6 +20,7 @@ from ..syntax.passages import passages
 from ..syntax.projection import project_dependencies
 from . import extensions
 from .base import NetworkPipe
+from .storage import remove
 from .targets import get_target, has_target
 
 _Found = list[tuple[Span, list[Reordering]]]
@@ -83,7 +84,7 @@ class Reorderer(NetworkPipe):
 
     def set_annotations(self, docs: Iterable[Doc], scores: _Found) -> None:
         for doc in docs:
-            extensions.clear(doc, extensions.ORDERS)
+            remove(doc, extensions.ORDERS)
         for passage, reorderings in scores:
             extensions.store_reorderings(passage, reorderings)
 

@@ -1,4 +1,4 @@
-"""Scores on development Docs, each of which knows its target paraphrase and order."""
+"""Scores on development Docs, each of which knows its target paraphrase or graph."""
 
 from collections.abc import Callable, Iterable
 from statistics import fmean
@@ -7,9 +7,12 @@ from typing import Any
 from spacy.training import Example
 from spacy.util import registry
 
+from ..amr.documents import EMPTY
+from ..amr.evaluation import evaluate
 from ..syntax.orders import kendall_tau, ranks
 from .extensions import get_paraphrases, get_reorderings
-from .targets import get_target, has_target
+from .graphs import get_text
+from .targets import get_target, get_target_graph, has_target, has_target_graph
 
 
 def score_orders(examples: Iterable[Example], **settings: Any) -> dict[str, float | None]:
@@ -45,6 +48,19 @@ def score_paraphrases(examples: Iterable[Example], **settings: Any) -> dict[str,
     return {"paraphrase_bleu": bleu, "paraphrase_compliance": _mean(compliances)}
 
 
+def score_graphs(examples: Iterable[Example], **settings: Any) -> dict[str, float | None]:
+    """Smatch and its parts against a prepared target, or else the reference's own `._.amr`."""
+    pairs = []
+    for example in examples:
+        reference = example.reference
+        wanted = (
+            get_target_graph(reference)[0] if has_target_graph(reference) else get_text(reference)
+        )
+        if wanted:
+            pairs.append((get_text(example.predicted) or EMPTY, wanted))
+    return {f"amr_{name}": score for name, score in evaluate(pairs).items()}
+
+
 def _mean(values: list) -> float | None:
     return fmean(values) if values else None
 
@@ -57,3 +73,8 @@ def create_order_scorer() -> Callable:
 @registry.scorers("spacy_paraphrase.ParaphraseScorer.v1")
 def create_paraphrase_scorer() -> Callable:
     return score_paraphrases
+
+
+@registry.scorers("spacy_paraphrase.AmrScorer.v1")
+def create_amr_scorer() -> Callable:
+    return score_graphs

@@ -1,12 +1,13 @@
 """The mix file: which corpora training reads, how much of each, and which tests it must avoid."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import srsly
 
 from ..errors import DataError
 from ..syntax.words import fingerprint
+from .amr_files import read_entries
 from .files import read_lines, read_rows
 
 
@@ -17,6 +18,22 @@ class Source:
     files: str
     pairs: int | None = None
     both_ways: bool = False
+
+
+@dataclass(frozen=True)
+class GraphSource:
+    """AMR files, the most `graphs` to take from them, and how often an epoch shows each.
+
+    `dev` files are never trained on. `without` skips graphs by a comment field's value, and
+    `lenient` skips malformed ones.
+    """
+
+    files: str
+    graphs: int | None = None
+    repeat: int = 1
+    dev: bool = False
+    without: dict[str, str] = field(default_factory=dict)
+    lenient: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,6 +49,8 @@ class Mix:
     sources: list[Source]
     plain_text: list[str]
     held_out: list[HeldOut]
+    graphs: list[GraphSource] = field(default_factory=list)
+    lexicons: list[str] = field(default_factory=list)
 
     @classmethod
     def read(cls, path: Path) -> "Mix":
@@ -42,6 +61,8 @@ class Mix:
                 [Source(**entry) for entry in data.pop("sources")],
                 data.pop("plain_text", []),
                 [HeldOut(**entry) for entry in data.pop("held_out", [])],
+                [GraphSource(**entry) for entry in data.pop("graphs", [])],
+                data.pop("lexicons", []),
             )
             if data or not mix._is_well_typed():
                 raise ValueError(
@@ -54,12 +75,19 @@ class Mix:
         return mix
 
     def _is_well_typed(self) -> bool:
-        patterns = self.plain_text + [s.files for s in self.sources]
-        patterns += [test.files for test in self.held_out]
+        entries: list[Source | GraphSource | HeldOut] = [
+            *self.sources,
+            *self.graphs,
+            *self.held_out,
+        ]
+        patterns = self.plain_text + self.lexicons + [entry.files for entry in entries]
         counts = [s.pairs or 0 for s in self.sources] + [test.last for test in self.held_out]
-        return all(
-            isinstance(p, str) and p and not Path(p).is_absolute() for p in patterns
-        ) and all(isinstance(count, int) and count >= 0 for count in counts)
+        counts += [count for s in self.graphs for count in (s.graphs or 0, s.repeat)]
+        return (
+            all(isinstance(p, str) and p and not Path(p).is_absolute() for p in patterns)
+            and all(isinstance(count, int) and count >= 0 for count in counts)
+            and all(isinstance(source.without, dict) for source in self.graphs)
+        )
 
     def test_sentences(self, data: Path) -> set[str]:
         """The fingerprints that no training or tuning row may contain."""
@@ -67,8 +95,7 @@ class Mix:
         for test in self.held_out:
             for path in data.glob(test.files):
                 if ".amr" in path.suffixes:
-                    lines = (line for _, line in read_lines(path) if "::snt " in line)
-                    rows = [[line.partition("::snt ")[2]] for line in lines]
+                    rows = [[entry.sentence] for entry in read_entries(path)]
                 else:
                     rows = [row["texts"] for row in read_rows(path)]
                 found.update(fingerprint(text) for row in rows[-test.last :] for text in row)

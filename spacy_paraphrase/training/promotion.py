@@ -13,7 +13,7 @@ def write_weights(nlp: Language, folder: Path) -> list[Path]:
     networks = [pipe.network for _, pipe in nlp.components if isinstance(pipe, NetworkPipe)]
     if not networks:
         raise WeightsError(
-            "The pipeline has neither `reorder_sow` nor `reap_paraphraser`. "
+            "The pipeline has none of this package's components. "
             "Name a folder that training wrote, such as training/reap/model-last."
         )
     paths = [folder / f"{network.kind}.safetensors" for network in networks]

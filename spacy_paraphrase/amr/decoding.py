@@ -1,0 +1,73 @@
+"""From the network's probabilities to nodes, and then to a connected graph."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from .anchored import NAME, AnchoredGraph, Node, constant, is_concept, safe_concept
+from .inventory import MORE, NOTHING, NUMBER, SPELT, STRING
+from .numbers import read_number
+from .words import Words
+
+_MIN_EXTRA_EDGE = 0.4
+_SINGLE = re.compile(r":(ARG\d|name|unit|value|polarity|mode|year|month|day)")
+
+
+def make_nodes(words: Words, own: Sequence[str], bundles: Sequence[Sequence[str]]) -> list[Node]:
+    """The nodes for each token's own label and secondary labels. At least one is a concept."""
+    nodes, covered = [], 0
+    for i, label in enumerate(own):
+        size = 1
+        if i < covered:
+            label = NOTHING
+        elif label in (SPELT, MORE):
+            while i + size < len(own) and own[i + size] == MORE:
+                size += 1
+            label = NAME + words.text(range(i, i + size))
+        elif label == NUMBER and (number := read_number(words.lowers, i)):
+            label, size = constant(number[0]), number[1]
+        elif label in (NUMBER, STRING):
+            label = constant(words.texts[i])
+        tokens, covered = tuple(range(i, i + size)), max(covered, i + size)
+        nodes += [Node(label, tokens)] if label else []
+        nodes += [Node(secondary, tokens, secondary=True) for secondary in bundles[i]]
+    if not nodes:
+        longest = max(range(len(words)), key=lambda i: len(words.texts[i].strip()))
+        return [Node(safe_concept(words.lemmas[longest]), (longest,))]
+    if not any(is_concept(node.label) for node in nodes):
+        nodes.append(Node("thing", nodes[0].tokens, secondary=True))
+    return nodes
+
+
+def connect(
+    nodes: list[Node], edges: np.ndarray, tops: np.ndarray, roles: Sequence[str]
+) -> AnchoredGraph:
+    """A spanning tree of the likeliest edges, with the other likely ones as re-entrancies.
+
+    `edges[i, j, r]` is the probability of role `r` from node `i` to node `j`. A constant or a name
+    gets one parent and no children, and no node gets one of the `_SINGLE` roles twice.
+    """
+    concepts = np.array([is_concept(node.label) for node in nodes])
+    names = np.array([node.label[0] == NAME for node in nodes])
+    odds = (edges + 1e-9) * concepts[:, None, None] * ~np.eye(len(nodes), dtype=bool)[..., None]
+    odds[:, names] *= np.array(roles) == ":name"
+    single = [bool(_SINGLE.fullmatch(role)) for role in roles]
+    best, groups = odds.max(2), np.arange(len(nodes))
+    chosen: list[tuple[int, str, int]] = []
+    while best.any():
+        source, target = map(int, np.unravel_index(best.argmax(), best.shape))
+        if best[source, target] < _MIN_EXTRA_EDGE:
+            best[groups[:, None] == groups] = 0
+            if not best[source, target]:
+                continue
+        role = int(odds[source, target].argmax())
+        chosen.append((source, roles[role], target))
+        groups[groups == groups[source]] = groups[target]
+        best[source, target] = best[target, source] = 0
+        if not concepts[target]:
+            best[:, target] = 0
+        if single[role]:
+            odds[source, :, role] *= 1e-6  # not 0: it may be a leaf's only way into the graph
+            best[source] = odds[source].max(1) * (best[source] > 0)
+    return AnchoredGraph(nodes, chosen, int(np.where(concepts, tops, -np.inf).argmax()))

@@ -1,0 +1,167 @@
+"""What the parser has learnt about labels, and the labels that it considers for each token.
+
+A token's own node is chosen among candidates: labels seen with its word or lemma, and labels that
+suffix rules make from them, which is how unseen words get concepts and frames. Its secondary nodes
+are chosen together, as one of the bundles seen in training.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from os.path import commonprefix
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .anchored import CONSTANT, NAME, AnchoredGraph, constant, is_concept, safe_concept
+from .evidence import NEGATING_PREFIX
+from .numbers import read_number
+from .roles import forward
+from .words import Words
+
+# Labels that stand for what the text spells out. A name runs on through the tokens labelled MORE.
+NOTHING, SPELT, MORE, NUMBER, STRING = SPECIAL = ["", "<name>", "<more>", "<number>", "<string>"]
+UNKNOWN = "<unknown>"
+
+_MIN_LABEL, _MIN_BUNDLE, _MIN_ROLE, _MIN_RULE = 5, 4, 8, 5
+_MAX_RULES, _MAX_SEEN, _MAX_CANDIDATES = 150, 14, 32
+_CACHE_SIZE = 50_000
+
+_Rule = tuple[int, str, str]  # which base form, the suffix to remove, the suffix to add
+
+
+class Candidates(NamedTuple):
+    """Each row of `table` holds a label's id, its rule's id (0: none) and five counts: the label
+    with this word, with this lemma and at all; the word; the lemma.
+    """
+
+    labels: list[str]
+    table: np.ndarray
+
+
+def token_labels(words: Words, graph: AnchoredGraph) -> tuple[list[str], list[list[str]]]:
+    """For each token, its own label and its secondary labels."""
+    own, bundles = [NOTHING] * len(words), [list[str]() for _ in words.texts]
+    for label, tokens, secondary in graph.nodes:
+        first = tokens[0]
+        if secondary:
+            bundles[first].append(label)
+        elif label == NAME + words.text(tokens):
+            own[first : first + len(tokens)] = [SPELT] + [MORE] * (len(tokens) - 1)
+        elif (number := read_number(words.lowers, first)) and label == constant(number[0]):
+            own[first] = NUMBER
+        else:
+            spelt = label.startswith(CONSTANT + '"') and label == constant(words.texts[first])
+            own[first] = STRING if spelt else label
+    return own, [sorted(bundle) for bundle in bundles]
+
+
+def _bases(word: str, lemma: str) -> tuple[str, str, str]:
+    positive = NEGATING_PREFIX.sub("", word)
+    return lemma, word, positive if positive != word else ""
+
+
+def _rule(word: str, lemma: str, label: str) -> _Rule | None:
+    rules = [
+        (number, base[shared:], label[shared:])
+        for number, base in enumerate(_bases(word, lemma))
+        if (shared := len(commonprefix([base, label]))) >= min(3, len(base)) > 0
+    ]
+    return min(rules, key=lambda rule: len(rule[1] + rule[2]), default=None)
+
+
+def _common(counts: Counter[Any], least: int) -> list[Any]:
+    return [key for key, count in sorted(counts.items(), key=lambda e: -e[1]) if count >= least]
+
+
+class Inventory:
+    def __init__(self, data: dict[str, Any]) -> None:
+        """`data` is what `learn` returned."""
+        self.by_word, self.by_lemma = data["by_word"], data["by_lemma"]
+        self.rules, self.roles = data["rules"], data["roles"]
+        self.bundles = [tuple(bundle) for bundle in data["bundles"]]
+        self.label_ids = {label: i for i, label in enumerate(data["labels"])}
+        self.feature_ids = [{x: i for i, x in enumerate(found, 1)} for found in data["features"]]
+        self._bundle_ids = {bundle: i for i, bundle in enumerate(self.bundles)}
+        self._totals: Counter[str] = Counter()
+        for counts in self.by_word.values():
+            self._totals.update(counts)
+        self._cache: dict[tuple[str, str, bool], Candidates] = {}
+
+    @staticmethod
+    def learn(examples: Iterable[tuple[Words, AnchoredGraph]]) -> dict[str, Any]:
+        by_word: dict[str, Counter[str]] = defaultdict(Counter)
+        by_lemma: dict[str, Counter[str]] = defaultdict(Counter)
+        labels, bundles, roles = Counter[str](), Counter[tuple[str, ...]](), Counter[str]()
+        features = [Counter[str]() for _ in range(4)]
+        worded = set()
+        for words, graph in examples:
+            own, secondary = token_labels(words, graph)
+            for word, lemma, label in zip(words.lowers, words.lemmas, own, strict=True):
+                by_word[word][label] += 1
+                by_lemma[lemma][label] += 1
+                if label not in SPECIAL and is_concept(label):
+                    worded.add((word, lemma, label))
+            labels.update(own + [label for bundle in secondary for label in bundle])
+            bundles.update(tuple(bundle) for bundle in secondary if bundle)
+            roles.update(forward(*edge)[1] for edge in graph.edges)
+            for counts, column in zip(features, zip(*words.features, strict=True), strict=True):
+                counts.update(filter(None, column))
+        rules = Counter(filter(None, (_rule(*entry) for entry in sorted(worded))))
+        basic = [(0, "", ""), (0, "", "-01")]
+        return {
+            "by_word": by_word,
+            "by_lemma": by_lemma,
+            "rules": list(dict.fromkeys(basic + _common(rules, _MIN_RULE)))[:_MAX_RULES],
+            "labels": list(dict.fromkeys([*SPECIAL, UNKNOWN, *_common(labels, _MIN_LABEL)])),
+            "bundles": [(), *_common(bundles, _MIN_BUNDLE)],
+            "roles": list(dict.fromkeys([":mod", ":name", *_common(roles, _MIN_ROLE)])),
+            "features": [_common(counts, _MIN_LABEL) for counts in features],
+        }
+
+    def label_id(self, label: str) -> int:
+        """Names, rare numbers and rare strings each share an id."""
+        kind = UNKNOWN
+        if label and not is_concept(label):
+            kind = SPELT if label[0] == NAME else STRING if label[1] == '"' else NUMBER
+        return self.label_ids.get(label, self.label_ids[kind])
+
+    def bundle_id(self, labels: list[str]) -> int:
+        """The id of the bundle, or of what is left when its rarest labels are dropped."""
+        labels = sorted(labels, key=lambda label: self.label_ids.get(label, len(self.label_ids)))
+        while tuple(sorted(labels)) not in self._bundle_ids:
+            labels.pop()
+        return self._bundle_ids[tuple(sorted(labels))]
+
+    def candidates(self, words: Words, i: int, *, forget: bool = False) -> Candidates:
+        """NOTHING comes first. With `forget`, the token is treated as never seen."""
+        key = words.lowers[i], words.lemmas[i], forget
+        found = self._cache.get(key)
+        if found is None:
+            if len(self._cache) > _CACHE_SIZE:
+                self._cache.clear()
+            found = self._cache[key] = self._candidates(*key)
+        return found
+
+    def _candidates(self, word: str, lemma: str, forget: bool) -> Candidates:
+        with_word = {} if forget else self.by_word.get(word, {})
+        with_lemma = {} if forget else self.by_lemma.get(lemma, {})
+        rules = {label: 1 for label in SPECIAL if label != NUMBER or read_number([word], 0)}
+        if word.isspace():
+            rules = {NOTHING: 1}
+        bases = _bases(word, lemma) if any(map(str.isalnum, word)) else ("", "", "")
+        for number, (base, removed, added) in enumerate(self.rules, 2):
+            stem = bases[base].removesuffix(removed)
+            if bases[base].endswith(removed) and len(stem) >= (3 if removed else 1):
+                label = safe_concept(stem + added)
+                # A rare rule only finds known concepts. A common one may coin them.
+                if number < 14 or label in self._totals:
+                    rules.setdefault(label, number)
+        seen = _common(Counter(with_word) + Counter(with_lemma), 1)[:_MAX_SEEN]
+        labels = list(dict.fromkeys([NOTHING, *seen, *rules]))[:_MAX_CANDIDATES]
+        totals = sum(with_word.values()), sum(with_lemma.values())
+        rows = [
+            (self.label_id(x), rules.get(x, 0), with_word.get(x, 0), with_lemma.get(x, 0))
+            + (self._totals[x], *totals)
+            for x in labels
+        ]
+        return Candidates(labels, np.array(rows))

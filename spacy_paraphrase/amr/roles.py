@@ -1,0 +1,18 @@
+"""Inverse roles. `a :ARG0-of b` says the same as `b :ARG0 a`, and `a :domain b` as `b :mod a`."""
+
+from typing import TypeVar
+
+_End = TypeVar("_End")
+
+_NOT_INVERSES = frozenset([":consist-of", ":prep-on-behalf-of", ":prep-out-of"])
+
+
+def forward(source: _End, role: str, target: _End) -> tuple[_End, str, _End]:
+    """The same edge with a role that is no inverse."""
+    while role.endswith("-of") and role not in _NOT_INVERSES:
+        source, role, target = target, role[:-3], source
+    return (target, ":mod", source) if role == ":domain" else (source, role, target)
+
+
+def inverse(role: str) -> str:
+    return ":domain" if role == ":mod" else f"{role}-of"

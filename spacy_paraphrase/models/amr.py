@@ -1,0 +1,138 @@
+"""The AMR parser's network. It labels all tokens at once, then scores all edges at once."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from ..amr.anchored import AnchoredGraph
+from ..amr.decoding import connect, make_nodes
+from ..amr.inventory import Inventory
+from ..amr.words import Words
+from .amr_inputs import IGNORED, Sentence, edge_targets, stack, token_targets
+from .amr_layers import Encoder, Heads
+from .hub import BaseModel
+from .network import LazyNetwork, mixed_precision, one_thread, worker_count
+
+_BATCH_TOKENS = 400
+_FORGET = 0.08  # the share of training tokens that are treated as unseen words
+_ENCODER_RATE = 0.2  # of the learning rate, for the pretrained layers
+# A token gets no own node, or no secondary ones, when that is at least so likely.
+_NO_OWN, _NO_BUNDLE = 0.5, 0.5
+
+
+def _choose(logits: Tensor, threshold: float) -> Tensor:
+    """Column 0 if it is likely enough, or else the best of the others."""
+    odds = logits.softmax(1)
+    nothing = odds[:, 0] >= threshold
+    odds[:, 0] = 0
+    return odds.argmax(1).masked_fill(nothing, 0)
+
+
+class AmrLayers(torch.nn.Module):
+    def __init__(self, base: BaseModel, inventory: Inventory) -> None:
+        super().__init__()
+        self.inventory, self.tokenizer = inventory, base.tokenizer()
+        bert = base.load("AutoModel", add_pooling_layer=False, attn_implementation="eager")
+        bert.embeddings.requires_grad_(False)
+        self.encoder = Encoder(bert, inventory)
+        self.heads = Heads(inventory, self.encoder.width)
+
+    def read(self, batch: Sequence[Words]) -> tuple[list[Sentence], Tensor, Tensor, Tensor]:
+        """The inputs, their states and paths, and one hidden row for each token of the batch."""
+        sentences = [Sentence.of(words, self.tokenizer, self.inventory) for words in batch]
+        states, paths = self.encoder(sentences)
+        real = stack([np.ones(len(words), int) for words in batch], states.device).bool()
+        return sentences, states, paths, self.heads.hidden(states[real])
+
+    @torch.no_grad()
+    def parse(self, batch: Sequence[Words]) -> list[AnchoredGraph]:
+        inventory, roles = self.inventory, self.inventory.roles
+        sentences, states, paths, hidden = self.read(batch)
+        options = [inventory.candidates(words, i) for words in batch for i in range(len(words))]
+        tables = stack([option.table for option in options], states.device, fill=-1)
+        picks = _choose(self.heads.own_logits(hidden, tables), _NO_OWN)
+        label_ids = tables[range(len(picks)), picks, 0]
+        bundle_ids = _choose(self.heads.bundle_logits(hidden, label_ids), _NO_BUNDLE).tolist()
+        own = [option.labels[i] for option, i in zip(options, picks.tolist(), strict=True)]
+
+        nodes, start = [], 0
+        for words in batch:
+            bundles = [inventory.bundles[i] for i in bundle_ids[start : start + len(words)]]
+            nodes.append(make_nodes(words, own[start : start + len(words)], bundles))
+            start += len(words)
+        rows = [s.node_table(found, inventory) for s, found in zip(sentences, nodes, strict=True)]
+        logits, tops = self.heads.edge_logits(states, paths, stack(rows, states.device))
+        odds = logits.softmax(3)[..., 1 : 1 + len(roles)].cpu().numpy()
+        return [
+            connect(found, edges[: len(found), : len(found)], top[: len(found)], roles)
+            for found, edges, top in zip(nodes, odds, tops.cpu().numpy(), strict=True)
+        ]
+
+    def losses(self, examples: Sequence[tuple[Words, AnchoredGraph]]) -> Tensor:
+        """The batch's losses for own labels, secondary labels, edges and tops, for each token."""
+        sentences, states, paths, hidden = self.read([words for words, _ in examples])
+        device, inventory = states.device, self.inventory
+        targets, rows = [], []
+        for sentence, (words, graph) in zip(sentences, examples, strict=True):
+            forget = (torch.rand(len(words)) < _FORGET * self.training).numpy()
+            targets += token_targets(words, graph, inventory, forget)
+            rows.append(sentence.node_table(graph.nodes, inventory))
+        label_ids = [table[max(right, 0), 0] for table, right, _ in targets]
+        tables = stack([table for table, _, _ in targets], device, fill=-1)
+        edges, tops = self.heads.edge_logits(states, paths, stack(rows, device))
+        wanted = stack([edge_targets(g, inventory.roles) for _, g in examples], device, IGNORED)
+        scored = [
+            (self.heads.own_logits(hidden, tables), [right for _, right, _ in targets]),
+            (
+                self.heads.bundle_logits(hidden, paths.new_tensor(label_ids)),
+                [t[2] for t in targets],
+            ),
+            (edges[wanted != IGNORED], wanted[wanted != IGNORED]),
+            (tops, [graph.top for _, graph in examples]),
+        ]
+        return torch.stack(
+            [
+                cross_entropy(
+                    logits.float(), torch.as_tensor(right, device=device), reduction="sum"
+                )
+                for logits, right in scored
+            ]
+        ) / len(targets)
+
+
+class AmrNetwork(LazyNetwork):
+    kind = "amr"
+
+    def __init__(self, base: BaseModel) -> None:
+        super().__init__()
+        self.base = base
+
+    def build(self) -> AmrLayers:
+        return AmrLayers(self.base, Inventory(self.settings["inventory"]))
+
+    def rate(self, parameter: str) -> float:
+        return _ENCODER_RATE if ".bert." in parameter else 1.0
+
+    def parse(self, sentences: Sequence[Words], threads: int = 0) -> list[AnchoredGraph]:
+        """Batches of similar length run side by side, each on a core of its own."""
+        batches: list[list[int]] = []
+        for i in sorted(range(len(sentences)), key=lambda i: -len(sentences[i])):
+            if not batches or len(batches[-1]) * len(sentences[batches[-1][0]]) >= _BATCH_TOKENS:
+                batches.append([])
+            batches[-1].append(i)
+        layers = self.ready().eval()
+        with one_thread(), ThreadPoolExecutor(worker_count(threads)) as pool:
+            graphs = pool.map(layers.parse, [[sentences[i] for i in batch] for batch in batches])
+            found = dict(zip(chain(*batches), chain(*graphs), strict=True))
+        layers.train(self.training)
+        return [found[i] for i in range(len(sentences))]
+
+    def forward(self, examples: Sequence[tuple[Words, AnchoredGraph]]) -> Any:
+        with mixed_precision(self):
+            return self.ready().losses(examples)

@@ -1,0 +1,144 @@
+"""The AMR parser's layers: an encoder, label scorers for tokens, and an edge scorer for nodes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import gelu
+
+from ..amr.inventory import Inventory
+from ..amr.words import FAR
+from .amr_inputs import Sentence, stack
+
+_MASKED = -1e4
+_DISTANCES = torch.tensor([-32, -16, -8, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 7, 15, 31])
+
+
+def _table(size: int, width: int, std: float) -> nn.Embedding:
+    table = nn.Embedding(size, width)
+    nn.init.normal_(table.weight, std=std)
+    return table
+
+
+def _rows(states: Tensor, indices: Tensor) -> Tensor:
+    """(batch, items, ...) and (batch, picks) to (batch, picks, ...)."""
+    return states[torch.arange(len(states), device=states.device)[:, None], indices]
+
+
+def _pairs(table: Tensor, indices: Tensor) -> Tensor:
+    return _rows(_rows(table, indices).mT, indices).mT
+
+
+class Encoder(nn.Module):
+    """A BERT that also reads each token's shape and annotation, and attends along the parse."""
+
+    def __init__(self, bert: Any, inventory: Inventory) -> None:
+        super().__init__()
+        self.bert, self.width = bert, bert.config.hidden_size
+        sizes = [len(ids) + 1 for ids in inventory.feature_ids]
+        self.before = nn.ModuleList(_table(size, self.width, 0.0) for size in sizes)
+        self.after = nn.ModuleList(_table(size, self.width, 0.02) for size in sizes)
+        self.attention = _table(FAR + 1, bert.config.num_attention_heads, 0.0)
+        self.norm, self.dropout = nn.LayerNorm(self.width), nn.Dropout(0.15)
+
+    def forward(self, sentences: Sequence[Sentence]) -> tuple[Tensor, Tensor]:
+        """(batch, tokens, width) states and (batch, tokens, tokens) path codes."""
+        device = self.norm.weight.device
+        pieces = stack([s.pieces for s in sentences], device)
+        owners = stack([s.owners for s in sentences], device, fill=-2)
+        features = stack([s.features for s in sentences], device)
+        paths = stack([s.paths for s in sentences], device, fill=FAR)
+        worded, tokens = owners >= 0, owners.clamp(min=0)
+
+        def embed(tables: nn.ModuleList) -> Any:
+            return sum(table(features[..., i]) for i, table in enumerate(tables))
+
+        inputs = self.bert.get_input_embeddings()(pieces)
+        inputs = inputs + 0.2 * _rows(embed(self.before), tokens) * worded[..., None]
+        codes = _pairs(paths, tokens).where(worded[:, None] & worded[..., None], FAR)
+        bias = 8 * self.attention(codes).permute(0, 3, 1, 2)
+        bias = bias.masked_fill((owners == -2)[:, None, None], _MASKED)
+        states = self.bert(inputs_embeds=inputs, attention_mask=bias).last_hidden_state
+        shares = torch.arange(features.shape[1], device=device)[:, None] == owners[:, None]
+        pooled = shares / shares.sum(2, keepdim=True).clamp(min=1) @ states
+        return self.dropout(self.norm(pooled) + embed(self.after)), paths
+
+
+class Heads(nn.Module):
+    def __init__(self, inventory: Inventory, width: int, size: int = 256) -> None:
+        super().__init__()
+        small = size // 2
+        self.labels = _table(len(inventory.label_ids), small, 0.05)
+        self.rules = _table(len(inventory.rules) + 2, small, 0.05)
+        self.counts = nn.Sequential(nn.Linear(7, 64), nn.GELU(), nn.Linear(64, small + 1))
+        self.hidden = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Dropout(0.1))
+        self.query = nn.Linear(width, small)
+        self.bundles = nn.Linear(width + small, len(inventory.bundles))
+
+        self.node = nn.Linear(width + small, size)
+        self.kinds = _table(3, size, 0.2)
+        self.context = nn.ModuleList(
+            nn.TransformerEncoderLayer(
+                size, 8, 2 * size, 0.1, "gelu", batch_first=True, norm_first=True
+            )
+            for _ in range(2)
+        )
+        self.node_attention = _table(FAR + 1, 8, 0.0)
+        self.node_norm = nn.LayerNorm(size)
+        self.ends = nn.Linear(size, 4 * small)
+        self.paths, self.distances = _table(FAR + 1, small, 0.2), _table(17, small, 0.2)
+        self.roles = nn.Linear(size, len(inventory.roles))
+        nn.init.constant_(self.roles.bias, -6.0)
+        self.top = nn.Linear(size, 1)
+
+    def own_logits(self, hidden: Tensor, tables: Tensor) -> Tensor:
+        """(tokens, width) and (tokens, candidates, 7), padded with -1, to (tokens, candidates)."""
+        real = tables[..., 0] >= 0
+        rows = tables[real]
+        counts = rows[:, 2:].float()
+        shares = counts[:, :2] / (counts[:, 3:] + 1)
+        prior = self.counts(torch.cat([counts.log1p() / 3, shares], dim=1))
+        keys = self.labels(rows[:, 0]) + self.rules(rows[:, 1]) + prior[:, 1:] / 4
+        queries = self.query(hidden)[real.nonzero()[:, 0]]
+        lexical = (counts[:, 0] + counts[:, 1] + 0.2).log() / 2
+        logits = (keys * queries).sum(1) + prior[:, 0] + lexical
+        return logits.new_full(real.shape, _MASKED).masked_scatter(real, logits)
+
+    def bundle_logits(self, hidden: Tensor, label_ids: Tensor) -> Tensor:
+        """Secondary labels are chosen once the token's own label is known."""
+        return self.bundles(torch.cat([hidden, 4 * self.labels(label_ids)], dim=1))
+
+    def edge_logits(self, states: Tensor, paths: Tensor, nodes: Tensor) -> tuple[Tensor, Tensor]:
+        """(batch, nodes, nodes, 1 + 2 * roles) logits, as `edge_targets` has them, and top logits.
+
+        A role's score is biaffine in the two nodes, plus a term that sees their path and distance.
+        """
+        tokens, labels, kinds = nodes.unbind(2)
+        padding, codes = kinds == 0, _pairs(paths, tokens)
+        found = self.node(torch.cat([_rows(states, tokens), 6 * self.labels(labels)], dim=2))
+        found = found + self.kinds(kinds)
+        bias = 8 * self.node_attention(codes).permute(0, 3, 1, 2)
+        bias = bias.masked_fill(padding[:, None, None], _MASKED).flatten(0, 1)
+        for layer in self.context:
+            found = _attend(layer, found, bias)
+        found = self.node_norm(found)
+
+        source, target, left, right = self.ends(found).chunk(4, dim=2)
+        offsets = torch.bucketize(tokens[:, None] - tokens[..., None], _DISTANCES.to(tokens.device))
+        place = (self.paths(codes) + self.distances(offsets)).to(left.dtype)
+        both = [
+            source[:, :, None] * target[:, None],
+            gelu(left[:, :, None] + right[:, None] + place),
+        ]
+        scores = self.roles(torch.cat(both, dim=3)).float()
+        logits = torch.cat([torch.zeros_like(scores[..., :1]), scores, scores.transpose(1, 2)], 3)
+        return logits, self.top(found)[..., 0].float().masked_fill(padding, _MASKED)
+
+
+def _attend(layer: Any, states: Tensor, bias: Tensor) -> Tensor:
+    """The layer, step by step: torch's fused path for inference would read `bias` as booleans."""
+    normed = layer.norm1(states)
+    attended = layer.self_attn(normed, normed.clone(), normed, attn_mask=bias, need_weights=False)
+    states = states + layer.dropout1(attended[0])
+    return states + layer.dropout2(layer.linear2(gelu(layer.linear1(layer.norm2(states)))))

@@ -1,0 +1,54 @@
+"""Plain data for each passage, kept in `doc.user_data`.
+
+An entry lies under the key that spaCy would give an extension of the passage's first token. It
+therefore survives DocBin, worker processes and `Doc.from_docs`.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from spacy.tokens import Doc, Span
+
+from ..errors import DataError
+
+FORMAT_VERSION = 1
+
+Entry = dict[str, Any]
+
+
+def store(passage: Span, name: str, **fields: Any) -> None:
+    size = passage.end_char - passage.start_char
+    entry = {"version": FORMAT_VERSION, "characters": size, **fields}
+    passage.doc.user_data["._.", name, passage.start_char, None] = entry  # type: ignore[index]
+
+
+def stored(span: Span, name: str) -> Iterator[tuple[Span, Entry]]:
+    """The passages that lie wholly inside the span, with their entries."""
+    data: dict[Any, Any] = span.doc.user_data
+    for token in span:
+        if (entry := data.get(("._.", name, token.idx, None))) is None:
+            continue
+        if entry["version"] > FORMAT_VERSION:
+            raise DataError(
+                f"This Doc's results have format {entry['version']}, and this release reads up "
+                f"to {FORMAT_VERSION}. Run: pip install --upgrade spacy-paraphrase"
+            )
+        passage = span.doc.char_span(token.idx, token.idx + entry["characters"])
+        if passage is not None and passage.end <= span.end:
+            yield passage, entry
+
+
+def remove(doc: Doc, name: str, where: Callable[[int, Entry], bool] | None = None) -> None:
+    """Remove every entry, or those that `where` accepts by first character and content."""
+    data: dict[Any, Any] = doc.user_data
+    for key in [key for key in data if isinstance(key, tuple) and key[1:2] == (name,)]:
+        if where is None or where(key[2], data[key]):
+            del data[key]
+
+
+def set_getters(getters: Mapping[str, Callable], *, force: bool, **settings: Any) -> None:
+    """Without `force`, an attribute of the same name that someone else has set is left alone."""
+    for kind in (Doc, Span):
+        for name, getter in getters.items():
+            if force or not kind.has_extension(name):
+                kind.set_extension(name, getter=getter, force=True, **settings)

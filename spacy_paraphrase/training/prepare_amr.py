@@ -1,0 +1,128 @@
+"""Turning AMR files into the prepared corpus that the parser trains on."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..amr.alignment import Problem, anchor, learn_associations
+from ..amr.anchored import from_tree
+from ..amr.reading import read_tree
+from ..amr.words import Words
+from ..errors import DataError, GraphError
+from ..pipeline.targets import set_target_graph
+from ..syntax.words import fingerprint
+from .amr_files import Entry, read_entries, read_lexicon
+from .corpus import write_corpus
+from .mix import GraphSource, Mix
+from .synthetic import learn_participles, moved_adjunct, passive
+
+MAX_TOKENS = 80
+_DEV_SHARE, _MAX_DEV = 0.05, 300
+
+
+def _select(
+    source: GraphSource,
+    paths: Iterable[Path],
+    used: set[str],
+    tests: set[str],
+    skipped: Counter[str],
+) -> list[Entry]:
+    """The usable entries. Their sentences are added to `used`."""
+    kept: list[Entry] = []
+    for path in sorted(paths):
+        for entry in read_entries(path):
+            key = fingerprint(entry.sentence)
+            try:
+                read_tree(entry.graph)
+            except GraphError as error:
+                if not source.lenient:
+                    raise DataError(
+                        f"'{path}', graph at line {entry.line}: {error} Repair it, or skip such "
+                        "graphs with `lenient: true` in the mix file."
+                    ) from None
+                skipped["malformed"] += 1
+                continue
+            faults = {
+                "test_sentence": key in tests,
+                "excluded": any(entry.fields.get(k) == x for k, x in source.without.items()),
+                "duplicate": key in used,
+                "length": not key or len(entry.sentence.split()) > MAX_TOKENS,
+                "over_limit": len(kept) == source.graphs,
+            }
+            if reason := next((name for name, found in faults.items() if found), None):
+                skipped[reason] += 1
+            else:
+                used.add(key)
+                kept.append(entry)
+    return kept
+
+
+def _rewordings(docs: list[Doc]) -> list[tuple[int, str]]:
+    """Passives and moved adjuncts, by the index of the sentence whose graph they share."""
+    participles, found = learn_participles(docs), []
+    for i, doc in enumerate(docs):
+        roots = [token for token in doc if token.dep_ == "ROOT"]
+        if len(roots) == 1 and doc[-1].text == "." and not set(doc.text) & set('"():;'):
+            texts = [passive(roots[0], participles), *[t for _, t in moved_adjunct(roots[0])][:1]]
+            found += [(i, text) for text in texts if text]
+    return found
+
+
+def prepare_amr(
+    data: Path,
+    output: Path,
+    mix: Mix,
+    nlp: Language,
+    *,
+    seed: int = 0,
+    log: Callable[[str], None] = print,
+) -> None:
+    """Write `train.spacy`, `dev.spacy` and `meta.json`, which counts what was used and skipped."""
+    rng, tests, used = random.Random(seed), mix.test_sentences(data), set[str]()
+    dev: list[Entry] = []
+    train: list[tuple[Entry, int]] = []
+    report = {}
+    for source in sorted(mix.graphs, key=lambda source: not source.dev):
+        if paths := list(data.glob(source.files)):
+            skipped = Counter[str]()
+            entries = _select(source, paths, used, tests, skipped)
+            if source.dev:
+                dev += rng.sample(entries, min(len(entries), _MAX_DEV))
+            else:
+                train += [(entry, source.repeat) for entry in entries]
+            report[source.files] = {"graphs": len(entries), "skipped": dict(skipped)}
+            log(f"{source.files}: {len(entries)} graphs; skipped {dict(skipped)}")
+    if len(train) < 2:
+        raise DataError(
+            f"'{data}' holds fewer than 2 usable graphs. Put .amr files in it, in which each "
+            "PENMAN graph follows a line such as `# ::snt It rains.`"
+        )
+    rng.shuffle(train)
+    if not dev:
+        dev = [train.pop()[0] for _ in range(min(_MAX_DEV, max(1, int(_DEV_SHARE * len(train)))))]
+
+    docs = list(nlp.pipe((entry.sentence for entry, _ in train), batch_size=128))
+    used |= tests
+    reworded = [(i, text) for i, text in _rewordings(docs) if fingerprint(text) not in used]
+    train += [(train[i][0], 1) for i, _ in reworded]
+    docs += nlp.pipe([text for _, text in reworded] + [entry.sentence for entry in dev])
+    entries = [entry for entry, _ in train] + dev
+
+    lexicon = read_lexicon(path for files in mix.lexicons for path in data.glob(files))
+    problems = [
+        Problem(from_tree(read_tree(entry.graph))[0], Words.of(doc[:]), lexicon)
+        for entry, doc in zip(entries, docs, strict=True)
+    ]
+    associations = learn_associations(problems[: len(train)])
+    for doc, entry, problem in zip(docs, entries, problems, strict=True):
+        set_target_graph(doc, entry.graph, anchor(problem, associations))
+    repeated = [doc for doc, (_, times) in zip(docs, train, strict=False) for _ in range(times)]
+    rng.shuffle(repeated)
+    write_corpus(
+        output, repeated, docs[len(train) :], {"reworded": len(reworded), "sources": report}
+    )
+    log(f"Wrote {len(repeated)} training and {len(dev)} development examples to {output}")
