@@ -38,7 +38,12 @@ class AmrLayers(torch.nn.Module):
     def __init__(self, base: BaseModel, inventory: Inventory) -> None:
         super().__init__()
         self.inventory, self.tokenizer = inventory, base.tokenizer()
-        bert = base.load("AutoModel", add_pooling_layer=False, attn_implementation="eager")
+        bert = base.load(
+            "AutoModel",
+            add_pooling_layer=False,
+            attn_implementation="eager",
+            attention_probs_dropout_prob=0.0,
+        )
         bert.embeddings.requires_grad_(False)
         self.encoder = Encoder(bert, inventory)
         self.heads = Heads(inventory, self.encoder.width)
