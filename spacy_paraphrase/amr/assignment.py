@@ -1,6 +1,6 @@
 """Smatch's search problem: map one graph's nodes to another's so that most triples match."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ MAX_EXACT_NODES = 100
 EXACT_SECONDS = 60
 
 _STEPS, _PATIENCE = 200, 6
+_REMEDY = "Use the default mode, or compare the graphs sentence by sentence."
 
 Solution = tuple[int, np.ndarray]  # the triples matched, and the chosen cells
 
@@ -23,6 +24,17 @@ def _grouped(items: Iterable[tuple[Any, Any]]) -> dict[Any, list[Any]]:
     for key, value in items:
         groups[key].append(value)
     return groups
+
+
+def check_limits(first: Triples, second: Triples, exact: bool) -> None:
+    if exact and max(len(first.variables), len(second.variables)) > MAX_EXACT_NODES:
+        raise GraphError(f"Exact Smatch takes up to {MAX_EXACT_NODES} nodes a graph. {_REMEDY}")
+    roles = Counter(role for _, role, _ in second.edges)
+    if sum(roles[role] for _, role, _ in first.edges) > MAX_EDGE_PAIRS:
+        raise GraphError(
+            f"The graphs have more than {MAX_EDGE_PAIRS:,} pairs of edges with the same role. "
+            "Compare them sentence by sentence."
+        )
 
 
 class Problem(NamedTuple):
@@ -44,11 +56,6 @@ class Problem(NamedTuple):
             for j in holders.get((role, value), ()):
                 gains[i, j] += 1
         alike = _grouped(((r, j == m), (f, j, m)) for f, (j, r, m) in enumerate(second.edges))
-        if sum(len(alike[role, i == k]) for i, role, k in first.edges) > MAX_EDGE_PAIRS:
-            raise GraphError(
-                f"The graphs have more than {MAX_EDGE_PAIRS:,} pairs of edges with the same role. "
-                "Compare them sentence by sentence."
-            )
         pairs = [
             (i * width + j, k * width + m, e, f)
             for e, (i, role, k) in enumerate(first.edges)
@@ -81,7 +88,7 @@ def solve(problem: Problem) -> Solution:
         chosen[rows * shape[1] + columns] = 1
         return weights @ chosen, chosen
 
-    shares = (0.5 + 0.5 * np.sign(gains[sources] - gains[targets])).clip(0, 1)
+    shares = 0.5 + 0.5 * np.sign(gains[sources] - gains[targets])
     best: Solution = -1, gains
     bound, pace, stalled = np.inf, 1.5, 0
     for _ in range(_STEPS):
@@ -108,9 +115,6 @@ def solve_exactly(problem: Problem) -> Solution:
     from scipy.optimize import LinearConstraint, milp
 
     (height, width), cells = problem.gains.shape, problem.gains.size
-    remedy = "Use the default mode, or compare the graphs sentence by sentence."
-    if max(height, width) > MAX_EXACT_NODES:
-        raise GraphError(f"Exact Smatch takes up to {MAX_EXACT_NODES} nodes a graph. {remedy}")
 
     # A node has one partner, and an edge matches through a cell at most once, if that is chosen.
     rows = [[(cell, 1) for cell in range(i * width, (i + 1) * width)] for i in range(height)]
@@ -131,6 +135,6 @@ def solve_exactly(problem: Problem) -> Solution:
         options={"time_limit": EXACT_SECONDS, "mip_rel_gap": 0},
     )
     if not result.success:
-        raise GraphError(f"Exact Smatch found no proof in {EXACT_SECONDS} seconds. {remedy}")
+        raise GraphError(f"Exact Smatch found no proof in {EXACT_SECONDS} seconds. {_REMEDY}")
     chosen = result.x[:cells].round()
     return problem.matched(chosen), chosen

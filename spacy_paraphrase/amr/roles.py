@@ -11,6 +11,8 @@ def forward(source: _End, role: str, target: _End) -> tuple[_End, str, _End]:
     """The same edge with a role that is no inverse."""
     while role.endswith("-of") and role not in _NOT_INVERSES:
         source, role, target = target, role[:-3], source
+    if f"{role}-of" in _NOT_INVERSES:  # penman's default model takes these for inverses
+        return target, f"{role}-of", source
     return (target, ":mod", source) if role == ":domain" else (source, role, target)
 
 

@@ -4,11 +4,12 @@
 1.0
 """
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
-from .assignment import Problem, solve, solve_exactly
+from .assignment import Problem, check_limits, solve, solve_exactly
 from .triples import ROOT, GraphLike, Triples, triples_of
 
 
@@ -50,7 +51,7 @@ def _colours(graph: Triples) -> list[int]:
             return colours
         signatures = [[(0, "", colour)] for colour in colours]
         if len(ranks) == distinct:  # the rest look alike, so single one out and go on
-            tied = min(colour for colour in colours if colours.count(colour) > 1)
+            tied = min(colour for colour, count in Counter(colours).items() if count > 1)
             signatures[colours.index(tied)].append((1, "", 0))
         distinct = len(ranks)
         for source, role, target in graph.edges:
@@ -72,6 +73,7 @@ def _canonical(graph: Triples, root: bool) -> Triples:
 
 
 def match(first: Triples, second: Triples, *, root: bool = True, exact: bool = False) -> Smatch:
+    check_limits(first, second, exact)
     first, second = _canonical(first, root), _canonical(second, root)
     sizes = first.size, second.size
     if first[1:] == second[1:]:

@@ -42,7 +42,7 @@ def test_a_missing_file_names_the_setting(tmp_path):
         load_weights(str(tmp_path / "none"), "sow")
 
 
-@pytest.mark.parametrize(("kind", "megabytes"), [("sow", 12), ("reap", 20)])
+@pytest.mark.parametrize(("kind", "megabytes"), [("sow", 12), ("reap", 20), ("amr", 30)])
 def test_shipped_weights_are_small_and_half_precision(kind, megabytes):
     assert (SHIPPED_FOLDER / f"{kind}.safetensors").stat().st_size < megabytes * 1e6
     assert {t.dtype.name for t in load_weights("default", kind).tensors.values()} == {"float16"}

@@ -91,10 +91,13 @@ def test_the_plugin_needs_no_import_and_adds_no_heavy_one():
 import sys, spacy
 before = set(sys.modules)
 nlp = spacy.blank("en")
-nlp.add_pipe("reorder_sow"), nlp.add_pipe("reap_paraphraser")
+for name in ("reorder_sow", "reap_paraphraser", "amr_parser"):
+    nlp.add_pipe(name)
 print(*{name.partition(".")[0] for name in set(sys.modules) - before})
 """
     output = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "spacy_paraphrase" in output
-    heavy = "transformers ctranslate2 peft tokenizers huggingface_hub scipy sacrebleu sklearn"
+    heavy = (
+        "transformers ctranslate2 peft tokenizers huggingface_hub scipy sacrebleu sklearn amrlib"
+    )
     assert set(heavy.split()).isdisjoint(output)

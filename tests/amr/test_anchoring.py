@@ -1,0 +1,101 @@
+"""From PENMAN to anchored nodes, and from scores back to PENMAN."""
+
+from pathlib import Path
+
+import numpy as np
+import penman
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_paraphrase.amr import read_graph, smatch
+from spacy_paraphrase.amr.alignment import Problem, anchor, learn_associations
+from spacy_paraphrase.amr.anchored import Node, from_tree
+from spacy_paraphrase.amr.decoding import connect
+from spacy_paraphrase.amr.documents import Amr
+from spacy_paraphrase.amr.numbers import read_number
+from spacy_paraphrase.amr.reading import read_tree
+from spacy_paraphrase.amr.words import Words
+from spacy_paraphrase.training.amr_files import read_entries
+
+SAMPLE = list(read_entries(Path(__file__).parents[2] / "corpus/sample/sample.amr"))
+
+
+@pytest.fixture(scope="module")
+def anchored(parser):
+    problems = [
+        Problem(from_tree(read_tree(e.graph))[0], Words.of(parser(e.sentence)[:]), {})
+        for e in SAMPLE
+    ]
+    return {
+        entry.sentence: (problem.words, anchor(problem, {}))
+        for entry, problem in zip(SAMPLE, problems, strict=True)
+    }
+
+
+def test_anchoring_loses_nothing(anchored):
+    for entry in SAMPLE:
+        assert smatch(Amr.of(anchored[entry.sentence][1]).text, entry.graph).f1 == 1
+
+
+@pytest.mark.parametrize(
+    ("sentence", "wanted"),
+    [
+        (
+            "The teacher lives in New Zealand.",
+            {"teach-01": "teacher", "person": "teacher", "country": "New Zealand"},
+        ),
+        ("The bridge opened in May 1998.", {"=5": "May", "=1998": "1998", "date-entity": "May"}),
+        ("Who repaired the roof?", {"amr-unknown": "Who"}),
+        ("We did not find the key.", {"=-": "not"}),
+    ],
+)
+def test_nodes_find_their_words(anchored, sentence, wanted):
+    words, graph = anchored[sentence]
+    assert {node.label: words.text(node.tokens) for node in graph.nodes}.items() >= wanted.items()
+
+
+def test_a_corpus_teaches_what_spelling_cannot(parser):
+    def problem(text, verb):
+        graph = from_tree(read_tree(f"(p / possible-01 :ARG1 (v / {verb}-01))"))[0]
+        return Problem(graph, Words.of(parser(text)[:]), {})
+
+    cases = {"It can rain.": "rain", "Can one swim?": "swim", "Some can sing": "sing"}
+    problems = [problem(*case) for case in cases.items()]
+    assert anchor(problems[0], {}).nodes[0].secondary
+    assert anchor(problems[0], learn_associations(problems)).nodes[0] == Node("possible-01", (1,))
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("4,694 people", ("4694", 1)),
+        ("1.99 billion", ("1990000000", 2)),
+        ("8.50", ("8.50", 1)),
+        ("twenty - five years", ("25", 3)),
+        ("two hundred and six", ("206", 4)),
+        ("three million two hundred thousand", ("3200000", 5)),
+        ("hundred and the rest", ("100", 1)),
+        ("one two", ("1", 1)),
+        ("21st", ("21", 1)),
+        ("3.5.1", None),
+        ("many", None),
+    ],
+)
+def test_numbers_are_read(text, wanted):
+    assert read_number(text.split(), 0) == wanted
+
+
+@given(
+    st.lists(st.sampled_from(["go-02", "i", "名", "=-", '="a\\"b"', "@A (b)"]), max_size=9),
+    st.integers(0, 99),
+)
+def test_any_scores_give_a_connected_valid_graph(labels, seed):
+    rng, roles = np.random.default_rng(seed), [":ARG0", ":op", ":mod", ":name", ":consist-of"]
+    nodes = [Node(label, (i,)) for i, label in enumerate([*labels, "thing"])]
+    odds = rng.random((len(nodes), len(nodes), len(roles))) ** rng.choice([1, 10, 1000])
+    amr = Amr.of(connect(nodes, odds, rng.random(len(nodes)), roles))
+    graph = read_graph(amr.text)
+    assert len(graph.instances()) == sum(node.label[0] != "=" for node in nodes)
+    assert set(amr.alignments) == graph.variables()
+    assert smatch(penman.encode(graph), amr.text).f1 == 1
