@@ -36,7 +36,7 @@ def voice_scores(nlp: Language) -> dict[str, float]:
     """Graphs are the same when exact Smatch, with the root, is 1."""
     rows = list(srsly.read_jsonl(VOICE))
     active, passive, swapped = (
-        [doc._.amr for doc in nlp.pipe(row[key] for row in rows)]  # type: ignore[index,call-overload]
+        [doc._.amr for doc in nlp.pipe(row[key] for row in rows)]
         for key in ("active", "passive", "swapped")
     )
     same = [smatch(a, b, exact=True).f1 == 1 for a, b in zip(active, passive, strict=True)]

@@ -18,7 +18,7 @@ class LabelGraph:
 
 def merge(*graphs: GraphLike) -> LabelGraph:
     """The union of the graphs, in which nodes with the same label, constants included, are one."""
-    labels, edges = set(), set()
+    labels, edges = set[str](), set[tuple[str, str, str]]()
     for graph in map(triples_of, graphs):
         concepts = graph.concepts
         labels.update(value for _, _, value in graph.attributes)

@@ -1,7 +1,7 @@
 """A graph as sets of triples, with nothing left of how it was written."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import penman
 
@@ -12,7 +12,7 @@ from .roles import forward
 
 INSTANCE, ROOT = ":instance", ":root"
 
-GraphLike = str | penman.Graph
+GraphLike: TypeAlias = str | penman.Graph
 
 
 class Triples(NamedTuple):
