@@ -1,17 +1,30 @@
-"""Tests on the surface of a candidate. They cost next to nothing, and do not judge its meaning."""
+"""Tests on the surface of a candidate. They are cheap, and miss many changes of meaning."""
 
+import re
 from collections import Counter
+
+from spacy.lang.en.stop_words import STOP_WORDS
 
 from ..syntax.literals import find_literals, find_numbers
 from ..syntax.words import fingerprint, pieces
+
+_NEGATIONS = frozenset("not n't no never none nobody nothing nowhere neither nor cannot".split())
+_CAPITALISED = re.compile(r"(?<=[\w,] )[^\W\d_]{2,}")
+
+
+def _names(text: str) -> set[str]:
+    """Capitalised words inside the sentence, unless it is in title case or in capitals."""
+    words = _CAPITALISED.findall(text)
+    found = {word.lower() for word in words if word[0].isupper()} - STOP_WORDS
+    return found if any(word.islower() for word in words) else set()
 
 
 def fault(source: str, text: str) -> str | None:
     """Why `text` cannot be offered as a paraphrase of `source`, or None."""
     if fingerprint(text) == fingerprint(source):
         return "copy"
-    before, after = len(pieces(source)), len(pieces(text))
-    if not after or not 0.7 * before - 1 <= after <= 1.4 * before + 3:
+    before, after = Counter(pieces(source)), Counter(pieces(text))
+    if not after or not 0.7 * before.total() - 1 <= after.total() <= 1.4 * before.total() + 3:
         return "length_changed"
     if Counter(find_literals(text)) != Counter(find_literals(source)) or (
         "\ufffd" in text and "\ufffd" not in source
@@ -19,4 +32,11 @@ def fault(source: str, text: str) -> str | None:
         return "literal_changed"
     if set(find_numbers(text)) != set(find_numbers(source)):
         return "number_changed"
+    if _NEGATIONS.isdisjoint(before) != _NEGATIONS.isdisjoint(after):
+        return "negation_changed"
+    if any(name not in text.lower() for name in _names(source)):
+        return "name_lost"
+    content = (word for word in after if word not in STOP_WORDS and len(word) > 2)
+    if any(after[word] > max(1, before[word]) for word in content):
+        return "repetition"
     return None

@@ -12,14 +12,21 @@ from ..syntax.orders import kendall_tau, move_to_front, ranks
 from ..syntax.words import fingerprint
 from .settings import Settings
 
-_VARIETY = 4.0  # the log-probability that one unit of tau from the orders already chosen is worth
-_FOR_SOURCE_ORDER: list[Novelty] = ["high", "medium", "low"]
-_FOR_NEW_ORDER: list[list[Novelty]] = [
-    ["medium", "high", "low"],
-    ["low", "high", "medium"],
-    ["medium", "low", "high"],
-    ["high", "low", "medium"],
-]
+# Merits are log-probabilities, and these are worth so much of one:
+_VARIETY = 2.0  # a unit of tau from the orders already chosen, up to _FAR
+_NEXT_LEVEL = 2.0  # asking for an order at one more level
+_SEED = 1.0  # the most that the seed can add
+_FAR = 0.6
+_MIN_SOURCE_MERIT = -1.0  # the source order is always safe, however ready the sentence is to move
+
+# Fewer changed words keep the meaning better, but give a copy where the order stays.
+_FOR_SOURCE_ORDER: list[Novelty] = ["medium", "high", "low"]
+_FOR_NEW_ORDER: list[Novelty] = ["low", "medium", "high"]
+
+
+class Choice(NamedTuple):
+    order: list[int]
+    merit: float = 0.0
 
 
 class Request(NamedTuple):
@@ -27,42 +34,43 @@ class Request(NamedTuple):
     novelty: Novelty
 
 
-def varied_orders(sentence: Span, reorderings: Sequence[Reordering]) -> list[list[int]]:
+def varied_orders(sentence: Span, reorderings: Sequence[Reordering]) -> list[Choice]:
     """The orders, arranged so that each is likely and unlike those before it."""
     words = [i for i, token in enumerate(sentence) if fingerprint(token.text)]
     places = [[found[i] for i in words] for found in (ranks(r.order) for r in reorderings)]
-    distance = dict.fromkeys(range(len(reorderings)), 0.6)
+    likelihood = [r.score * len(r.rules) if r.rules else r.score for r in reorderings]
+    for i, reordering in enumerate(reorderings):
+        if reordering.order == sorted(reordering.order):
+            likelihood[i] = max(likelihood[i], _MIN_SOURCE_MERIT)
+    distance = dict.fromkeys(range(len(reorderings)), _FAR)
     chosen = []
     while distance:
-        best = max(distance, key=lambda i: reorderings[i].score + _VARIETY * distance[i])
-        chosen.append(reorderings[best].order)
-        del distance[best]
+        best = max(distance, key=lambda i: likelihood[i] + _VARIETY * distance[i])
+        merit = likelihood[best] + _VARIETY * distance.pop(best)
+        chosen.append(Choice(reorderings[best].order, merit))
         for i in distance:
             distance[i] = min(distance[i], 1 - kendall_tau(places[i], places[best]))
     return chosen
 
 
-def fronted_orders(
-    sentence: Span, reorderings: Sequence[Reordering], front: range
-) -> list[list[int]]:
-    """SOW's orders that start with `front`, which arrange the rest well, and the plain move."""
+def fronted_orders(sentence: Span, reorderings: Sequence[Reordering], front: range) -> list[Choice]:
+    """The plain move, and SOW's orders that start with `front`, which may arrange the rest well."""
     wanted = [i for i in front if fingerprint(sentence[i].text)]
-    orders = [
-        order
-        for order in varied_orders(sentence, reorderings)
-        if [i for i in order if fingerprint(sentence[i].text)][: len(wanted)] == wanted
-    ]
     moved = move_to_front(range(len(sentence)), front)
-    return orders if moved in orders else [*orders, moved]
+    return [Choice(moved)] + [
+        choice
+        for choice in varied_orders(sentence, reorderings)
+        if choice.order != moved
+        and [i for i in choice.order if fingerprint(sentence[i].text)][: len(wanted)] == wanted
+    ]
 
 
-def plan(sentence: Span, orders: Sequence[list[int]], settings: Settings) -> list[Request]:
-    """Every order at every level allowed. The leading orders get a second level early on."""
-    shift = zlib.crc32(f"{settings.seed} {sentence.text}".encode())
-    ranked = []
-    for place, order in enumerate(orders):
-        levels = _FOR_NEW_ORDER[(place + shift) % len(_FOR_NEW_ORDER)]
-        if settings.novelty or order == sorted(order):
-            levels = [settings.novelty] if settings.novelty else _FOR_SOURCE_ORDER
-        ranked += [(place + 3.5 * i, Request(order, level)) for i, level in enumerate(levels)]
-    return [request for _, request in sorted(ranked, key=lambda entry: entry[0])]
+def plan(sentence: Span, choices: Sequence[Choice], settings: Settings) -> list[Request]:
+    """Every order at every level allowed, best first."""
+    ranked, text = [], sentence.text
+    for order, merit in choices:
+        levels = _FOR_SOURCE_ORDER if order == sorted(order) else _FOR_NEW_ORDER
+        for i, level in enumerate([settings.novelty] if settings.novelty else levels):
+            luck = zlib.crc32(f"{settings.seed} {text} {order} {level}".encode()) / 2**32
+            ranked.append((merit - _NEXT_LEVEL * i + _SEED * luck, Request(order, level)))
+    return [request for _, request in sorted(ranked, key=lambda entry: -entry[0])]

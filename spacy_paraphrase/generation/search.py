@@ -19,6 +19,8 @@ from ..syntax.words import fingerprint
 from .rules import Proposal, Rule, RuleFinder
 from .settings import MAX_TOKENS, check_range, is_too_long
 
+_MIN_COMBINED = -1.5
+
 
 class _Partial(NamedTuple):
     order: tuple[int, ...]
@@ -61,6 +63,11 @@ class OrderSearch:
             results[i] = self._rank(*parsed[i], proposal)
         return results
 
+    def _may_combine(self, rules: tuple[Rule, ...]) -> bool:
+        """An unlikely rule stands alone, or a likely partner would lift it by their mean score."""
+        likely = len(rules) < 2 or all(rule.score >= _MIN_COMBINED for rule in rules)
+        return likely and len(rules) <= self.max_rules
+
     def _rank(self, sentence: Span, tree: Constituent, proposal: Proposal) -> list[Reordering]:
         words = {i for i, token in enumerate(sentence) if fingerprint(token.text)}
         glued = glued_tokens(sentence)
@@ -83,7 +90,7 @@ class OrderSearch:
                     _Partial(head.order + tail.order, head.rules + tail.rules)
                     for head in found
                     for tail in tails
-                    if len(head.rules) + len(tail.rules) <= self.max_rules
+                    if self._may_combine(head.rules + tail.rules)
                 ]
                 found = best(found) if len(tails) > 1 else found
             return found

@@ -16,7 +16,14 @@ SOURCE = "Send 3 boxes to {city} on Monday."
         ("To {city}, send 3 boxes to {city} on Monday.", "literal_changed"),
         ("On Monday, send 3 b\ufffdxes to {city}.", "literal_changed"),
         ("On Monday, send 4 boxes to {city}.", "number_changed"),
+        ("On Monday, don't send 3 boxes to {city}.", "negation_changed"),
+        ("On Sunday, send 3 boxes to {city}.", "name_lost"),
+        ("On Monday, send 3 boxes of boxes to {city}.", "repetition"),
     ],
 )
 def test_surface_faults_have_names(text, reason):
     assert fault(SOURCE, text) == reason
+
+
+def test_a_title_has_no_names_to_lose():
+    assert fault("How To Fix Slow Laptops", "How To Repair Slow Laptops") is None
