@@ -14,7 +14,7 @@ vars:
   weights: "spacy_paraphrase/weights"
 
 workflows:
-  train: [prepare, train-sow, train-reap, prepare-amr, train-amr]
+  train: [prepare, train-sow, train-reap, finish-reap, prepare-amr, train-amr]
 
 commands:
   - name: prepare
@@ -37,13 +37,24 @@ commands:
     outputs: ["${vars.output}/sow/model-last"]
 
   - name: train-reap
-    help: "Train reap_paraphraser"
+    help: "Train reap_paraphraser, with a sampled softmax for speed"
     script:
       - >-
         python -m spacy train configs/reap.cfg --output "${vars.output}/reap"
         --paths.train "${vars.prepared}/train.spacy" --paths.dev "${vars.prepared}/dev.spacy"
     deps: ["${vars.prepared}", "configs/reap.cfg"]
     outputs: ["${vars.output}/reap/model-last"]
+
+  - name: finish-reap
+    help: "Finish training reap_paraphraser, with the full softmax"
+    script:
+      - python -m spacy_paraphrase promote "${vars.output}/reap/model-last" "${vars.output}/reap"
+      - >-
+        python -m spacy train configs/reap-finish.cfg --output "${vars.output}/reap-finished"
+        --paths.train "${vars.prepared}/train.spacy" --paths.dev "${vars.prepared}/dev.spacy"
+        --paths.weights "${vars.output}/reap/reap.safetensors"
+    deps: ["${vars.output}/reap/model-last", "${vars.prepared}/", "configs/reap-finish.cfg"]
+    outputs: ["${vars.output}/reap-finished/model-last"]
 
   - name: prepare-amr
     help: "Align the AMR graphs to their sentences"
@@ -73,8 +84,8 @@ commands:
   - name: promote-reap
     help: "Replace the package's shipped REAP weights with the trained ones"
     script:
-      - python -m spacy_paraphrase promote "${vars.output}/reap/model-last" "${vars.weights}"
-    deps: ["${vars.output}/reap/model-last"]
+      - python -m spacy_paraphrase promote "${vars.output}/reap-finished/model-last" "${vars.weights}"
+    deps: ["${vars.output}/reap-finished/model-last"]
     no_skip: true
 
   - name: promote-amr

@@ -18,12 +18,17 @@ from .weights import Weights
 
 
 @registry.architectures("spacy_paraphrase.Reap.v1")
-def build_reap(base: str = BART.name, revision: str | None = None, rank: int = 16) -> Model:
+def build_reap(
+    base: str = BART.name,
+    revision: str | None = None,
+    rank: int = 16,
+    sampled_softmax: bool = False,
+) -> Model:
     """`base` is a BART model's name or folder. `rank` is the size of a newly trained adapter."""
     if rank < 1:
         raise SettingError(f"`rank` is {rank}. Give 1 or more.")
     revision = revision or (BART.revision if base == BART.name else None)
-    return _wrap(ReapNetwork(BaseModel(base, revision), rank))
+    return _wrap(ReapNetwork(BaseModel(base, revision), rank, sampled_softmax))
 
 
 @registry.architectures("spacy_paraphrase.Sow.v1")

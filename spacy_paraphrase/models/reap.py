@@ -14,7 +14,8 @@ from .prompts import END, PAD, START, Codec, Prompt
 
 BART = BaseModel("facebook/bart-base", "aadd2ab0ae0c8268c7c9693540e9904811f36177")
 
-# BART's ids run from common to rare. Training scores these and the batch's own tokens only.
+# BART's ids run from common to rare. A sampled softmax scores these and the batch's own tokens.
+# It is faster, but leaves rare words too likely, so training must end with the full softmax.
 _COMMON_IDS = 8000
 _ADAPTED = ["q_proj", "k_proj", "v_proj", "out_proj", "fc1", "fc2"]
 
@@ -27,10 +28,11 @@ def pad(rows: Sequence[Sequence[int]], device: torch.device) -> torch.Tensor:
 class ReapNetwork(LazyNetwork):
     kind = "reap"
 
-    def __init__(self, base: BaseModel, rank: int) -> None:
+    def __init__(self, base: BaseModel, rank: int, sampled_softmax: bool = False) -> None:
         super().__init__()
         self.base = base
         self.rank = rank
+        self.sampled_softmax = sampled_softmax
 
     @cached_property
     def codec(self) -> Codec:
@@ -74,7 +76,7 @@ class ReapNetwork(LazyNetwork):
                 use_cache=False,
             ).last_hidden_state[:, 1:][real]
         table, labels = bart.lm_head.weight, wanted[real]
-        if self.training:
+        if self.training and self.sampled_softmax:
             common = torch.arange(min(_COMMON_IDS, len(table)), device=self.device)
             scored = torch.cat([common, source.flatten(), labels]).unique()
             table, labels = table[scored], torch.searchsorted(scored, labels)

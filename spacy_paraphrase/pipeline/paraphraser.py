@@ -10,7 +10,7 @@ from thinc.api import Model
 
 from ..errors import SettingError
 from ..generation.joining import join_paraphrases
-from ..generation.planning import Request, fronted_orders, plan, varied_orders
+from ..generation.planning import Choice, Request, fronted_orders, plan, varied_orders
 from ..generation.rewriting import Job, run
 from ..generation.search import shipped_search
 from ..generation.settings import MAX_TOKENS, Settings, check_range, is_too_long
@@ -97,7 +97,9 @@ class Paraphraser(NetworkPipe):
             raise SettingError("`order` and `front` both set the word order. Give only one.")
         span, settings = text[:], self.settings.override(n=n, novelty=novelty)
         if order is not None:
-            jobs = [_job(part, [wanted], settings) for part, wanted in split_order(span, order)]
+            jobs = [
+                _job(part, [Choice(wanted)], settings) for part, wanted in split_order(span, order)
+            ]
         else:
             jobs = self._jobs(passages(span), settings, front)
         self._run(jobs)
@@ -164,8 +166,6 @@ class Paraphraser(NetworkPipe):
         return {"rank": network_of(self.model).rank}
 
 
-def _job(
-    part: Span, orders: list[list[int]], settings: Settings, front: range | None = None
-) -> Job:
+def _job(part: Span, orders: list[Choice], settings: Settings, front: range | None = None) -> Job:
     requests = [] if is_too_long(part, settings.max_tokens) else plan(part, orders, settings)
     return Job(part, requests, settings.n, front)

@@ -64,9 +64,12 @@ def create_batcher(size: int, pool: int = 50) -> Callable[[Iterable[Example]], I
 
 
 @registry.schedules("spacy_paraphrase.CorpusSchedule.v1")
-def create_schedule(path: Path, batch_size: int, epochs: int, peak: float) -> Iterable[float]:
+def create_schedule(
+    path: Path, batch_size: int, epochs: int, peak: float, limit: int = 0
+) -> Iterable[float]:
     """A learning rate that warms up, then falls to nearly 0 as the last epoch ends."""
-    steps = epochs * math.ceil(len(_open(Path(path))) / batch_size)
+    size = len(_open(Path(path)))
+    steps = epochs * math.ceil(min(size, limit or size) / batch_size)
     warmup = max(1, min(200, steps // 10))
     step = 0
     while True:

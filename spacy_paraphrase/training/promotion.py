@@ -14,7 +14,7 @@ def write_weights(nlp: Language, folder: Path) -> list[Path]:
     if not networks:
         raise WeightsError(
             "The pipeline has none of this package's components. "
-            "Name a folder that training wrote, such as training/reap/model-last."
+            "Name a folder that training wrote, such as training/sow/model-last."
         )
     paths = [folder / f"{network.kind}.safetensors" for network in networks]
     try:
