@@ -14,10 +14,10 @@ from .settings import Settings
 
 # Merits are log-probabilities, and these are worth so much of one:
 _VARIETY = 2.0  # a unit of tau from the orders already chosen, up to _FAR
-_NEXT_LEVEL = 2.0  # asking for an order at one more level
+_NEXT_LEVEL = 3.0  # asking for an order at one more level
 _SEED = 1.0  # the most that the seed can add
 _FAR = 0.6
-_MIN_SOURCE_MERIT = -1.0  # the source order is always safe, however ready the sentence is to move
+_MIN_SOURCE_MERIT = -0.5  # the source order is always safe, however ready the sentence is to move
 
 # Fewer changed words keep the meaning better, but give a copy where the order stays.
 _FOR_SOURCE_ORDER: list[Novelty] = ["medium", "high", "low"]

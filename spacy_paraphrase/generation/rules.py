@@ -1,5 +1,6 @@
 """Asking SOW's network which constituents of a sentence can move, and where their words go."""
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,6 +18,7 @@ from ..syntax.phrases import FLIP, KEEP, MONOTONE
 _DECODED = 12  # patterns a sentence
 _DECODED_ALIKE = 2  # of those that cut the same phrase at the same place
 _MIN_ODDS = -7.0
+_LENGTH_COST, _SHORT = 1.0, 8
 _BEAMS = 3
 _BATCH = 128
 _CACHE_SIZE = 20_000
@@ -60,6 +62,11 @@ def _cached(cache: dict[_Key, Any], keys: Iterable[_Key], compute: Callable) -> 
 
 def _length(key: Any) -> int:
     return len(key[0] if isinstance(key[-1], int) else key)
+
+
+def _length_cost(pair: Abstraction) -> float:
+    """Training pairs were chosen for large moves, which ordinary paraphrases make less often."""
+    return _LENGTH_COST * math.log(max(1, len(pair.ancestor) / _SHORT))
 
 
 def _shortlist(candidates: list[_Candidate]) -> list[_Candidate]:
@@ -110,7 +117,7 @@ class RuleFinder:
         shortlists = [
             _shortlist(
                 [
-                    _Candidate(pair, pattern, move, odds[ids[pattern]][move])
+                    _Candidate(pair, pattern, move, odds[ids[pattern]][move] - _length_cost(pair))
                     for pair, pattern in found
                     for move in (MONOTONE, FLIP)
                 ]
