@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .anchored import NAME, AnchoredGraph, Node, constant, is_concept, safe_concept
+from .evidence import NEGATING_PREFIX
 from .inventory import MORE, NOTHING, NUMBER, SPELT, STRING
 from .numbers import read_number
 from .words import Words
@@ -29,6 +30,8 @@ def make_nodes(words: Words, own: Sequence[str], bundles: Sequence[Sequence[str]
             label, size = constant(number[0]), number[1]
         elif label in (NUMBER, STRING):
             label = constant(words.texts[i])
+        elif constant("-") in bundles[i] and label == words.lowers[i]:
+            label = NEGATING_PREFIX.sub("", label)  # or "unsure" would be negated twice
         tokens, covered = tuple(range(i, i + size)), max(covered, i + size)
         nodes += [Node(label, tokens)] if label else []
         nodes += [Node(secondary, tokens, secondary=True) for secondary in bundles[i]]

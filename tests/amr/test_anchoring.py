@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from spacy_paraphrase.amr import read_graph, smatch
 from spacy_paraphrase.amr.alignment import Problem, anchor, learn_associations
 from spacy_paraphrase.amr.anchored import Node, from_tree
-from spacy_paraphrase.amr.decoding import connect
+from spacy_paraphrase.amr.decoding import connect, make_nodes
 from spacy_paraphrase.amr.documents import Amr
 from spacy_paraphrase.amr.numbers import read_number
 from spacy_paraphrase.amr.reading import read_tree
@@ -99,3 +99,9 @@ def test_any_scores_give_a_connected_valid_graph(labels, seed):
     assert len(graph.instances()) == sum(node.label[0] != "=" for node in nodes)
     assert set(amr.alignments) == graph.variables()
     assert smatch(penman.encode(graph), amr.text).f1 == 1
+
+
+def test_a_negating_prefix_is_not_said_twice(parser):
+    words = Words.of(parser("unsure")[:])
+    assert [node.label for node in make_nodes(words, ["unsure"], [["=-"]])] == ["sure", "=-"]
+    assert [node.label for node in make_nodes(words, ["unsure"], [[]])] == ["unsure"]
