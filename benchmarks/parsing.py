@@ -10,8 +10,9 @@ import typer
 from spacy.language import Language
 
 from spacy_paraphrase import GraphError
-from spacy_paraphrase.amr import read_graph, smatch
+from spacy_paraphrase.amr import smatch
 from spacy_paraphrase.amr.evaluation import evaluate
+from spacy_paraphrase.amr.reading import read_tree
 from spacy_paraphrase.training.amr_files import Entry, read_entries
 
 SETS = {
@@ -25,7 +26,7 @@ def readable(entries: list[Entry]) -> list[Entry]:
     kept = []
     for entry in entries:
         try:
-            read_graph(entry.graph)
+            read_tree(entry.graph)
             kept.append(entry)
         except GraphError as error:
             print(f"  left out the reference at line {entry.line}: {error}")

@@ -11,13 +11,30 @@ from .inventory import MORE, NOTHING, NUMBER, SPELT, STRING
 from .numbers import read_number
 from .words import Words
 
-_MIN_EXTRA_EDGE = 0.4
+_MIN_EXTRA_EDGE = 0.5
+_NUMERIC, _FRAME = re.compile(r"=\d+"), re.compile(r"-\d\d$")
 _SINGLE = re.compile(r":(ARG\d|name|unit|value|polarity|mode|year|month|day)")
+
+
+def _is_noun(label: str) -> bool:
+    return bool(label) and is_concept(label) and not _FRAME.search(label)
+
+
+def _with_whole_numbers(words: Words, own: Sequence[str]) -> list[str]:
+    """A number found on any token of "2.5 million" moves to the first, and so takes in them all."""
+    labels, start = list(own), 0
+    while start < len(labels):
+        _, size = read_number(words.lowers, start) or ("", 1)
+        inside = labels[start : start + size]
+        if size > 1 and any(x == NUMBER or _NUMERIC.fullmatch(x) for x in inside):
+            labels[start] = labels[start] if labels[start] in (SPELT, MORE) else NUMBER
+        start += size
+    return labels
 
 
 def make_nodes(words: Words, own: Sequence[str], bundles: Sequence[Sequence[str]]) -> list[Node]:
     """The nodes for each token's own label and secondary labels. At least one is a concept."""
-    nodes, covered = [], 0
+    nodes, covered, own = [], 0, _with_whole_numbers(words, own)
     for i, label in enumerate(own):
         size = 1
         if i < covered:
@@ -34,7 +51,9 @@ def make_nodes(words: Words, own: Sequence[str], bundles: Sequence[Sequence[str]
             label = NEGATING_PREFIX.sub("", label)  # or "unsure" would be negated twice
         tokens, covered = tuple(range(i, i + size)), max(covered, i + size)
         nodes += [Node(label, tokens)] if label else []
-        nodes += [Node(secondary, tokens, secondary=True) for secondary in bundles[i]]
+        # A doer, as in "teacher", needs a frame to be the doer of.
+        if list(bundles[i]) != ["person"] or not _is_noun(label):
+            nodes += [Node(secondary, tokens, secondary=True) for secondary in bundles[i]]
     if not nodes:
         longest = max(range(len(words)), key=lambda i: len(words.texts[i].strip()))
         return [Node(safe_concept(words.lemmas[longest]), (longest,))]
@@ -73,4 +92,17 @@ def connect(
         if single[role]:
             odds[source, :, role] *= 1e-6  # not 0: it may be a leaf's only way into the graph
             best[source] = odds[source].max(1) * (best[source] > 0)
-    return AnchoredGraph(nodes, chosen, int(np.where(concepts, tops, -np.inf).argmax()))
+    top = int(np.where(concepts, tops, -np.inf).argmax())
+    return _without_shortcuts(AnchoredGraph(nodes, chosen, top))
+
+
+def _without_shortcuts(graph: AnchoredGraph) -> AnchoredGraph:
+    """Some corpora write `:cause` for the frame `cause-01`. Our graphs always have the frame."""
+    nodes, edges = list(graph.nodes), []
+    for source, role, target in graph.edges:
+        if role == ":cause":
+            edges += [(len(nodes), ":ARG0", target), (len(nodes), ":ARG1", source)]
+            nodes.append(Node("cause-01", nodes[target].tokens, secondary=True))
+        else:
+            edges.append((source, role, target))
+    return AnchoredGraph(nodes, edges, graph.top)

@@ -105,3 +105,16 @@ def test_a_negating_prefix_is_not_said_twice(parser):
     words = Words.of(parser("unsure")[:])
     assert [node.label for node in make_nodes(words, ["unsure"], [["=-"]])] == ["sure", "=-"]
     assert [node.label for node in make_nodes(words, ["unsure"], [[]])] == ["unsure"]
+
+
+@pytest.mark.parametrize("own", [["<number>", ""], ["", "<number>"], ["<number>", "=1000000"]])
+def test_a_number_is_read_whole_wherever_it_is_found(parser, own):
+    words = Words.of(parser("2.5 million")[:])
+    assert make_nodes(words, own, [["thing"], []])[:-1] == [Node("=2500000", (0, 1))]
+
+
+def test_a_cause_is_always_a_frame():
+    nodes, odds = [Node("cry-02", (0,)), Node("lose-02", (2,))], np.zeros((2, 2, 1))
+    odds[0, 1] = 1
+    text = Amr.of(connect(nodes, odds, np.array([1, 0]), [":cause"])).text
+    assert smatch(text, "(c / cry-02 :ARG1-of (x / cause-01 :ARG0 (l / lose-02)))").f1 == 1

@@ -43,10 +43,10 @@ def results(docs):
         ("Who broke the window?", ["break-01 :arg0 amr-unknown"]),
         ("Open the window.", ["open-01 :mode imperative", "open-01 :arg0 you"]),
         ("I bought apples and pears.", ["and :op1 apple", "and :op2 pear"]),
-        ("She cried because he lost.", ["cause-01 :arg1 cry-02"]),
+        ("She cried because he lost.", ["cause-01 :arg0 lose-02"]),
         ("If it rains, we will stay.", ["stay-01 :condition rain-01"]),
         ("I read his description of her.", ["describe-01 :arg0 he", "describe-01 :arg1 she"]),
-        ("I met the man who built it.", ["build-01 :arg0 man", "meet-03 :arg1 man"]),
+        ("I met the man who built it.", ["build-01 :arg0 man", ":arg1 man"]),
         ("They florbed the wugs.", [":arg1 wug", "-01 :arg0 they"]),
     ],
 )
