@@ -49,13 +49,10 @@ def _entries(text: Doc | Span) -> list[tuple[Span, dict[str, Any]]] | None:
     span = text[:]
     entries = list(stored(span, GRAPHS))
     covered = {token.i for passage, _ in entries for token in passage}
-    gaps = [token for token in span if token.i not in covered and fingerprint(token.text)]
-    if not gaps:
-        return entries
-    wanted = passages(span) if entries else [span]
-    return (
-        entries if all(token.i in covered for p in wanted for token in p if token in gaps) else None
-    )
+    gaps = {token.i for token in span if token.i not in covered and fingerprint(token.text)}
+    if gaps and entries:  # a list's numbers lie outside every passage
+        gaps &= {token.i for passage in passages(span) for token in passage}
+    return None if gaps else entries
 
 
 def _joined(text: Doc | Span) -> Amr | None:

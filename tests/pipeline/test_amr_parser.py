@@ -143,3 +143,7 @@ def test_alignments_follow_merged_tokens(nlp):
     with doc.retokenize() as retokenizer:
         retokenizer.merge(doc[:2])
     assert doc._.amr_alignments[doc._.amr_graph.top] == [1]
+
+
+def test_list_numbers_are_no_gap_in_a_graph(nlp):
+    assert {"eat-01", "sleep-01"} <= set(merge(nlp("1. We eat.\n2. We sleep.\n")._.amr).labels)

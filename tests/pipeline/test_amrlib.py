@@ -2,12 +2,14 @@
 
 import json
 import shutil
+import subprocess
 import sys
 
 import amrlib
 import pytest
 import spacy
 import torch
+from safetensors.torch import load_file
 from transformers import BartConfig, BartForConditionalGeneration, BartTokenizer
 
 from spacy_paraphrase import ModelUnavailableError
@@ -47,6 +49,10 @@ def folder(tmp_path_factory):
             optimizer.step()
         model.save_pretrained(path)
     tokenizer.save_pretrained(path)
+    # The published models keep BART's settings for summaries in their config.
+    (path / "generation_config.json").unlink()
+    saved = json.loads((path / "config.json").read_text())
+    (path / "config.json").write_text(json.dumps({**saved, "num_beams": 4, "early_stopping": True}))
     meta = {"inference_module": ".parse_xfm.inference", "inference_class": "Inference"}
     (path / "amrlib_meta.json").write_text(json.dumps({**meta, "model_fn": None}))
     return path
@@ -102,3 +108,13 @@ def test_a_missing_amrlib_names_the_extra(folder, monkeypatch):
     monkeypatch.setitem(sys.modules, "amrlib.models.parse_xfm.inference", None)
     with pytest.raises(ModelUnavailableError, match=r"spacy-paraphrase\[amrlib\]"):
         pipeline(folder)(KNOWN)
+
+
+def test_the_conversion_that_the_error_gives_works(folder, tmp_path):
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    torch.save(load_file(copy / "model.safetensors"), copy / "pytorch_model.bin")
+    (copy / "model.safetensors").unlink()
+    with pytest.raises(ModelUnavailableError) as caught:
+        pipeline(copy)(KNOWN)
+    subprocess.run([sys.executable, "-c", str(caught.value).split('"')[1], copy], check=True)
+    assert smatch(pipeline(copy)(KNOWN)._.amr, GRAPH).f1 == 1
