@@ -57,6 +57,8 @@ class Mix:
         text = "".join(line for _, line in read_lines(path))
         try:
             data = srsly.yaml_loads(text)
+            if not isinstance(data, dict) or "sources" not in data:
+                raise ValueError("it has no list of `sources`")
             mix = cls(
                 [Source(**entry) for entry in data.pop("sources")],
                 data.pop("plain_text", []),
