@@ -12,7 +12,7 @@ from torch.nn.functional import cross_entropy
 
 from ..amr.anchored import AnchoredGraph
 from ..amr.decoding import connect, make_nodes
-from ..amr.inventory import Inventory
+from ..amr.inventory import SPECIAL, Inventory
 from ..amr.words import Words
 from .amr_inputs import IGNORED, Sentence, edge_targets, stack, token_targets
 from .amr_layers import Encoder, Heads
@@ -24,6 +24,9 @@ _FORGET = 0.08  # the share of training tokens that are treated as unseen words
 _ENCODER_RATE = 0.2  # of the learning rate, for the pretrained layers
 # A token gets no own node, or no secondary ones, when that is at least so likely.
 _NO_OWN, _NO_BUNDLE = 0.5, 0.5
+# The corpora expand "uncle" or "sailor" into a person with a role only some of the time, so a
+# word's nodes would change with its place in the sentence. A bonus makes the expansion the rule.
+_PERSONAL, _PERSON_BONUS = frozenset(["person", "have-org-role-91", "have-rel-role-91"]), 3.0
 
 
 def _choose(logits: Tensor, threshold: float) -> Tensor:
@@ -47,6 +50,7 @@ class AmrLayers(torch.nn.Module):
         bert.embeddings.requires_grad_(False)
         self.encoder = Encoder(bert, inventory)
         self.heads = Heads(inventory, self.encoder.width)
+        self.personal = ["person" in x and _PERSONAL.issuperset(x) for x in inventory.bundles]
 
     def read(self, batch: Sequence[Words]) -> tuple[list[Sentence], Tensor, Tensor, Tensor]:
         """The inputs, their states and paths, and one hidden row for each token of the batch."""
@@ -63,7 +67,11 @@ class AmrLayers(torch.nn.Module):
         tables = stack([option.table for option in options], states.device, fill=-1)
         picks = _choose(self.heads.own_logits(hidden, tables), _NO_OWN)
         label_ids = tables[range(len(picks)), picks, 0]
-        bundle_ids = _choose(self.heads.bundle_logits(hidden, label_ids), _NO_BUNDLE).tolist()
+        bundle_logits = self.heads.bundle_logits(hidden, label_ids)
+        nouns = [row[1] in ("NN", "NNS") for words in batch for row in words.features]
+        worded = hidden.new_tensor(nouns) * (label_ids >= len(SPECIAL))
+        bundle_logits += _PERSON_BONUS * worded[:, None] * hidden.new_tensor(self.personal)
+        bundle_ids = _choose(bundle_logits, _NO_BUNDLE).tolist()
         own = [option.labels[i] for option, i in zip(options, picks.tolist(), strict=True)]
 
         nodes, start = [], 0
