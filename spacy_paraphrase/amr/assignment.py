@@ -13,7 +13,7 @@ MAX_EDGE_PAIRS = 500_000
 MAX_EXACT_NODES = 100
 EXACT_SECONDS = 60
 
-_STEPS, _PATIENCE = 200, 6
+_STEPS, _PATIENCE = 60, 6
 _REMEDY = "Use the default mode, or compare the graphs sentence by sentence."
 
 Solution = tuple[int, np.ndarray]  # the triples matched, and the chosen cells
@@ -78,34 +78,35 @@ def solve(problem: Problem) -> Solution:
     from scipy.optimize import linear_sum_assignment
 
     shape, gains = problem.gains.shape, problem.gains.ravel()
-    sources, targets = problem.pairs[:, 0], problem.pairs[:, 1]
+    cells, partners = problem.pairs[:, :2].ravel(), problem.pairs[:, 1::-1].ravel()
 
-    def assign(at_source: np.ndarray, at_target: np.ndarray) -> tuple[float, np.ndarray]:
-        weights = gains + np.bincount(sources, at_source, gains.size)
-        weights += np.bincount(targets, at_target, gains.size)
+    def assign(rewards: np.ndarray) -> tuple[float, np.ndarray]:
+        weights = gains + np.bincount(cells, rewards, gains.size)
         rows, columns = linear_sum_assignment(weights.reshape(shape), maximize=True)
         chosen = np.zeros(gains.size)
         chosen[rows * shape[1] + columns] = 1
         return weights @ chosen, chosen
 
-    shares = 0.5 + 0.5 * np.sign(gains[sources] - gains[targets])
+    shares = 0.5 + 0.5 * np.sign(gains[cells] - gains[partners])
     best: Solution = -1, gains
     bound, pace, stalled = np.inf, 1.5, 0
     for _ in range(_STEPS):
-        value, chosen = assign(shares, 1 - shares)
-        at_source, at_target = chosen[sources], chosen[targets]
-        # A second try rewards the cells whose partners are already chosen.
-        for tried in (chosen, assign(0.1 * shares + at_target, 0.1 - 0.1 * shares + at_source)[1]):
+        value, chosen = assign(shares)
+        # A second try also rewards the cells whose partners are already chosen.
+        for tried in (chosen, assign((shares + chosen[partners]) / 2)[1]):
             if (matched := problem.matched(tried)) > best[0]:
                 best = matched, tried
         stalled = 0 if value < bound - 0.01 else stalled + 1
         bound = min(bound, value)
-        slope = (at_source - at_target) * np.where(at_source > at_target, shares > 0, shares < 1)
-        if bound < best[0] + 1 - 1e-6 or not slope.any():
+        if bound < best[0] + 1 - 1e-6:
+            break
+        slope = chosen[cells] - chosen[partners]
+        slope *= np.where(slope > 0, shares > 0, shares < 1)
+        if not slope.any():
             break
         if stalled == _PATIENCE:
             pace, stalled = pace / 2, 0
-        shares = (shares - pace * (value - best[0]) / (slope @ slope) * slope).clip(0, 1)
+        shares = (shares - 2 * pace * (value - best[0]) / (slope @ slope) * slope).clip(0, 1)
     return best
 
 

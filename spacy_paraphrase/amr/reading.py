@@ -1,11 +1,11 @@
 """Strict reading of PENMAN.
 
 The penman library repairs or ignores several faults, such as a variable defined twice or text after
-the graph, and it recurses without a limit. So the text is checked here before penman parses it.
+the graph, and it recurses without a limit. So the text is parsed here, which is also faster.
 """
 
 import re
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import penman
 
@@ -53,12 +53,15 @@ def check_size(what: str, count: int, limit: int) -> None:
         )
 
 
-def _check(text: str) -> None:
+def read_tree(text: str) -> penman.Tree:
+    """The one graph in `text`, laid out as it is written. Comment lines may precede it."""
+    if not isinstance(text, str):
+        raise GraphError(f"Expected PENMAN text or a penman.Graph, not a {type(text).__name__}.")
     check_size("characters", len(text), MAX_CHARACTERS)
-    due, triples = _START, 0
-    opened: list[int] = []
-    variables: set[str] = set()
-    for token in _TOKEN.finditer(text):
+    due, role, triples, variables = _START, "", 0, set()
+    outermost: list[tuple[str, Any]] = []
+    opened: list[tuple[int, list[tuple[str, Any]]]] = []  # each bracket's offset and branches
+    for token in _TOKEN.finditer(text, text.startswith("\ufeff")):
         kind = token.lastgroup or ""
         if kind == "comment" and due == _START:
             continue
@@ -67,8 +70,11 @@ def _check(text: str) -> None:
             unclosed = token[0] == '"'
             problem = "this quote is not closed on its line" if unclosed else f"expected {due}"
             _fail(text, token.start(), problem)
-        if kind == "open":
-            opened.append(token.start())
+        if kind in ("role", "slash"):
+            role, triples = token[0], triples + 1
+            check_size("triples", triples, MAX_TRIPLES)
+        elif kind == "open":
+            opened.append((token.start(), []))
             check_size("levels of nesting", len(opened), MAX_DEPTH)
         elif kind == "close":
             opened.pop()
@@ -77,26 +83,16 @@ def _check(text: str) -> None:
                 _fail(text, token.start(), f"'{token[0]}' is defined twice; rename one of them")
             variables.add(token[0])
             check_size("nodes", len(variables), MAX_NODES)
-        elif kind in ("role", "slash"):
-            triples += 1
-            check_size("triples", triples, MAX_TRIPLES)
+            parent = opened[-2][1] if len(opened) > 1 else outermost
+            parent.append((role, (token[0], opened[-1][1])))
+        else:
+            opened[-1][1].append((role, token[0]))
         due = following if opened else _END
     if opened:
-        _fail(text, opened[-1], "this bracket is never closed")
+        _fail(text, opened[-1][0], "this bracket is never closed")
     if due == _START:
         _fail(text, len(text), "expected a graph such as (r / rain-01)")
-
-
-def read_tree(text: str) -> penman.Tree:
-    """The one graph in `text`, laid out as it is written. Comment lines may precede it."""
-    if not isinstance(text, str):
-        raise GraphError(f"Expected PENMAN text or a penman.Graph, not a {type(text).__name__}.")
-    text = text.removeprefix("\ufeff")
-    _check(text)
-    try:
-        return penman.parse(text)
-    except penman.DecodeError as error:  # it ends lines at more characters than the check does
-        raise GraphError(f"Cannot read the PENMAN graph: {error}", error.lineno) from None
+    return penman.Tree(outermost[0][1])
 
 
 def read_graph(text: str) -> penman.Graph:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from spacy_paraphrase import GraphError
 from spacy_paraphrase.amr import merge, read_graph, smatch
-from spacy_paraphrase.amr.reading import MAX_DEPTH
+from spacy_paraphrase.amr.reading import MAX_DEPTH, read_tree
 
 
 def chain(depth):
@@ -57,6 +57,11 @@ def test_a_fault_is_reported_with_its_position(text, problem, line, column):
 def test_a_graph_past_a_limit_is_refused(text, limit, use):
     with pytest.raises(GraphError, match=f"more than {limit}.*Split it"):
         use(text)
+
+
+def test_the_tree_is_penmans_own():
+    text = '(a / b~e.1 :op1 "x y"~2 :mod~3 (c / d :ARG0-of a) :quant 5)'
+    assert read_tree(text) == penman.parse(text)
 
 
 def test_the_deepest_graph_allowed_can_be_used():
