@@ -12,10 +12,10 @@ def registered(module: str, functions: dict[str, str]) -> list[str]:
 setup(
     name="spacy-paraphrase",
     version="0.1.0",
-    description="Syntax-controlled paraphrasing for spaCy",
+    description="Syntax-controlled paraphrasing and AMR parsing for spaCy",
     long_description=Path("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
-    license="MIT (code), CC-BY-SA-4.0 (weights)",
+    license="MIT (code); see spacy_paraphrase/weights/README.md for the weights",
     python_requires=">=3.11",
     packages=find_packages(include=[PACKAGE, f"{PACKAGE}.*"]),
     package_data={PACKAGE: ["py.typed", "weights/*.safetensors", "weights/*.md"]},

@@ -1,4 +1,4 @@
-"""Syntax-controlled paraphrasing for spaCy.
+"""Syntax-controlled paraphrasing and AMR parsing for spaCy.
 
 Installing the package registers its components, so most programs never import it:
 
