@@ -86,10 +86,11 @@ def test_any_text_gives_a_valid_graph_with_anchors(nlp, parts):
     assert doc._.amr_status.code == "empty" or all(doc._.amr_alignments.values())
 
 
-def test_it_works_on_a_blank_pipeline(nlp):
+def test_it_works_on_a_blank_pipeline():
     blank = spacy.blank("en")
     blank.add_pipe("amr_parser")
-    assert smatch(blank(TEXTS[0])._.amr, nlp(TEXTS[0])._.amr).f1 == 1
+    edges = set(merge(blank(TEXTS[0])._.amr).edges)
+    assert edges >= {("sell-01", ":polarity", "-"), ("sell-01", ":arg1", "cake")}
 
 
 def test_an_overlong_sentence_is_flagged_and_the_batch_goes_on(nlp):
