@@ -9,15 +9,16 @@ from .anchored import NAME, AnchoredGraph, Node, constant, is_concept, safe_conc
 from .evidence import NEGATING_PREFIX
 from .inventory import MORE, NOTHING, NUMBER, SPELT, STRING
 from .numbers import read_number
+from .roles import bare_concept
 from .words import Words
 
 _MIN_EXTRA_EDGE = 0.5
-_NUMERIC, _FRAME = re.compile(r"=\d+"), re.compile(r"-\d\d$")
+_NUMERIC = re.compile(r"=\d+")
 _SINGLE = re.compile(r":(ARG\d|name|unit|value|polarity|mode|year|month|day)")
 
 
 def _is_noun(label: str) -> bool:
-    return bool(label) and is_concept(label) and not _FRAME.search(label)
+    return bool(label) and is_concept(label) and bare_concept(label) == label
 
 
 def _with_whole_numbers(words: Words, own: Sequence[str]) -> list[str]:

@@ -8,12 +8,12 @@ import numpy as np
 
 from .anchored import CONSTANT, NAME, unquoted
 from .numbers import read_number
+from .roles import bare_concept
 from .words import Words
 
 Lexicon = Mapping[str, Collection[str]]  # from a lemma to concepts that it can express
 
 NEGATING_PREFIX = re.compile(r"^(?:un|in|im|ir|il|dis|non-?)(?=[a-z]{3})")
-_SENSE = re.compile(r"-\d\d$")
 _STRUCTURAL = re.compile(r".*-(91|quantity|entity|interval)|government-organization")
 _PRONOUNS = {
     forms[0]: forms
@@ -71,7 +71,7 @@ def name_tokens(label: str, words: Words, taken: Collection[int]) -> tuple[int, 
 
 
 def _concept_score(label: str, word: str, lemma: str, words: Words, lexicon: Lexicon) -> float:
-    stem = _SENSE.sub("", label)
+    stem = bare_concept(label)
     if stem in (word, lemma):
         return 1.0
     if label in lexicon.get(lemma, ()) or label in lexicon.get(word, ()):

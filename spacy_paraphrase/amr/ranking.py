@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import SettingError
-from .triples import INSTANCE, GraphLike, triples_of
+from .triples import INSTANCE, GraphLike, Triples, triples_of
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class LabelGraph:
     edges: list[tuple[str, str, str]]
 
 
-def merge(*graphs: GraphLike) -> LabelGraph:
+def merge(*graphs: GraphLike | Triples) -> LabelGraph:
     """The union of the graphs, in which nodes with the same label, constants included, are one."""
     labels, edges = set[str](), set[tuple[str, str, str]]()
     for graph in map(triples_of, graphs):

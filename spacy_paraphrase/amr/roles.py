@@ -1,10 +1,17 @@
-"""Inverse roles. `a :ARG0-of b` says the same as `b :ARG0 a`, and `a :domain b` as `b :mod a`."""
+"""Frames and roles. `a :ARG0-of b` says the same as `b :ARG0 a`, `a :domain b` as `b :mod a`."""
 
+import re
 from typing import TypeVar
 
 _End = TypeVar("_End")
 
+_SENSE = re.compile(r"-\d\d$")
 _NOT_INVERSES = frozenset([":consist-of", ":prep-on-behalf-of", ":prep-out-of"])
+
+
+def bare_concept(concept: str) -> str:
+    """Without a frame's sense number: "want" for "want-01"."""
+    return _SENSE.sub("", concept)
 
 
 def forward(source: _End, role: str, target: _End) -> tuple[_End, str, _End]:

@@ -74,8 +74,10 @@ def _collect(top: Any, triples: Iterable[tuple[str, str, Any]]) -> Triples:
     return Triples(list(indices), sorted(attributes), sorted(edges), indices[top])
 
 
-def triples_of(graph: GraphLike) -> Triples:
+def triples_of(graph: GraphLike | Triples) -> Triples:
     """Inverse roles are turned round, and a triple that is stated twice counts once."""
+    if isinstance(graph, Triples):
+        return graph
     if isinstance(graph, penman.Graph):
         check_size("triples", len(graph.triples), MAX_TRIPLES)
         return _collect(graph.top, graph.triples)

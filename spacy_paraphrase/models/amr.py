@@ -1,8 +1,6 @@
 """The AMR parser's network. It labels all tokens at once, then scores all edges at once."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -16,8 +14,9 @@ from ..amr.inventory import SPECIAL, Inventory
 from ..amr.words import Words
 from .amr_inputs import IGNORED, Sentence, edge_targets, stack, token_targets
 from .amr_layers import Encoder, Heads
+from .batching import in_batches, speed_up
 from .hub import BaseModel
-from .network import LazyNetwork, mixed_precision, one_thread, worker_count
+from .network import LazyNetwork, mixed_precision
 
 _BATCH_TOKENS = 400
 _FORGET = 0.08  # the share of training tokens that are treated as unseen words
@@ -129,22 +128,15 @@ class AmrNetwork(LazyNetwork):
     def build(self) -> AmrLayers:
         return AmrLayers(self.base, Inventory(self.settings["inventory"]))
 
+    def freeze(self, layers: AmrLayers) -> AmrLayers:
+        speed_up(layers.encoder)
+        return layers
+
     def rate(self, parameter: str) -> float:
         return _ENCODER_RATE if ".bert." in parameter else 1.0
 
     def parse(self, sentences: Sequence[Words], threads: int = 0) -> list[AnchoredGraph]:
-        """Batches of similar length run side by side, each on a core of its own."""
-        batches: list[list[int]] = []
-        for i in sorted(range(len(sentences)), key=lambda i: -len(sentences[i])):
-            if not batches or len(batches[-1]) * len(sentences[batches[-1][0]]) >= _BATCH_TOKENS:
-                batches.append([])
-            batches[-1].append(i)
-        layers = self.ready().eval()
-        with one_thread(), ThreadPoolExecutor(worker_count(threads)) as pool:
-            graphs = pool.map(layers.parse, [[sentences[i] for i in batch] for batch in batches])
-            found = dict(zip(chain(*batches), chain(*graphs), strict=True))
-        layers.train(self.training)
-        return [found[i] for i in range(len(sentences))]
+        return in_batches(self.frozen().parse, sentences, _BATCH_TOKENS, threads)
 
     def forward(self, examples: Sequence[tuple[Words, AnchoredGraph]]) -> Any:
         with mixed_precision(self):

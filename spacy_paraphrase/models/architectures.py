@@ -12,6 +12,7 @@ from .amr import AmrNetwork
 from .embedder import MINILM
 from .hub import BaseModel
 from .network import LazyNetwork
+from .pair import NLI, PairNetwork
 from .reap import BART, ReapNetwork
 from .sow import SowNetwork
 from .weights import Weights
@@ -27,8 +28,7 @@ def build_reap(
     """`base` is a BART model's name or folder. `rank` is the size of a newly trained adapter."""
     if rank < 1:
         raise SettingError(f"`rank` is {rank}. Give 1 or more.")
-    revision = revision or (BART.revision if base == BART.name else None)
-    return _wrap(ReapNetwork(BaseModel(base, revision), rank, sampled_softmax))
+    return _wrap(ReapNetwork(_pinned(base, revision), rank, sampled_softmax))
 
 
 @registry.architectures("spacy_paraphrase.Sow.v1")
@@ -42,8 +42,25 @@ def build_sow(width: int = 128, depth: int = 2, heads: int = 4, words: int = 400
 @registry.architectures("spacy_paraphrase.Amr.v1")
 def build_amr(base: str = MINILM.name, revision: str | None = None) -> Model:
     """`base` is the name or folder of a BERT model with a WordPiece tokenizer."""
-    revision = revision or (MINILM.revision if base == MINILM.name else None)
-    return _wrap(AmrNetwork(BaseModel(base, revision)))
+    return _wrap(AmrNetwork(_pinned(base, revision)))
+
+
+@registry.architectures("spacy_paraphrase.PairEncoder.v1")
+def build_pair_encoder(
+    base: str = NLI.name, revision: str | None = None, rank: int = 32, embedder: str = MINILM.name
+) -> Model:
+    """`base` is a DeBERTa v3 entailment model, and `rank` the size of a newly trained adapter.
+
+    `embedder` is the sentence encoder that shortlists duplicates.
+    """
+    if rank < 1:
+        raise SettingError(f"`rank` is {rank}. Give 1 or more.")
+    return _wrap(PairNetwork(_pinned(base, revision), rank, _pinned(embedder, None)))
+
+
+def _pinned(name: str, revision: str | None) -> BaseModel:
+    known = {model.name: model.revision for model in (BART, MINILM, NLI)}
+    return BaseModel(name, revision or known.get(name))
 
 
 def network_of(model: Model) -> Any:

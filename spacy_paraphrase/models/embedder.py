@@ -1,4 +1,4 @@
-"""Contextual word vectors, used to align the two sides of a training pair."""
+"""Vectors for words, which align training pairs, and for texts, which shortlist duplicates."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,10 @@ import numpy as np
 import torch
 from spacy.tokens import Doc
 
+from .amr_inputs import stack
+from .batching import in_batches, speed_up
 from .hub import BaseModel
+from .network import one_thread
 
 MINILM = BaseModel(
     "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
@@ -41,3 +44,28 @@ class WordEmbedder:
                 summed = (np.arange(len(docs[i]))[:, None] == owners).astype("f") @ state
                 vectors[i] = summed / np.linalg.norm(summed, axis=1, keepdims=True).clip(min=1e-9)
         return [vectors[i] for i in range(len(docs))]
+
+
+class TextEmbedder:
+    """Unit vectors: the mean of a text's token states. A long text is read in several windows."""
+
+    def __init__(self, base: BaseModel = MINILM) -> None:
+        self.tokenizer = base.tokenizer()
+        with one_thread():
+            self.network = base.load("AutoModel").eval()
+            speed_up(self.network)
+
+    @torch.no_grad()
+    def _run(self, rows: list[list[int]]) -> np.ndarray:
+        ids = stack(rows, self.network.device, fill=-1)
+        sums = (
+            self.network(input_ids=part.clamp(min=0), attention_mask=part >= 0)[0]
+            .mul((part >= 0)[..., None])
+            .sum(1)
+            for part in ids.split(self.network.config.max_position_embeddings, dim=1)
+        )
+        return torch.nn.functional.normalize(torch.stack(list(sums)).sum(0)).numpy()
+
+    def __call__(self, texts: Sequence[str], threads: int = 0) -> np.ndarray:
+        rows = [self.tokenizer.encode(text).ids for text in texts]
+        return np.array(in_batches(self._run, rows, 800, threads))

@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar
 
+import numpy as np
 import torch
 
 from ..errors import WeightsError
 from .weights import Weights
+
+_FITTED = "fitted."
 
 
 @contextmanager
@@ -48,13 +51,20 @@ class LazyNetwork(torch.nn.Module):
         super().__init__()
         self.register_buffer("anchor", torch.zeros(0), persistent=False)
         self.settings: dict[str, Any] = {}
+        self.name = self.kind  # of the shipped weight file
         self.layers: Any = None
+        self.fitted: dict[str, np.ndarray] = {}  # learned without gradients, saved with the rest
         self._stored: Weights | None = None
+        self._frozen: tuple[int, Any] | None = None
         self.generation = 0  # grows whenever the weights change, which outdates caches
 
     def build(self) -> torch.nn.Module:
         """Untrained layers for `self.settings`."""
         raise NotImplementedError
+
+    def freeze(self, layers: Any) -> Any:
+        """Make a copy of the layers faster, in ways after which it cannot be trained."""
+        return layers
 
     def rate(self, parameter: str) -> float:
         """The share of the learning rate that a parameter gets."""
@@ -70,13 +80,32 @@ class LazyNetwork(torch.nn.Module):
 
     def start(self, settings: dict[str, Any]) -> None:
         """Begin with random weights."""
-        self.settings, self._stored = settings, None
+        self.settings, self._stored, self.fitted = settings, None, {}
         self.layers = self.build().to(self.device)
         self.generation += 1
 
     def load(self, weights: Weights) -> None:
         self.settings, self._stored, self.layers = weights.settings, weights, None
+        self.fitted = {
+            name.removeprefix(_FITTED): tensor
+            for name, tensor in weights.tensors.items()
+            if name.startswith(_FITTED)
+        }
         self.generation += 1
+
+    def set_fitted(self, arrays: dict[str, np.ndarray], **settings: Any) -> None:
+        tensors = self._trained() if self.has_weights else {}
+        self.fitted, self.settings = arrays, self.settings | settings
+        self._store(tensors)
+        self.generation += 1
+
+    def _store(self, tensors: dict[str, np.ndarray]) -> Weights:
+        fitted = {_FITTED + name: array for name, array in self.fitted.items()}
+        self._stored = Weights(self.kind, tensors | fitted, self.settings)
+        return self._stored
+
+    def _trained(self) -> dict[str, np.ndarray]:
+        return {n: t for n, t in self.weights().tensors.items() if not n.startswith(_FITTED)}
 
     def changed(self) -> None:
         """Note that an optimiser has moved the layers' weights."""
@@ -84,18 +113,17 @@ class LazyNetwork(torch.nn.Module):
         self.generation += 1
 
     def weights(self) -> Weights:
-        if self._stored is None:
-            tensors = {
+        return self._stored or self._store(
+            {
                 name: tensor.detach().cpu().numpy().copy()
                 for name, tensor in self.layers.named_parameters()
                 if tensor.requires_grad
             }
-            self._stored = Weights(self.kind, tensors, self.settings)
-        return self._stored
+        )
 
     def restore(self) -> Any:
         """A new copy of the layers, on the CPU, with the trained weights in place."""
-        tensors = self.weights().tensors
+        tensors = self._trained()
         with torch.inference_mode(False), torch.random.fork_rng(devices=[]), one_thread():
             layers = self.build()
             trained = {n: p for n, p in layers.named_parameters() if p.requires_grad}
@@ -114,8 +142,15 @@ class LazyNetwork(torch.nn.Module):
             self.layers = self.restore().to(self.device).train(self.training)
         return self.layers
 
+    def frozen(self) -> Any:
+        """The layers for inference."""
+        if self._frozen is None or self._frozen[0] != self.generation:
+            with one_thread():
+                self._frozen = self.generation, self.freeze(self.restore().to(self.device).eval())
+        return self._frozen[1]
+
     def __getstate__(self) -> dict[str, Any]:
         """Worker processes get the weights alone, and build their own layers."""
         if self.has_weights:
             self.weights()
-        return {**self.__dict__, "_modules": {}, "layers": None}
+        return {**self.__dict__, "_modules": {}, "layers": None, "_frozen": None}

@@ -79,10 +79,12 @@ class Weights:
         return weights
 
 
-def load_weights(pretrained: str, kind: str) -> Weights:
+def load_weights(pretrained: str, kind: str, name: str = "") -> Weights:
     """Read the shipped weights ("default") or the file that `pretrained` names."""
     shipped = pretrained == SHIPPED
-    path = SHIPPED_FOLDER / f"{kind}.safetensors" if shipped else Path(pretrained).expanduser()
+    path = (
+        SHIPPED_FOLDER / f"{name or kind}.safetensors" if shipped else Path(pretrained).expanduser()
+    )
     try:
         data = path.read_bytes()
     except OSError as error:

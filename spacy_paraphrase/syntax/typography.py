@@ -5,6 +5,15 @@ import re
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"'})
 _ODD_GAP = re.compile(r"(?<!\S)(\S+)(\s{2,}|[^\S ])(?=(\S+))")
 _EDGE_PUNCTUATION = ".,;:!?"
+_LOOSE = re.compile(
+    r"""
+      (?P<open>``\s*) | (?P<close>(?<!\s)\s++''|'')
+    | ^\s++ | (?<=[(\[])\s++ | (?<=[$£€])\s++(?=\d)
+    | \s++(?= $ | [)\]] | (?:[.,;:!?%]|'(?:s|re|ve|ll|d|m)|n't)(?!\w) )
+    | (?P<gap>\s++)
+    """,
+    re.VERBOSE,
+)
 
 
 def plain(text: str) -> str:
@@ -26,3 +35,15 @@ def restore_typography(source: str, text: str) -> str:
         if found:
             text = text[: found.start(1)] + gap + text[found.end(1) :]
     return text
+
+
+def tidy(text: str) -> tuple[str, list[int]]:
+    """The text as it is compared, and where each of its characters stands in the original.
+
+    Beyond `plain`, it closes the gaps that tokenised text has around punctuation and clitics.
+    """
+    characters = list(text.translate(_PLAIN))
+    for match in _LOOSE.finditer("".join(characters)):
+        kept = '"' if match["open"] or match["close"] else " " if match["gap"] else ""
+        characters[match.start() : match.end()] = [kept] + [""] * (len(match[0]) - 1)
+    return "".join(characters), [i for i, character in enumerate(characters) if character]

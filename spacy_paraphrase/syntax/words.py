@@ -38,7 +38,7 @@ def fingerprint(text: str) -> str:
 
 
 @lru_cache(maxsize=50_000)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     word = _SAME_WORD.get(word, word)
     for suffix in ("ing", "ed", "en", "es", "ly", "s", "e"):
         if word.endswith(suffix) and len(word) - len(suffix) >= 3:
@@ -63,7 +63,7 @@ def align_words(
     if not source or not target:
         return {}
     left, right = [w.lower() for w in source], [w.lower() for w in target]
-    stems = [_stem(w) for w in left], [_stem(w) for w in right]
+    stems = [stem(w) for w in left], [stem(w) for w in right]
     match = np.maximum(_equal(left, right), 0.85 * _equal(*stems))
     if similarity is not None:
         match = np.maximum(match, 0.8 * similarity * (similarity >= _MIN_SIMILARITY))
@@ -109,7 +109,7 @@ def realised_tau(tokens: Sequence[str], text: str, *orders: Sequence[int]) -> li
 def word_change(source: str, target: str) -> float:
     """The share of content words, over both texts, that the other text lacks in any form."""
     first, second = (
-        {_stem(w) for w in pieces(text) if w not in STOP_WORDS and len(w) > 1}
+        {stem(w) for w in pieces(text) if w not in STOP_WORDS and len(w) > 1}
         for text in (source, target)
     )
     return len(first ^ second) / max(len(first) + len(second), 1)

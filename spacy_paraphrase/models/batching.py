@@ -1,0 +1,51 @@
+"""Running an encoder over many inputs on a CPU."""
+
+from collections.abc import Callable, Iterable, Sequence, Sized
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from typing import TypeVar
+
+import torch
+
+from .network import one_thread, worker_count
+
+_In = TypeVar("_In", bound=Sized)
+_Out = TypeVar("_Out")
+
+
+def in_batches(
+    run: Callable[[list[_In]], Iterable[_Out]], items: Sequence[_In], tokens: int, threads: int
+) -> list[_Out]:
+    """Batches of similar length and about `tokens` in all run side by side, one to a core."""
+    batches: list[list[int]] = []
+    for i in sorted(range(len(items)), key=lambda i: -len(items[i])):
+        if not batches or len(batches[-1]) * len(items[batches[-1][0]]) >= tokens:
+            batches.append([])
+        batches[-1].append(i)
+    with one_thread(), ThreadPoolExecutor(worker_count(threads)) as pool:
+        outputs = pool.map(run, [[items[i] for i in batch] for batch in batches])
+        found = dict(zip(chain(*batches), chain(*outputs), strict=True))
+    return [found[i] for i in range(len(items))]
+
+
+class _OneDnnLinear(torch.nn.Module):
+    def __init__(self, linear: torch.nn.Linear) -> None:
+        super().__init__()
+        self.operands = [p.detach().to_mkldnn() for p in linear.parameters()]
+
+    def forward(self, states: torch.Tensor) -> torch.Tensor:
+        rows = states.reshape(-1, states.shape[-1]).to_mkldnn()
+        products = torch.nn.functional.linear(rows, *self.operands).to_dense()
+        return products.unflatten(0, states.shape[:-1])
+
+
+def speed_up(module: torch.nn.Module) -> None:
+    """Move linear layers to oneDNN, for inference only. They stay float32.
+
+    torch's default, MKL, leaves AVX-512 unused on AMD processors, where it runs half as fast.
+    """
+    if torch.backends.cpu.get_cpu_capability() == "AVX512" and torch.backends.mkldnn.is_available():
+        for parent in list(module.modules()):
+            for name, child in parent.named_children():
+                if isinstance(child, torch.nn.Linear) and child.weight.is_cpu:
+                    setattr(parent, name, _OneDnnLinear(child))

@@ -1,0 +1,90 @@
+"""The detector's network: an entailment model with a LoRA adapter, which reads both texts."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from .amr_inputs import stack
+from .batching import in_batches, speed_up
+from .deberta import check_supported, classify
+from .hub import BaseModel
+from .network import LazyNetwork, mixed_precision
+
+NLI = BaseModel("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24")
+
+_ADAPTED = ["query_proj", "key_proj", "value_proj", "dense"]
+_BATCH_TOKENS = 800
+_SMOOTHING = 0.02  # the corpora's labels are noisy
+
+
+def _log_odds(model: Any, rows: Sequence[list[int]]) -> Tensor:
+    """Of entailment against the other labels. Tuning turns that into sameness of meaning."""
+    ids = stack(rows, model.device, fill=-1)
+    logits = classify(model, ids.clamp(min=0), ids >= 0).float()
+    entails = torch.arange(logits.shape[1]) == model.config.label2id["entailment"]
+    return logits[:, entails][:, 0] - logits[:, ~entails].logsumexp(1)
+
+
+class PairNetwork(LazyNetwork):
+    """The presets with no encoder use only `fitted` and `settings`, and build no layers."""
+
+    kind = "detector"
+
+    def __init__(self, base: BaseModel, rank: int, embedder: BaseModel) -> None:
+        super().__init__()
+        self.base, self.rank, self.embedder = base, rank, embedder
+
+    @cached_property
+    def tokenizer(self) -> Any:
+        return self.base.tokenizer()
+
+    def build(self) -> torch.nn.Module:
+        model = self.base.load("AutoModelForSequenceClassification", hidden_dropout_prob=0.0)
+        check_supported(model.config, self.base.name)
+
+        from peft import LoraConfig, get_peft_model
+
+        rank = self.settings["rank"]
+        adapted = get_peft_model(
+            model, LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=_ADAPTED)
+        )
+        model.classifier.requires_grad_(True)
+        for module in adapted.modules():
+            if isinstance(module, torch.nn.LayerNorm):
+                module.requires_grad_(True)
+        model.deberta.embeddings.requires_grad_(False)
+        return adapted
+
+    def freeze(self, layers: Any) -> Any:
+        model = layers.merge_and_unload()
+        speed_up(model.deberta)
+        return model
+
+    def _ids(self, pairs: Sequence[tuple[str, str]]) -> list[list[int]]:
+        return [self.tokenizer.encode(*pair).ids for pair in pairs]
+
+    def log_odds(self, pairs: Sequence[tuple[str, str]], threads: int = 0) -> np.ndarray:
+        """(pairs, 2): each pair read in the given order, and in the other."""
+        model = self.frozen()
+
+        @torch.no_grad()
+        def run(rows: list[list[int]]) -> list[float]:
+            return _log_odds(model, rows).tolist()
+
+        rows = self._ids([pair for a, b in pairs for pair in ((a, b), (b, a))])
+        return np.reshape(in_batches(run, rows, _BATCH_TOKENS, threads), (-1, 2))
+
+    def forward(self, examples: Sequence[tuple[str, str, int]]) -> Tensor:
+        from peft.helpers import disable_input_dtype_casting
+
+        layers = self.ready()
+        with mixed_precision(self), disable_input_dtype_casting(layers):
+            odds = _log_odds(layers.get_base_model(), self._ids([e[:2] for e in examples]))
+        labels = odds.new_tensor([label for _, _, label in examples])
+        wanted = labels.clamp(_SMOOTHING, 1 - _SMOOTHING)
+        return binary_cross_entropy_with_logits(odds, wanted, reduction="none")
