@@ -11,21 +11,26 @@ from .errors import (
     DataError,
     GraphError,
     ModelUnavailableError,
+    NoDetectorError,
     OrderError,
     ParaphraseError,
     ParaphraseWarning,
     SettingError,
+    TextError,
     WeightsError,
 )
-from .results import AmrStatus, Paraphrase, ParaphraseStatus, Reordering
+from .results import AmrStatus, Difference, Match, Paraphrase, ParaphraseStatus, Reordering, Verdict
 
 __version__ = "0.1.0"
 
 __all__ = [
     "AmrStatus",
     "DataError",
+    "Difference",
     "GraphError",
+    "Match",
     "ModelUnavailableError",
+    "NoDetectorError",
     "OrderError",
     "Paraphrase",
     "ParaphraseError",
@@ -33,5 +38,7 @@ __all__ = [
     "ParaphraseWarning",
     "Reordering",
     "SettingError",
+    "TextError",
+    "Verdict",
     "WeightsError",
 ]

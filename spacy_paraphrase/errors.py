@@ -25,6 +25,18 @@ class GraphError(DataError):
         self.line, self.column = line, column
 
 
+class TextError(ParaphraseError, ValueError):
+    """A text cannot be compared. `status` is what a batch would have flagged it with."""
+
+    def __init__(self, message: str, status: str = "") -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class NoDetectorError(ParaphraseError, RuntimeError):
+    """The detector of the pipeline that made a Doc is not loaded."""
+
+
 class WeightsError(ParaphraseError, ValueError):
     """Trained weights are missing, damaged or meant for another model."""
 

@@ -49,3 +49,39 @@ class AmrStatus:
     """Where a text's graph came from, or why it is no real parse."""
 
     code: str
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One thing on which two texts' graphs disagree.
+
+    `first` and `second` are (start, end) character offsets into the two texts as they were given,
+    or None where that text has nothing to point at.
+    """
+
+    kind: str
+    message: str
+    first: tuple[int, int] | None
+    second: tuple[int, int] | None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether two texts mean the same. `score` is the probability that they do.
+
+    Unless `status` is "ok", the pair was not compared, and the first three fields are None.
+    """
+
+    score: float | None
+    is_paraphrase: bool | None
+    smatch: float | None
+    status: str = "ok"
+    differences: list[Difference] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Match:
+    """A text that means the same as a query, by its place in the list that was searched."""
+
+    index: int
+    score: float

@@ -1,0 +1,1 @@
+"""Deciding whether two texts mean the same, and saying where they differ."""

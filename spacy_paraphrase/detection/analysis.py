@@ -1,0 +1,135 @@
+"""What the detector knows about one text. It holds no Doc, so that thousands fit in memory."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from spacy.tokens import Doc
+
+from ..amr.numbers import read_number
+from ..amr.roles import bare_concept
+from ..amr.triples import INSTANCE, Triples
+from ..syntax.words import fingerprint, stem
+
+Range = tuple[int, int]
+
+_NEGATIONS = {"not", "never"}
+_NUMERIC = re.compile(r"[-+]?\d[\d.:/]*")
+_NUMBERED_ROLE = re.compile(r"^(:op|:snt)\d+$")
+# Concepts that hold a graph together, or that the parser adds to a word's own.
+_ABSTRACT = re.compile(r"multi-sentence|and|name|person|thing|amr-.*|.*-(91|entity|quantity)")
+
+
+class Word(NamedTuple):
+    """`head` is the stem of the word's head in the dependency parse."""
+
+    lower: str
+    stem: str
+    is_stop: bool
+    relation: str
+    head: str
+    place: Range
+
+
+class Node(NamedTuple):
+    """`key` is equal for nodes that stand for the same thing in two texts."""
+
+    key: str
+    kind: str  # "name", "abstract" or "concept"
+    place: Range | None
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """Places are character offsets into `text`, which is tidied."""
+
+    text: str
+    words: list[Word]
+    graph: Triples
+    nodes: list[Node]
+    negated: list[Node]
+    numbers: list[Node]
+
+    @property
+    def links(self) -> set[tuple[str, str, str]]:
+        """The edges between keys. The items of a list all have one role."""
+        edges = ((self.nodes[s], role, self.nodes[t]) for s, role, t in self.graph.edges)
+        return {(s.key, _NUMBERED_ROLE.sub(r"\1", r), t.key) for s, r, t in edges if r != ":name"}
+
+    def quote(self, place: Range | None, otherwise: str) -> str:
+        return f'"{self.text[slice(*place)] if place else otherwise}"'
+
+
+def dependency_graph(doc: Doc) -> tuple[Triples, dict[str, list[int]]]:
+    """The parse as a graph of lemmas, with its alignments: the paper's control."""
+    tokens = [token for token in doc if not token.is_punct] or list(doc)
+    index = {token.i: i for i, token in enumerate(tokens)}
+    graph = Triples(
+        [f"w{token.i}" for token in tokens],
+        [(index[t.i], INSTANCE, (t.lemma_ or t.text).lower()) for t in tokens],
+        [(index[t.head.i], f":{t.dep_}", index[t.i]) for t in tokens if t.i != t.head.i in index],
+        next((index[token.i] for token in tokens if token.head == token), 0),
+    )
+    return graph, {f"w{token.i}": [token.i] for token in tokens}
+
+
+def _place(doc: Doc, tokens: Sequence[int]) -> Range | None:
+    return (doc[tokens[0]].idx, doc[tokens[-1]].idx + len(doc[tokens[-1]])) if tokens else None
+
+
+def _nodes(
+    doc: Doc, words: list[Word], graph: Triples, alignments: Mapping[str, list[int]]
+) -> list[Node]:
+    """A graph that came without alignments is anchored by spelling."""
+    concepts, stems = graph.concepts, {word.stem: word.place for word in reversed(words)}
+    nodes = []
+    for i, variable in enumerate(graph.variables):
+        key, place = stem(bare_concept(concepts[i])), _place(doc, alignments.get(variable, []))
+        kind = "abstract" if _ABSTRACT.fullmatch(concepts[i]) else "concept"
+        nodes.append(Node(key, kind, place or stems.get(key)))
+    for owner, role, name in graph.edges:
+        if role == ":name":
+            parts = [(len(r), r, x) for i, r, x in graph.attributes if i == name and r != INSTANCE]
+            key = " ".join(value for _, _, value in sorted(parts))
+            found = re.search(rf"(?<!\w){re.escape(key)}(?!\w)", doc.text, re.IGNORECASE)
+            place = _place(doc, alignments.get(graph.variables[name], [])) or found and found.span()
+            nodes[owner] = Node(key, "name", place)
+    return nodes
+
+
+def _negated(words: list[Word], graph: Triples, nodes: list[Node]) -> list[Node]:
+    """Where the parser has missed a plain "not", its head in the dependency parse stands in."""
+    found = [nodes[i] for i, role, value in graph.attributes if (role, value) == (":polarity", "-")]
+    places = {word.stem: word.place for word in words}
+    cues = (word for word in words if word.lower in _NEGATIONS)
+    return found or [Node(w.head, "concept", places.get(w.head, w.place)) for w in cues]
+
+
+def _numbers(doc: Doc, graph: Triples) -> Iterable[Node]:
+    """Numbers in digits, and those in words that the graph too takes for numbers."""
+    constants = {value for _, _, value in graph.attributes}
+    lowers, end = [token.lower_ for token in doc], 0
+    for i, lower in enumerate(lowers):
+        value, size = read_number(lowers, i) or (lower, 1)
+        if (
+            i >= end
+            and _NUMERIC.fullmatch(value)
+            and (value in constants or value != "1" or lower == "1")
+        ):
+            end = i + size
+            value = value.rstrip("0").rstrip(".") if value.count(".") == 1 else value
+            yield Node(value, "number", _place(doc, range(i, end)))
+
+
+def analyse(doc: Doc, graph: Triples, alignments: Mapping[str, list[int]]) -> Analysis:
+    stems = [stem((token.lemma_ or token.text).lower()) for token in doc]
+    words = [
+        Word(t.norm_, stems[t.i], t.is_stop, t.dep_, stems[t.head.i], (t.idx, t.idx + len(t)))
+        for t in doc
+        if fingerprint(t.text)
+    ]
+    nodes = _nodes(doc, words, graph, alignments)
+    return Analysis(
+        doc.text, words, graph, nodes, _negated(words, graph, nodes), list(_numbers(doc, graph))
+    )

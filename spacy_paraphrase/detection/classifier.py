@@ -1,0 +1,62 @@
+"""A fitted recipe: from compared texts to probabilities, and to and from stored arrays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .comparison import Comparison
+from .features import GROUPS
+from .lsa import Lsa
+from .recipes import Recipe
+from .svm import Svm
+
+
+def feature_table(recipe: Recipe, lsa: Lsa | None, pairs: Sequence[Comparison]) -> np.ndarray:
+    groups = [GROUPS[name] for name in recipe.features if name in GROUPS]
+    table = np.array([[x for group in groups for x in group(pair)] for pair in pairs], dtype=float)
+    return np.hstack([table, lsa.features(pairs)]) if lsa else table
+
+
+@dataclass(frozen=True)
+class Classifier:
+    svm: Svm
+    lsa: Lsa | None
+
+    @classmethod
+    def fit(
+        cls,
+        recipe: Recipe,
+        pairs: Sequence[Comparison],
+        labels: Sequence[int],
+        unlabelled: Sequence[Comparison] = (),
+    ) -> "Classifier":
+        """With `unlabelled` pairs the fit is transductive: the SVD sees their texts too."""
+        lsa = Lsa.fit(recipe, [*pairs, *unlabelled]) if recipe.has_lsa else None
+        return cls(Svm.fit(recipe, feature_table(recipe, lsa, pairs), np.array(labels)), lsa)
+
+    def probabilities(self, pairs: Sequence[Comparison]) -> np.ndarray:
+        return self.svm.probabilities(feature_table(self.svm.recipe, self.lsa, pairs))
+
+    def stored(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+        """The large arrays, and the rest as JSON."""
+        svm, lsa = self.svm, self.lsa
+        arrays = {"vectors": svm.vectors, "weights": svm.weights}
+        arrays |= {"projection": lsa.projection} if lsa else {}
+        settings = {
+            "recipe": svm.recipe.to_dict(),
+            "svm": {"bias": svm.bias, "means": svm.means, "scales": svm.scales},
+            "terms": list(lsa.terms) if lsa else [],
+        }
+        return {name: np.ascontiguousarray(x, np.float32) for name, x in arrays.items()}, settings
+
+    @classmethod
+    def restore(cls, arrays: Mapping[str, np.ndarray], settings: Mapping[str, Any]) -> "Classifier":
+        recipe = Recipe(**settings["recipe"])
+        exact = {name: array.astype(float) for name, array in arrays.items()}
+        terms = {term: i for i, term in enumerate(settings["terms"])}
+        return cls(
+            Svm(recipe, exact["vectors"], exact["weights"], **settings["svm"]),
+            Lsa(recipe, terms, exact["projection"]) if recipe.has_lsa else None,
+        )

@@ -1,0 +1,30 @@
+"""Two analysed texts, with what several features need to know about them."""
+
+from functools import cached_property
+
+from ..amr.ranking import merge, pagerank
+from ..amr.scoring import match
+from ..results import Difference
+from .analysis import Analysis
+from .differences import find_differences
+
+
+class Comparison:
+    """The sides stand in a fixed order, so that no rounding can tell which was given first."""
+
+    def __init__(self, first: Analysis, second: Analysis) -> None:
+        self.first, self.second = sorted((first, second), key=lambda a: (a.text, a.graph))
+        self.log_odds: tuple[float, ...] = ()  # the pair encoder's, for each direction
+
+    @cached_property
+    def smatch(self) -> float:
+        return match(self.first.graph, self.second.graph).f1
+
+    @cached_property
+    def ranks(self) -> dict[str, float]:
+        """Each label's PageRank in the merged graph."""
+        return pagerank(merge(self.first.graph, self.second.graph))
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        return find_differences(self.first, self.second)

@@ -1,0 +1,75 @@
+"""What a detector is made of: its features and its SVM. The presets are three such recipes."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from ..errors import SettingError
+
+_CHOICES = {
+    "features": (
+        "word_overlap concept_overlap smatch lsa_sum lsa_difference surface graph clashes encoder"
+    ).split(),
+    "graphs": ["amr", "dependency"],
+    "lsa_terms": ["concepts", "words"],
+    "lsa_weighting": ["pagerank", "count", "tfidf"],
+    "kernel": ["linear", "poly", "rbf"],
+}
+
+
+def _check_choice(name: str, value: Any, choices: Any) -> None:
+    if value not in choices:
+        raise SettingError(f"`{name}` has {value!r}. Give one of: {', '.join(choices)}.")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    features: tuple[str, ...]
+    graphs: str = "amr"
+    lsa_terms: str = "concepts"
+    lsa_weighting: str = "pagerank"
+    lsa_rank: int = 50
+    kernel: str = "rbf"
+    degree: int = 2
+    c: float = 1.0
+
+    def __post_init__(self) -> None:
+        for name, choices in _CHOICES.items():
+            for value in self.features if name == "features" else [getattr(self, name)]:
+                _check_choice(name, value, choices)
+        if not self.features:
+            _check_choice("features", [], _CHOICES["features"])
+        for name in ("lsa_rank", "degree", "c"):
+            if not 0 < getattr(self, name) < float("inf"):
+                raise SettingError(f"`{name}` is {getattr(self, name)}. Give a number above 0.")
+        if self.has_lsa and (self.lsa_terms, self.lsa_weighting) == ("words", "pagerank"):
+            raise SettingError(
+                'PageRank weighs a graph\'s nodes. For words, set `lsa_weighting` to "count" or '
+                '"tfidf", or rank their dependency tree with `graphs = "dependency"`.'
+            )
+        ordered = tuple(name for name in _CHOICES["features"] if name in self.features)
+        object.__setattr__(self, "features", ordered)
+
+    @property
+    def has_lsa(self) -> bool:
+        return "lsa_sum" in self.features or "lsa_difference" in self.features
+
+    @property
+    def has_encoder(self) -> bool:
+        return "encoder" in self.features
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**asdict(self), "features": list(self.features)}
+
+
+_WITHOUT_ENCODER = ("word_overlap", "concept_overlap", "smatch", "surface", "graph", "clashes")
+PRESETS = {
+    "hybrid": Recipe((*_WITHOUT_ENCODER, "encoder"), kernel="linear", c=0.01),
+    "amr": Recipe(_WITHOUT_ENCODER),
+    "pagerank_lsa": Recipe(("lsa_sum", "lsa_difference"), kernel="linear"),
+}
+
+
+def make_recipe(method: str, **changes: Any) -> Recipe:
+    """The preset, with those of `changes` that are not None."""
+    _check_choice("method", method, PRESETS)
+    return replace(PRESETS[method], **{k: v for k, v in changes.items() if v is not None})
