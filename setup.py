@@ -12,7 +12,7 @@ def registered(module: str, functions: dict[str, str]) -> list[str]:
 setup(
     name="spacy-paraphrase",
     version="0.1.0",
-    description="Syntax-controlled paraphrasing and AMR parsing for spaCy",
+    description="Syntax-controlled paraphrasing, paraphrase detection and AMR parsing for spaCy",
     long_description=Path("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
     license="MIT (code); see spacy_paraphrase/weights/README.md for the weights",
@@ -32,6 +32,7 @@ setup(
         "sacrebleu>=2.4,<3",
         "numpy>=1.26",
         "scipy>=1.11",
+        "scikit-learn>=1.5,<2",
         "filelock>=3.12",
         "srsly>=2.4",
         "typer>=0.15",
@@ -44,9 +45,16 @@ setup(
             f"reorder_sow = {PACKAGE}.pipeline.reorderer:make_reorderer",
             f"reap_paraphraser = {PACKAGE}.pipeline.paraphraser:make_paraphraser",
             f"amr_parser = {PACKAGE}.pipeline.amr_parser:make_amr_parser",
+            f"amr_paraphrase_detector = {PACKAGE}.pipeline.detector:make_detector",
         ],
         "spacy_architectures": registered(
-            "models.architectures", {"Sow": "build_sow", "Reap": "build_reap", "Amr": "build_amr"}
+            "models.architectures",
+            {
+                "Sow": "build_sow",
+                "Reap": "build_reap",
+                "Amr": "build_amr",
+                "PairEncoder": "build_pair_encoder",
+            },
         ),
         "spacy_scorers": registered(
             "pipeline.scorers",
@@ -54,6 +62,7 @@ setup(
                 "OrderScorer": "create_order_scorer",
                 "ParaphraseScorer": "create_paraphrase_scorer",
                 "AmrScorer": "create_amr_scorer",
+                "DetectionScorer": "create_detection_scorer",
             },
         ),
         "spacy_misc": registered(

@@ -59,7 +59,7 @@ class NetworkPipe(TrainablePipe):
     def _load_pretrained(self) -> None:
         network = network_of(self.model)
         if not network.has_weights and self.pretrained is not None:
-            network.load(load_weights(self.pretrained, network.kind))
+            network.load(load_weights(self.pretrained, network.kind, network.name))
 
     def _search(self, search: OrderSearch, passages: Sequence[Span]) -> list[list[Reordering]]:
         """Each passage's orders. One without a parse has the source order alone."""

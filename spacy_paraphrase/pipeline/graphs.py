@@ -55,7 +55,7 @@ def _entries(text: Doc | Span) -> list[tuple[Span, dict[str, Any]]] | None:
     return None if gaps else entries
 
 
-def _joined(text: Doc | Span) -> Amr | None:
+def joined(text: Doc | Span) -> Amr | None:
     entries = _entries(text)
     if entries is None:
         return None
@@ -63,15 +63,15 @@ def _joined(text: Doc | Span) -> Amr | None:
 
 
 def get_text(text: Doc | Span) -> str | None:
-    return amr.text if (amr := _joined(text)) else None
+    return amr.text if (amr := joined(text)) else None
 
 
 def get_graph(text: Doc | Span) -> penman.Graph | None:
-    return amr.graph() if (amr := _joined(text)) else None
+    return amr.graph() if (amr := joined(text)) else None
 
 
 def get_alignments(text: Doc | Span) -> dict[str, list[int]]:
-    return amr.alignments if (amr := _joined(text)) else {}
+    return amr.alignments if (amr := joined(text)) else {}
 
 
 def get_status(text: Doc | Span) -> AmrStatus:

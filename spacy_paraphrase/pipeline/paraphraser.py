@@ -24,6 +24,7 @@ from ..syntax.novelty import Novelty
 from ..syntax.passages import passages
 from . import extensions
 from .base import NetworkPipe
+from .owners import awaits_verdict
 from .storage import remove
 from .targets import get_target, has_target
 
@@ -116,7 +117,7 @@ class Paraphraser(NetworkPipe):
             if has_target(doc):
                 target = get_target(doc)
                 jobs.append(Job(doc[:], [Request(target.order, target.novelty)], 1, retry=False))
-            else:
+            elif not awaits_verdict(doc):
                 parts += passages(doc[:])
         jobs += self._jobs(parts, self.settings)
         self._run(jobs)

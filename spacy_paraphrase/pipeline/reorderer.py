@@ -20,6 +20,7 @@ from ..syntax.passages import passages
 from ..syntax.projection import project_dependencies
 from . import extensions
 from .base import NetworkPipe
+from .owners import awaits_verdict
 from .storage import remove
 from .targets import get_target, has_target
 
@@ -79,6 +80,7 @@ class Reorderer(NetworkPipe):
 
     def predict(self, docs: Iterable[Doc]) -> _Found:
         self.search.finder.network = self.network
+        docs = [doc for doc in docs if not awaits_verdict(doc)]
         parts = [p for doc in docs for p in ([doc[:]] if has_target(doc) else passages(doc[:]))]
         return list(zip(parts, self._search(self.search, parts), strict=True))
 

@@ -1,4 +1,4 @@
-"""Scores on development Docs, each of which knows its target paraphrase or graph."""
+"""Scores on development Docs, each of which knows its target paraphrase, graph or label."""
 
 from collections.abc import Callable, Iterable
 from statistics import fmean
@@ -9,9 +9,13 @@ from spacy.util import registry
 
 from ..amr.documents import EMPTY
 from ..amr.evaluation import evaluate
+from ..detection.limits import describe
+from ..detection.measures import measure
+from ..errors import DataError
 from ..syntax.orders import kendall_tau, ranks
 from .extensions import get_paraphrases, get_reorderings
 from .graphs import get_text
+from .pairs import LABEL, get_verdict, read_labelled
 from .targets import get_target, get_target_graph, has_target, has_target_graph
 
 
@@ -61,6 +65,32 @@ def score_graphs(examples: Iterable[Example], **settings: Any) -> dict[str, floa
     return {f"amr_{name}": score for name, score in evaluate(pairs).items()}
 
 
+def score_verdicts(
+    examples: Iterable[Example], *, threshold: float = 0.5, **settings: Any
+) -> dict[str, Any]:
+    """`spacy evaluate` prints only names that it knows, so the scores stand under `cats` too."""
+    scores, labels = [], []
+    for i, example in enumerate(examples):
+        row, verdict = read_labelled(example.reference, f"Doc {i}"), get_verdict(example.predicted)
+        if verdict is None or verdict.score is None:
+            raise DataError(
+                describe(verdict.status if verdict else "empty", f"A text of {row.place}")
+            )
+        scores.append(verdict.score)
+        labels.append(row.label)
+    if not scores:
+        return dict.fromkeys(["detection_accuracy", "detection_f1", "detection_auc"])
+    found = measure(scores, labels, threshold)
+    return {f"detection_{name}": value for name, value in found.items()} | {
+        "cats_score": found["accuracy"],
+        "cats_score_desc": "accuracy",
+        "cats_f_per_type": {
+            LABEL: {"p": found["precision"], "r": found["recall"], "f": found["f1"]}
+        },
+        "cats_auc_per_type": {LABEL: found["auc"]},
+    }
+
+
 def _mean(values: list) -> float | None:
     return fmean(values) if values else None
 
@@ -78,3 +108,8 @@ def create_paraphrase_scorer() -> Callable:
 @registry.scorers("spacy_paraphrase.AmrScorer.v1")
 def create_amr_scorer() -> Callable:
     return score_graphs
+
+
+@registry.scorers("spacy_paraphrase.DetectionScorer.v1")
+def create_detection_scorer() -> Callable:
+    return score_verdicts

@@ -22,18 +22,32 @@ def store(passage: Span, name: str, **fields: Any) -> None:
     passage.doc.user_data["._.", name, passage.start_char, None] = entry  # type: ignore[index]
 
 
+def _readable(entry: Entry) -> Entry:
+    if entry["version"] > FORMAT_VERSION:
+        raise DataError(
+            f"This Doc's results have format {entry['version']}, and this release reads up "
+            f"to {FORMAT_VERSION}. Run: pip install --upgrade spacy-paraphrase"
+        )
+    return entry
+
+
+def _keys(doc: Doc, name: str) -> list[Any]:
+    return [key for key in doc.user_data if isinstance(key, tuple) and key[1:2] == (name,)]
+
+
+def entries(doc: Doc, name: str) -> list[tuple[int, Entry]]:
+    """Every entry, after its first character, in order."""
+    keys = sorted(_keys(doc, name), key=lambda key: key[2])
+    return [(key[2], _readable(doc.user_data[key])) for key in keys]
+
+
 def stored(span: Span, name: str) -> Iterator[tuple[Span, Entry]]:
     """The passages that lie wholly inside the span, with their entries."""
     data: dict[Any, Any] = span.doc.user_data
     for token in span:
         if (entry := data.get(("._.", name, token.idx, None))) is None:
             continue
-        if entry["version"] > FORMAT_VERSION:
-            raise DataError(
-                f"This Doc's results have format {entry['version']}, and this release reads up "
-                f"to {FORMAT_VERSION}. Run: pip install --upgrade spacy-paraphrase"
-            )
-        passage = span.doc.char_span(token.idx, token.idx + entry["characters"])
+        passage = span.doc.char_span(token.idx, token.idx + _readable(entry)["characters"])
         if passage is not None and passage.end <= span.end:
             yield passage, entry
 
@@ -41,7 +55,7 @@ def stored(span: Span, name: str) -> Iterator[tuple[Span, Entry]]:
 def remove(doc: Doc, name: str, where: Callable[[int, Entry], bool] | None = None) -> None:
     """Remove every entry, or those that `where` accepts by first character and content."""
     data: dict[Any, Any] = doc.user_data
-    for key in [key for key in data if isinstance(key, tuple) and key[1:2] == (name,)]:
+    for key in _keys(doc, name):
         if where is None or where(key[2], data[key]):
             del data[key]
 

@@ -1,0 +1,169 @@
+"""The `amr_paraphrase_detector` component, which decides whether two texts mean the same."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import minibatch
+from thinc.api import Model
+
+from ..detection.duplicates import CANDIDATES, MIN_SIMILARITY
+from ..detection.labelled import labelled_pairs
+from ..detection.limits import describe
+from ..detection.measures import best_threshold
+from ..detection.recipes import make_recipe
+from ..errors import SettingError, TextError
+from ..generation.settings import check_range
+from ..models.architectures import network_of
+from ..models.embedder import TextEmbedder
+from ..models.weights import SHIPPED
+from ..results import Match, Verdict
+from . import owners, pairs
+from .fitting import FittedPipe, check_share
+from .reading import Source, TextLike
+from .searching import Collection, Search
+
+_BATCH = 256
+_RECIPE = "features graphs lsa_terms lsa_weighting lsa_rank kernel degree c".split()
+
+
+@Language.factory(
+    "amr_paraphrase_detector",
+    assigns=["doc._.paraphrase_verdict"],
+    default_config={
+        "model": {"@architectures": "spacy_paraphrase.PairEncoder.v1"},
+        "pretrained": SHIPPED,
+        "method": "hybrid",
+        **dict.fromkeys(_RECIPE),
+        "threshold": 0.5,
+        "threads": 0,
+        "scorer": {"@scorers": "spacy_paraphrase.DetectionScorer.v1"},
+    },
+    default_score_weights={"detection_accuracy": 1.0, "detection_f1": 0.0, "detection_auc": 0.0},
+)
+def make_detector(
+    nlp: Language,
+    name: str,
+    model: Model,
+    pretrained: str | None,
+    method: str,
+    features: list[str] | None,
+    graphs: str | None,
+    lsa_terms: str | None,
+    lsa_weighting: str | None,
+    lsa_rank: int | None,
+    kernel: str | None,
+    degree: int | None,
+    c: float | None,
+    threshold: float,
+    threads: int,
+    scorer: Callable | None,
+) -> "ParaphraseDetector":
+    changes = (features, graphs, lsa_terms, lsa_weighting, lsa_rank, kernel, degree, c)
+    detector = ParaphraseDetector(nlp.vocab, model, name, pretrained, scorer)
+    detector.nlp = nlp
+    detector.recipe = make_recipe(method, **dict(zip(_RECIPE, changes, strict=True)))
+    detector.default_threshold = check_share("threshold", threshold)
+    detector.threads = check_range("threads", threads, 0, 256)
+    detector.token = owners.enrol(detector)
+    network_of(model).name = f"detector-{method}"
+    return detector
+
+
+def _checked(rows: Iterable[Any]) -> Iterable[Sequence[TextLike]]:
+    for i, row in enumerate(rows):
+        if not isinstance(row, list | tuple) or len(row) != 2:
+            raise SettingError(f"Row {i} ({row!r:.60}) is no pair. Give (text, text).")
+        yield row
+
+
+class ParaphraseDetector(FittedPipe):
+    token = ""
+
+    def register_extensions(self) -> None:
+        owners.register(force=True)
+
+    def compare(self, first: TextLike, second: TextLike) -> Verdict:
+        """Raises a TextError where `compare_pairs` would flag the pair."""
+        judge = self.judge()
+        sides = judge.reader([Source.of(first), Source.of(second)])
+        for name, side in zip(("first", "second"), sides, strict=True):
+            if isinstance(side, str):
+                raise TextError(describe(side, f"The {name} text"), side)
+        return judge.verdicts([(first, second)])[0]
+
+    def compare_pairs(self, pairs: Iterable[Sequence[TextLike]]) -> list[Verdict]:
+        """One verdict for each pair, in order. Its `status` says if it could not be compared."""
+        batches = minibatch(_checked(pairs), _BATCH)
+        return [verdict for batch in batches for verdict in self.judge().verdicts(batch)]
+
+    def compare_transductive(
+        self, labelled: Iterable[Any], pairs: Iterable[Sequence[TextLike]]
+    ) -> list[Verdict]:
+        """The verdicts of an SVM fitted to `labelled`, whose LSA has seen the `pairs` too.
+
+        The fit serves these pairs alone, so the detector stays as it was.
+        """
+        rows, judge = list(_checked(pairs)), self.judge(fitted=False)
+        compared = judge.compare([Source.of(text) for text in row] for row in rows)
+        unlabelled = [pair for pair in compared if not isinstance(pair, str)]
+        classifier = self._fit(judge, labelled_pairs(labelled), unlabelled)
+        return replace(judge, classifier=classifier).verdicts(rows)
+
+    def calibrate(self, pairs: Iterable[Any], *, precision: float | None = None) -> float:
+        """Set the threshold from (text, text, label) rows: for the best F1, or else for the best
+        recall at the wanted `precision`. Returns the threshold.
+        """
+        precision = None if precision is None else check_share("precision", precision)
+        rows, judge = labelled_pairs(pairs), self.judge()
+        scores: Any = judge.scores(judge.compare_labelled(rows))
+        self.threshold = best_threshold(scores, [row.label for row in rows], precision)
+        return self.threshold
+
+    def find_duplicates(
+        self,
+        texts: Iterable[TextLike],
+        *,
+        candidates: int = CANDIDATES,
+        min_similarity: float = MIN_SIMILARITY,
+    ) -> list[list[int]]:
+        """Groups of two or more indices. A text is compared with its nearest `candidates` by
+        embedding, as far as their cosine reaches `min_similarity`.
+        """
+        collection = Collection("texts", texts)
+        return Search(self.judge(), self.embedder, candidates, min_similarity).groups(collection)
+
+    def match(
+        self,
+        queries: Iterable[TextLike],
+        texts: Iterable[TextLike],
+        *,
+        candidates: int = CANDIDATES,
+        min_similarity: float = MIN_SIMILARITY,
+    ) -> list[list[Match]]:
+        """For each query, the texts that mean the same, best first."""
+        lists = Collection("queries", queries), Collection("texts", texts)
+        return Search(self.judge(), self.embedder, candidates, min_similarity).matches(*lists)
+
+    def make_pair(self, first: TextLike, second: TextLike, label: int | None = None) -> Doc:
+        """A pair Doc, for `nlp.pipe` or, with a label, for training."""
+        return pairs.make_pair(self.nlp, first, second, label)
+
+    @cached_property
+    def embedder(self) -> TextEmbedder:
+        return TextEmbedder(network_of(self.model).embedder)
+
+    def serves(self, doc: Doc) -> bool:
+        return doc.vocab is self.nlp.vocab and any(pipe is self for _, pipe in self.nlp.pipeline)
+
+    def predict(self, docs: Iterable[Doc]) -> list[Verdict]:
+        return self.compare_pairs(pairs.sides_of(doc) for doc in docs if pairs.is_pair(doc))
+
+    def set_annotations(self, docs: Iterable[Doc], scores: list[Verdict]) -> None:
+        self.token, digest, verdicts = owners.enrol(self, self.token), self.digest, iter(scores)
+        for doc in docs:
+            owners.claim(doc, self.token, digest)
+            pairs.store_verdict(doc, next(verdicts) if pairs.is_pair(doc) else None)

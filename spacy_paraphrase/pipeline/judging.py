@@ -1,0 +1,99 @@
+"""From pairs of texts to verdicts, for one call of the detector's."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+
+from ..detection.analysis import Analysis, Range
+from ..detection.classifier import Classifier
+from ..detection.comparison import Comparison
+from ..detection.differences import find_differences
+from ..detection.labelled import LabelledPair
+from ..detection.limits import describe
+from ..errors import DataError
+from ..models.pair import PairNetwork
+from ..results import Verdict
+from ..syntax.typography import tidy
+from .reading import Reader, Source, TextLike
+
+Compared = Comparison | str  # or the status of a pair that cannot be compared
+
+
+def _original(text: TextLike, place: Range | None) -> Range | None:
+    if place is None:
+        return None
+    origins = tidy(str(text))[1]
+    return origins[place[0]], origins[place[1] - 1] + 1
+
+
+@dataclass
+class Judge:
+    """With no `classifier`, the `encoder` decides alone, as it does while it is being tuned."""
+
+    reader: Reader
+    encoder: PairNetwork | None
+    classifier: Classifier | None
+    threshold: float
+
+    def compare(self, pairs: Iterable[Sequence[Source]]) -> list[Compared]:
+        """A pair that occurs twice, in either order, is compared once."""
+        sides = self.reader(source for pair in pairs for source in pair)
+        distinct: dict[frozenset[int], Comparison] = {}
+        found: list[Compared] = []
+        for first, second in zip(sides[::2], sides[1::2], strict=True):
+            if isinstance(first, Analysis) and isinstance(second, Analysis):
+                key = frozenset((id(first), id(second)))
+                found.append(distinct.setdefault(key, Comparison(first, second)))
+            else:
+                found.append(first if isinstance(first, str) else str(second))
+        if self.encoder and distinct:
+            texts = [(pair.first.text, pair.second.text) for pair in distinct.values()]
+            log_odds = self.encoder.log_odds(texts, self.reader.threads).tolist()
+            for pair, both in zip(distinct.values(), log_odds, strict=True):
+                pair.log_odds = tuple(both)
+        return found
+
+    def compare_labelled(self, pairs: Sequence[LabelledPair]) -> list[Comparison]:
+        """Refuses a row that cannot be compared, because to skip it would skew what is learned."""
+        compared: list[Any] = self.compare([Source.of(p.first), Source.of(p.second)] for p in pairs)
+        for pair, found in zip(pairs, compared, strict=True):
+            if isinstance(found, str):
+                raise DataError(describe(found, f"A text of {pair.place}"))
+        return compared
+
+    def scores(self, compared: Sequence[Compared]) -> list[float | None]:
+        pairs = list(dict.fromkeys(pair for pair in compared if isinstance(pair, Comparison)))
+        if not pairs:
+            return [None] * len(compared)
+        if self.classifier:
+            found = self.classifier.probabilities(pairs)
+        else:
+            found = expit(np.mean([pair.log_odds for pair in pairs], axis=1))
+        scores: dict[Compared, float] = {
+            pair: 1.0 if pair.first.text == pair.second.text else score
+            for pair, score in zip(pairs, found.tolist(), strict=True)
+        }
+        return [scores.get(pair) for pair in compared]
+
+    def verdicts(self, pairs: Sequence[Sequence[TextLike]]) -> list[Verdict]:
+        sources = [[Source.of(text) for text in pair] for pair in pairs]
+        compared = self.compare(sources)
+        verdicts = []
+        for texts, keys, pair, score in zip(
+            pairs, sources, compared, self.scores(compared), strict=True
+        ):
+            if isinstance(pair, str) or score is None:
+                verdicts.append(Verdict(None, None, None, str(pair)))
+                continue
+            as_given = self.reader.known[keys[0]] is pair.first
+            differences = [
+                replace(d, first=_original(texts[0], d.first), second=_original(texts[1], d.second))
+                for d in (
+                    pair.differences if as_given else find_differences(pair.second, pair.first)
+                )
+            ]
+            verdicts.append(Verdict(score, score >= self.threshold, pair.smatch, "ok", differences))
+        return verdicts

@@ -1,0 +1,75 @@
+"""Which detector a Doc belongs to, and the extension methods that ask it.
+
+A Doc holds the detector's id: a token for the very object, and a digest of what it computes. In
+a process that lacks the object, any detector with the same digest answers.
+"""
+
+from typing import Any
+from uuid import uuid4
+from weakref import WeakValueDictionary
+
+from spacy.tokens import Doc, Span
+
+from ..errors import NoDetectorError
+from .pairs import get_verdict, is_pair
+from .storage import entries, remove, store
+
+_OWNER = "spacy_paraphrase.detector"
+_LOADED: WeakValueDictionary[str, Any] = WeakValueDictionary()
+
+
+def enrol(detector: Any, token: str = "") -> str:
+    """The detector's token. A copy keeps its original's only in another process."""
+    if not token or _LOADED.setdefault(token, detector) is not detector:
+        token = uuid4().hex
+        _LOADED[token] = detector
+    return token
+
+
+def claim(doc: Doc, token: str, digest: str) -> None:
+    remove(doc, _OWNER)
+    store(doc[:], _OWNER, id=f"{token}:{digest}")
+
+
+def awaits_verdict(doc: Doc) -> bool:
+    """Whether this is a pair Doc in a pipeline that compares them."""
+    return is_pair(doc) and any(detector.serves(doc) for detector in _LOADED.values())
+
+
+def owner(text: Doc | Span) -> Any:
+    span = text[:]
+    found = [entry for start, entry in entries(span.doc, _OWNER) if start <= span.start_char]
+    if not found:
+        raise NoDetectorError(
+            "This text has not been through a detector. Make it with nlp(text) after "
+            "nlp.add_pipe('amr_paraphrase_detector'), or call detector.compare(a, b)."
+        )
+    token, digest = found[-1]["id"].split(":")
+    alike = (detector for detector in _LOADED.values() if detector.digest == digest)
+    if (detector := _LOADED.get(token) or next(alike, None)) is None:
+        raise NoDetectorError(
+            "The detector of the pipeline that made this Doc is not loaded. Load that pipeline "
+            "and keep a reference to it, or call detector.compare(a, b) on another."
+        )
+    return detector
+
+
+def paraphrase_score(text: Doc | Span, other: str | Doc | Span) -> float:
+    return owner(text).compare(text, other).score
+
+
+def is_paraphrase(text: Doc | Span, other: str | Doc | Span) -> bool:
+    return owner(text).compare(text, other).is_paraphrase
+
+
+def register(*, force: bool) -> None:
+    """Without `force`, an attribute of the same name that someone else has set is left alone."""
+    for kind in (Doc, Span):
+        for method in (paraphrase_score, is_paraphrase):
+            if force or not kind.has_extension(method.__name__):
+                kind.set_extension(method.__name__, method=method, force=True)
+    if force or not Doc.has_extension("paraphrase_verdict"):
+        Doc.set_extension("paraphrase_verdict", getter=get_verdict, force=True)
+
+
+register(force=False)

@@ -1,0 +1,105 @@
+"""Analysing the texts that are compared, with those of a pipeline's components that annotate."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.util import get_lang_class, minibatch
+
+from ..amr.triples import triples_of
+from ..detection.analysis import Analysis, analyse, dependency_graph
+from ..detection.limits import describe, fault
+from ..errors import SettingError, TextError
+from ..syntax.typography import tidy
+from . import graphs
+
+_PARSER = "amr_parser"
+_ANNOTATORS = {_PARSER, "tok2vec", "transformer", "curated_transformer", "tagger", "morphologizer"}
+_ANNOTATORS |= {"parser", "senter", "sentencizer", "attribute_ruler", "lemmatizer"}
+_ANNOTATORS |= {"trainable_lemmatizer", "ner", "entity_ruler"}
+_BATCH = 256
+
+TextLike = str | Doc | Span
+
+
+def text_of(text: TextLike) -> str:
+    if not isinstance(text, TextLike):
+        raise TextError(describe("invalid", f"{text!r:.40}"), "invalid")
+    return text if isinstance(text, str) else text.text
+
+
+class Source(NamedTuple):
+    """All that a score depends on: the tidied text, and the graph if the user has set one."""
+
+    text: Any  # None for what is no text, such as an empty cell of a table
+    graph: str | None = None
+
+    @classmethod
+    def of(cls, text: Any) -> "Source":
+        if not isinstance(text, TextLike):
+            return cls(None)
+        if isinstance(text, str):
+            return cls(text if fault(text) else tidy(text)[0])
+        given = graphs.get_status(text).code == graphs.GIVEN
+        return cls(cls.of(text.text).text, graphs.get_text(text) if given else None)
+
+
+@cache
+def _shipped_parser(threads: int) -> Any:
+    return get_lang_class("en")().add_pipe(_PARSER, config={"threads": threads})
+
+
+class Reader:
+    """Remembers each analysis for as long as it lives, which is one call of the detector's.
+
+    A text is always annotated anew and by itself, so that a string, a Doc and a Span agree.
+    """
+
+    def __init__(self, nlp: Language, kind: str, threads: int, also: Sequence[str] = ()) -> None:
+        """`kind` is the recipe's `graphs`. `also` names disabled components to run all the same."""
+        self.nlp, self.kind, self.threads = nlp, kind, threads
+        self.known: dict[Source, Analysis | str] = {}
+        factories = {n: nlp.get_pipe_meta(n).factory for n in (*nlp.pipe_names, *also)}
+        pipes: list[tuple[str, Any]] = [
+            (factories[n], pipe) for n, pipe in nlp.components if factories.get(n) in _ANNOTATORS
+        ]
+        self.annotators = [pipe for factory, pipe in pipes if factory != _PARSER]
+        self.parser = next((pipe for factory, pipe in pipes if factory == _PARSER), None)
+
+    def __call__(self, sources: Iterable[Source]) -> list[Analysis | str]:
+        """Each text's analysis, or the status that says why it has none."""
+        sources = list(sources)
+        waiting = []
+        for source in dict.fromkeys(sources):
+            if code := fault(source.text):
+                self.known[source] = code
+            elif source not in self.known:
+                waiting.append(source)
+        for batch in minibatch(waiting, _BATCH):
+            docs: Any = [self.nlp.make_doc(source.text) for source in batch]
+            for pipe in self.annotators:
+                docs = list(pipe.pipe(docs, batch_size=_BATCH))
+            self.known.update(zip(batch, self._analyse(batch, docs), strict=True))
+        return [self.known[source] for source in sources]
+
+    def _analyse(self, sources: list[Source], docs: list[Doc]) -> Iterable[Analysis | str]:
+        if self.kind == "dependency":
+            if not all(doc.has_annotation("DEP") for doc in docs):
+                raise SettingError(
+                    '`graphs = "dependency"` needs a dependency parser. '
+                    "Add the detector to spacy.load('en_core_web_sm')."
+                )
+            yield from (analyse(doc, *dependency_graph(doc)) for doc in docs)
+            return
+        if unparsed := [doc for doc, source in zip(docs, sources, strict=True) if not source.graph]:
+            parser = self.parser or _shipped_parser(self.threads)
+            parser.set_annotations(unparsed, parser.predict(unparsed))
+        for doc, source in zip(docs, sources, strict=True):
+            if source.graph:
+                yield analyse(doc, triples_of(source.graph), {})
+            elif (amr := graphs.joined(doc)) and graphs.get_status(doc).code != "too_long":
+                yield analyse(doc, triples_of(amr.text), amr.alignments)
+            else:
+                yield "too_long"
