@@ -10,11 +10,15 @@ vars:
   pipeline: "en_core_web_sm"
   prepared: "corpus/prepared"
   prepared_amr: "corpus/prepared-amr"
+  prepared_pairs: "corpus/prepared-pairs"
+  contrasts: "corpus/contrasts"
   output: "training"
   weights: "spacy_paraphrase/weights"
 
 workflows:
-  train: [prepare, train-sow, train-reap, finish-reap, prepare-amr, train-amr]
+  train: [prepare, train-sow, train-reap, finish-reap, prepare-amr, train-amr,
+          prepare-pairs, train-encoder, fit-hybrid, fit-amr, fit-lsa]
+  train-detector: [prepare-pairs, train-encoder, fit-hybrid, fit-amr, fit-lsa]
 
 commands:
   - name: prepare
@@ -74,6 +78,62 @@ commands:
     deps: ["${vars.prepared_amr}", "configs/amr.cfg"]
     outputs: ["${vars.output}/amr/model-last"]
 
+  - name: prepare-pairs
+    help: "Split the labelled pairs, and add hard cases"
+    script:
+      - >-
+        python -m spacy_paraphrase prepare-pairs "${vars.data}" "${vars.prepared_pairs}"
+        --mix "${vars.mix}" --written "${vars.written}" --written "${vars.contrasts}"
+        --unseen benchmarks/hard_cases.jsonl --pipeline "${vars.pipeline}"
+    deps: ["${vars.data}/", "${vars.written}/", "${vars.contrasts}/", "${vars.mix}"]
+    outputs: ["${vars.prepared_pairs}"]
+
+  - name: train-encoder
+    help: "Tune the detector's pair encoder"
+    script:
+      - >-
+        python -m spacy train configs/encoder.cfg --output "${vars.output}/encoder"
+        --paths.train "${vars.prepared_pairs}/train.spacy" --paths.dev "${vars.prepared_pairs}/dev.spacy"
+    deps: ["${vars.prepared_pairs}", "configs/encoder.cfg"]
+    outputs: ["${vars.output}/encoder/model-last"]
+
+  - name: fit-hybrid
+    help: "Fit the default detector's SVM, on pairs that the encoder has not seen"
+    script:
+      - python -m spacy_paraphrase promote "${vars.output}/encoder/model-last" "${vars.output}/encoder"
+      - >-
+        python -m spacy train configs/detector.cfg --output "${vars.output}/detector-hybrid"
+        --paths.train "${vars.prepared_pairs}/held.spacy" --paths.dev "${vars.prepared_pairs}/dev.spacy"
+        --paths.encoder "${vars.output}/encoder/detector-hybrid.safetensors"
+    deps: ["${vars.output}/encoder/model-last", "${vars.prepared_pairs}/", "configs/detector.cfg"]
+    outputs: ["${vars.output}/detector-hybrid/model-last"]
+
+  - name: fit-amr
+    help: "Fit the detector's preset with no encoder"
+    script:
+      - >-
+        python -m spacy train configs/detector.cfg --output "${vars.output}/detector-amr"
+        --paths.train "${vars.prepared_pairs}/svm.spacy" --paths.dev "${vars.prepared_pairs}/dev.spacy"
+        --components.amr_paraphrase_detector.method amr
+    deps: ["${vars.prepared_pairs}/", "configs/detector.cfg"]
+    outputs: ["${vars.output}/detector-amr/model-last"]
+
+  - name: fit-lsa
+    help: "Fit the paper's PageRank LSA"
+    script:
+      - >-
+        python -m spacy train configs/detector.cfg --output "${vars.output}/detector-pagerank_lsa"
+        --paths.train "${vars.prepared_pairs}/svm.spacy" --paths.dev "${vars.prepared_pairs}/dev.spacy"
+        --components.amr_paraphrase_detector.method pagerank_lsa
+    deps: ["${vars.prepared_pairs}/", "configs/detector.cfg"]
+    outputs: ["${vars.output}/detector-pagerank_lsa/model-last"]
+
+  - name: paper-table
+    help: "Print the detection paper's table on MRPC, beside its published figures"
+    script:
+      - python -m benchmarks.paper "${vars.data}"
+    no_skip: true
+
   - name: promote-sow
     help: "Replace the package's shipped SOW weights with the trained ones"
     script:
@@ -93,4 +153,12 @@ commands:
     script:
       - python -m spacy_paraphrase promote "${vars.output}/amr/model-last" "${vars.weights}"
     deps: ["${vars.output}/amr/model-last"]
+    no_skip: true
+
+  - name: promote-detector
+    help: "Replace the package's shipped weights of the detector's presets with the trained ones"
+    script:
+      - python -m spacy_paraphrase promote "${vars.output}/detector-hybrid/model-last" "${vars.weights}"
+      - python -m spacy_paraphrase promote "${vars.output}/detector-amr/model-last" "${vars.weights}"
+      - python -m spacy_paraphrase promote "${vars.output}/detector-pagerank_lsa/model-last" "${vars.weights}"
     no_skip: true

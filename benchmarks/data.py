@@ -1,8 +1,8 @@
-"""The generation test and development sets, and the fixed choice of rows from them."""
+"""The test and development sets, and the fixed choice of rows from them."""
 
 import random
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy_paraphrase.errors import DataError
 from spacy_paraphrase.syntax.words import fingerprint
@@ -22,7 +22,10 @@ SETS = {
         "paranmt": ["paranmt-small.dev"],
     },
 }
+QQP_TEST_ROWS = 4000
 _MIX = Path(__file__).parent.parent / "configs" / "mix.yml"
+
+Row = dict[str, Any]
 
 
 class Case(NamedTuple):
@@ -52,3 +55,22 @@ def load(data: Path, split: str, size: int) -> dict[str, list[Case]]:
             raise DataError(f"The set '{name}' has only {len(cases)} rows. Give a smaller --size.")
         sets[name] = random.Random(0).sample(cases, size)
     return sets
+
+
+def detection_sets(data: Path) -> tuple[dict[str, list[Row]], dict[str, list[Row]]]:
+    """Each set's test rows, and its rows that share no sentence with any test set."""
+
+    def read(name: str) -> list[Row]:
+        return list(read_rows(data / "detect" / f"{name}.jsonl.gz"))
+
+    questions, banned = read("qqp-sample.all"), Mix.read(_MIX).test_sentences(data)
+    tests = {
+        "MRPC": read("mrpc.test"),
+        "QQP": questions[-QQP_TEST_ROWS:],
+        "PAWS": read("paws.test"),
+    }
+    others = {"MRPC": read("mrpc.train"), "QQP": questions, "PAWS": read("paws.dev")}
+    return tests, {
+        name: [row for row in rows if banned.isdisjoint(map(fingerprint, row["texts"]))]
+        for name, rows in others.items()
+    }

@@ -42,6 +42,14 @@ lexicons:
   - amr/lexicon/propbank-lemma-rolesets.tsv.gz
   - amr/lexicon/verbalization-list-v1.06.txt.gz
 
+# Labelled pairs, for `prepare-pairs`. MRPC and QQP are for non-commercial use only.
+labelled:
+  - {files: "*.jsonl"}
+  - {files: "*.jsonl.gz"}
+  - {files: detect/mrpc.train.jsonl.gz, repeat: 4, official_split: true}
+  - {files: detect/qqp-sample.all.jsonl.gz, repeat: 2, svm_pairs: 3000}
+  - {files: detect/paws.dev.jsonl.gz, repeat: 3, svm_pairs: 1500}
+
 # A row that shares a sentence with one of these is never trained or tuned on.
 held_out:
   - {files: pairs/wmt21-de-en.test.groups.jsonl.gz}

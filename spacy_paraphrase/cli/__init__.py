@@ -6,7 +6,7 @@ import typer
 
 from ..errors import ParaphraseError
 from .generate import generate
-from .training import prepare, prepare_amr, promote
+from .training import prepare, prepare_amr, prepare_pairs, promote
 
 app = typer.Typer(
     help="Rewrite English sentences with control over their syntax.",
@@ -14,7 +14,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for _command in (generate, prepare, prepare_amr, promote):
+for _command in (generate, prepare, prepare_amr, prepare_pairs, promote):
     app.command()(_command)
 
 

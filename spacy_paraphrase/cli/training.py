@@ -49,6 +49,33 @@ def prepare_amr(
     preparation.prepare_amr(data, output, Mix.read(mix), nlp, seed=seed, log=typer.echo)
 
 
+def prepare_pairs(
+    data: Annotated[Path, typer.Argument(help="A folder of labelled pairs.")],
+    output: _Output,
+    mix: _Mix,
+    written: Annotated[
+        list[str] | None, typer.Option(help="A folder of groups to make hard cases from.")
+    ] = None,
+    unseen: Annotated[str, typer.Option(help="A test file whose patterns to keep out.")] = "",
+    pipeline: PipelineOption = DEFAULT_PIPELINE,
+    seed: int = 0,
+) -> None:
+    """Split labelled pairs and add hard cases, into a training corpus for the detector."""
+    from ..training import prepare_pairs as preparation
+    from ..training.mix import Mix
+
+    preparation.prepare_pairs(
+        data,
+        output,
+        Mix.read(mix),
+        load_pipeline(pipeline),
+        written=[Path(folder) for folder in written or () if folder],
+        unseen=Path(unseen) if unseen else None,
+        seed=seed,
+        log=typer.echo,
+    )
+
+
 def promote(
     trained: Annotated[Path, typer.Argument(help="A pipeline that `spacy train` saved.")],
     output: Annotated[Path, typer.Argument(help="The folder for the weight files.")],

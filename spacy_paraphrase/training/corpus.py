@@ -20,10 +20,10 @@ _REMEDY = "Make the corpus again with `spacy project run prepare --force`."
 
 
 def write_corpus(
-    folder: Path, train: Sequence[Doc], dev: Sequence[Doc], meta: dict[str, Any]
+    folder: Path, train: Sequence[Doc], dev: Sequence[Doc], meta: dict[str, Any], **more: Any
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for name, docs in (("train", train), ("dev", dev)):
+    for name, docs in (("train", train), ("dev", dev), *more.items()):
         DocBin(docs=docs, store_user_data=True).to_disk(folder / f"{name}.spacy")
     counts = {"version": FORMAT_VERSION, "train": len(train), "dev": len(dev)}
     srsly.write_json(folder / "meta.json", counts | meta)

@@ -37,6 +37,18 @@ class GraphSource:
 
 
 @dataclass(frozen=True)
+class LabelledSource:
+    """Files for the detector. The pair encoder sees each pair `repeat` times, and the presets
+    without an encoder see `svm_pairs` at most. An `official_split` keeps its test sentences.
+    """
+
+    files: str
+    repeat: int = 3
+    svm_pairs: int = 10_000
+    official_split: bool = False
+
+
+@dataclass(frozen=True)
 class HeldOut:
     """Test files in the data folder. With `last`, only that many final rows are the test."""
 
@@ -51,6 +63,7 @@ class Mix:
     held_out: list[HeldOut]
     graphs: list[GraphSource] = field(default_factory=list)
     lexicons: list[str] = field(default_factory=list)
+    labelled: list[LabelledSource] = field(default_factory=list)
 
     @classmethod
     def read(cls, path: Path) -> "Mix":
@@ -65,6 +78,7 @@ class Mix:
                 [HeldOut(**entry) for entry in data.pop("held_out", [])],
                 [GraphSource(**entry) for entry in data.pop("graphs", [])],
                 data.pop("lexicons", []),
+                [LabelledSource(**entry) for entry in data.pop("labelled", [])],
             )
             if data or not mix._is_well_typed():
                 raise ValueError(
@@ -77,14 +91,16 @@ class Mix:
         return mix
 
     def _is_well_typed(self) -> bool:
-        entries: list[Source | GraphSource | HeldOut] = [
+        entries: list[Source | GraphSource | LabelledSource | HeldOut] = [
             *self.sources,
+            *self.labelled,
             *self.graphs,
             *self.held_out,
         ]
         patterns = self.plain_text + self.lexicons + [entry.files for entry in entries]
         counts = [s.pairs or 0 for s in self.sources] + [test.last for test in self.held_out]
         counts += [count for s in self.graphs for count in (s.graphs or 0, s.repeat)]
+        counts += [count for s in self.labelled for count in (s.svm_pairs, s.repeat)]
         return (
             all(isinstance(p, str) and p and not Path(p).is_absolute() for p in patterns)
             and all(isinstance(count, int) and count >= 0 for count in counts)

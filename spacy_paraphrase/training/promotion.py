@@ -16,7 +16,7 @@ def write_weights(nlp: Language, folder: Path) -> list[Path]:
             "The pipeline has none of this package's components. "
             "Name a folder that training wrote, such as training/sow/model-last."
         )
-    paths = [folder / f"{network.kind}.safetensors" for network in networks]
+    paths = [folder / f"{network.name}.safetensors" for network in networks]
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for network, path in zip(networks, paths, strict=True):
