@@ -6,6 +6,7 @@ import torch
 from hypothesis import settings
 
 from spacy_paraphrase.models.hub import quiet_loading
+from spacy_paraphrase.models.pair import NLI
 from spacy_paraphrase.models.reap import BART
 
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
@@ -49,4 +50,27 @@ def tiny_bart(tmp_path_factory):
         torch.manual_seed(0)
         BartForConditionalGeneration(config).save_pretrained(folder)
     shutil.copy(BART.fetch(["tokenizer.json"]) / "tokenizer.json", folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def detector():
+    """The default detector after en_core_web_sm. Tests must not change it."""
+    return spacy.load("en_core_web_sm").add_pipe("amr_paraphrase_detector")
+
+
+@pytest.fixture(scope="session")
+def tiny_deberta(tmp_path_factory):
+    """A folder with a small random entailment model that has the real vocabulary."""
+    from transformers import AutoConfig, AutoModelForSequenceClassification
+
+    folder, real = tmp_path_factory.mktemp("deberta"), NLI.fetch(["config.json", "tokenizer.json"])
+    sizes = dict.fromkeys(["hidden_size", "pooler_hidden_size", "intermediate_size"], 32)
+    config = AutoConfig.from_pretrained(
+        real, num_hidden_layers=2, num_attention_heads=2, initializer_range=0.2, **sizes
+    )
+    with torch.random.fork_rng(), quiet_loading():
+        torch.manual_seed(0)
+        AutoModelForSequenceClassification.from_config(config).save_pretrained(folder)
+    shutil.copy(real / "tokenizer.json", folder)
     return folder

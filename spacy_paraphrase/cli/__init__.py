@@ -9,7 +9,7 @@ from .generate import generate
 from .training import prepare, prepare_amr, prepare_pairs, promote
 
 app = typer.Typer(
-    help="Rewrite English sentences with control over their syntax.",
+    help="Rewrite English sentences with control over their syntax, and train the models.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,

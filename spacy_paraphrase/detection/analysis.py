@@ -14,7 +14,7 @@ from ..syntax.words import fingerprint, stem
 
 Range = tuple[int, int]
 
-_NEGATIONS = {"not", "never"}
+NEGATIONS = {"not", "never"}
 _NUMERIC = re.compile(r"[-+]?\d[\d.:/]*")
 _NUMBERED_ROLE = re.compile(r"^(:op|:snt)\d+$")
 # Concepts that hold a graph together, or that the parser adds to a word's own.
@@ -78,6 +78,11 @@ def _place(doc: Doc, tokens: Sequence[int]) -> Range | None:
     return (doc[tokens[0]].idx, doc[tokens[-1]].idx + len(doc[tokens[-1]])) if tokens else None
 
 
+def _search(doc: Doc, name: str) -> Range | None:
+    found = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", doc.text, re.IGNORECASE)
+    return found.span() if found else None
+
+
 def _nodes(
     doc: Doc, words: list[Word], graph: Triples, alignments: Mapping[str, list[int]]
 ) -> list[Node]:
@@ -92,8 +97,7 @@ def _nodes(
         if role == ":name":
             parts = [(len(r), r, x) for i, r, x in graph.attributes if i == name and r != INSTANCE]
             key = " ".join(value for _, _, value in sorted(parts))
-            found = re.search(rf"(?<!\w){re.escape(key)}(?!\w)", doc.text, re.IGNORECASE)
-            place = _place(doc, alignments.get(graph.variables[name], [])) or found and found.span()
+            place = _place(doc, alignments.get(graph.variables[name], [])) or _search(doc, key)
             nodes[owner] = Node(key, "name", place)
     return nodes
 
@@ -102,7 +106,7 @@ def _negated(words: list[Word], graph: Triples, nodes: list[Node]) -> list[Node]
     """Where the parser has missed a plain "not", its head in the dependency parse stands in."""
     found = [nodes[i] for i, role, value in graph.attributes if (role, value) == (":polarity", "-")]
     places = {word.stem: word.place for word in words}
-    cues = (word for word in words if word.lower in _NEGATIONS)
+    cues = (word for word in words if word.lower in NEGATIONS)
     return found or [Node(w.head, "concept", places.get(w.head, w.place)) for w in cues]
 
 

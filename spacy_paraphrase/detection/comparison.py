@@ -4,15 +4,19 @@ from functools import cached_property
 
 from ..amr.ranking import merge, pagerank
 from ..amr.scoring import match
+from ..models.embedder import StaticVectors
 from ..results import Difference
 from .analysis import Analysis
 from .differences import find_differences
+
+_MINILM = StaticVectors()
 
 
 class Comparison:
     """The sides stand in a fixed order, so that no rounding can tell which was given first."""
 
-    def __init__(self, first: Analysis, second: Analysis) -> None:
+    def __init__(self, first: Analysis, second: Analysis, vectors: StaticVectors = _MINILM) -> None:
+        self.vectors = vectors
         self.first, self.second = sorted((first, second), key=lambda a: (a.text, a.graph))
         self.log_odds: tuple[float, ...] = ()  # the pair encoder's, for each direction
 

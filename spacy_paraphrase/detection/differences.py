@@ -6,7 +6,7 @@ from itertools import product, zip_longest
 
 from ..results import Difference
 from ..syntax.words import pieces, stem
-from .analysis import Analysis, Node, Range
+from .analysis import NEGATIONS, Analysis, Node, Range
 
 _SIDES = ("first", "second")
 _UNORDERED = {":op", ":snt", ":mod"}
@@ -63,6 +63,8 @@ def _negations(first: Analysis, second: Analysis) -> Iterator[Difference]:
                 twin = _find(texts[1 - side], node.key)
                 places = [node.place, twin.place if twin else None][:: 1 - 2 * side]
                 message = f"{_quote(texts[side], node)} is negated in the {_SIDES[side]} text only."
+                if node.key in NEGATIONS:  # with no parse, the word stands for its own head
+                    message = f"Only the {_SIDES[side]} text has {_quote(texts[side], node)}."
                 yield Difference("negation", message, *places)
 
 

@@ -6,6 +6,9 @@ import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from difflib import SequenceMatcher
+from itertools import groupby
+
+import numpy as np
 
 from .analysis import Analysis
 from .comparison import Comparison
@@ -55,12 +58,29 @@ def _content(text: Analysis) -> list[str]:
     return [word.stem for word in text.words if not word.is_stop]
 
 
+def _longest_unshared(stems: list[str], other: list[str]) -> int:
+    runs = groupby(stems, key=set(other).__contains__)
+    return max((len(list(run)) for shared, run in runs if not shared), default=0)
+
+
+def _edits(first: list[str], second: list[str]) -> list[float]:
+    """The share of words kept in order, the edits' number, and their largest sizes."""
+    matcher = SequenceMatcher(None, first, second, autojunk=False)
+    edits = [sorted([b - a, d - c]) for op, a, b, c, d in matcher.get_opcodes() if op != "equal"]
+    counts = [
+        len(edits),
+        max((long - short for short, long in edits), default=0),
+        max((short for short, _ in edits), default=0),
+        *sorted([_longest_unshared(first, second), _longest_unshared(second, first)]),
+    ]
+    return [matcher.ratio(), *map(math.log1p, counts)]
+
+
 def _surface(pair: Comparison) -> list[float]:
     sides = (pair.first, pair.second)
     lengths = sorted(math.log1p(len(side.words)) for side in sides)
     contents = [_content(side) for side in sides]
     common = [[s for s in one if s in other] for one, other in (contents, contents[::-1])]
-    questions = sum(side.text.endswith("?") for side in sides)
     return [
         *_shared(pair, words),
         *_shared(pair, _stems),
@@ -69,14 +89,41 @@ def _surface(pair: Comparison) -> list[float]:
         *_shared(pair, lambda text: _grams(text.text.lower(), 3)),
         *_shared(pair, _content),
         *_unshared(pair, _content),
+        *_unshared(pair, lambda text: [number.key for number in text.numbers]),
         *_shared(pair, lambda text: [(w.head, w.relation, w.stem) for w in text.words]),
-        SequenceMatcher(None, _stems(pair.first), _stems(pair.second), autojunk=False).ratio(),
+        *_edits(_stems(pair.first), _stems(pair.second)),
         SequenceMatcher(None, common[0], common[1], autojunk=False).ratio(),  # falls as words move
-        lengths[0],
         lengths[1] - lengths[0],
-        questions == 2,
-        questions == 1,
         _jaccard(pair, lambda text: _QUESTION_WORDS.intersection(words(text))),
+        *_genre(pair),
+    ]
+
+
+def _genre(pair: Comparison) -> list[float]:
+    """How much two paraphrases may differ depends on whether they are news, questions or else."""
+    sides = (pair.first, pair.second)
+    counts = [
+        min(len(side.words) for side in sides),
+        sum(node.kind == "name" for side in sides for node in side.nodes),
+        sum(len(side.numbers) for side in sides),
+        sum(not c.isalnum() and c != " " for side in sides for c in side.text),
+    ]
+    questions = sum(side.text.endswith("?") for side in sides)
+    reports = sorted("say-01" in concepts(side) for side in sides)
+    return [*map(math.log1p, counts), questions == 2, questions == 1, *reports]
+
+
+def _word_vectors(pair: Comparison) -> list[float]:
+    """How near each word is to the other side's nearest. Rare words have longer vectors."""
+    tables = [pair.vectors(words(side) or [side.text]) for side in (pair.first, pair.second)]
+    norms = [np.linalg.norm(table, axis=1) for table in tables]
+    cosines = tables[0] @ tables[1].T / np.outer(*norms)
+    sides = list(zip((cosines.max(1), cosines.max(0)), norms, strict=True))
+    first, second = (table.sum(0) for table in tables)
+    return [
+        *sorted(np.average(best, weights=norm**2) for best, norm in sides),
+        *sorted(math.log1p((1 - best) @ norm) for best, norm in sides),
+        first @ second / np.linalg.norm(first) / np.linalg.norm(second),
     ]
 
 
@@ -106,6 +153,7 @@ GROUPS: dict[str, Callable[[Comparison], list[float]]] = {
     "concept_overlap": lambda pair: [_jaccard(pair, concepts)],
     "smatch": lambda pair: [pair.smatch],
     "surface": _surface,
+    "word_vectors": _word_vectors,
     "graph": _graph,
     "clashes": _clashes,
     "encoder": lambda pair: sorted(pair.log_odds),

@@ -7,7 +7,8 @@ from ..errors import SettingError
 
 _CHOICES = {
     "features": (
-        "word_overlap concept_overlap smatch lsa_sum lsa_difference surface graph clashes encoder"
+        "word_overlap concept_overlap smatch surface word_vectors graph clashes "
+        "lsa_sum lsa_difference encoder"
     ).split(),
     "graphs": ["amr", "dependency"],
     "lsa_terms": ["concepts", "words"],
@@ -31,6 +32,7 @@ class Recipe:
     kernel: str = "rbf"
     degree: int = 2
     c: float = 1.0
+    annotate: bool = True
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
@@ -61,10 +63,10 @@ class Recipe:
         return {**asdict(self), "features": list(self.features)}
 
 
-_WITHOUT_ENCODER = ("word_overlap", "concept_overlap", "smatch", "surface", "graph", "clashes")
+_WITHOUT_ENCODER = tuple(_CHOICES["features"][:7])
 PRESETS = {
     "hybrid": Recipe((*_WITHOUT_ENCODER, "encoder"), kernel="linear", c=0.01),
-    "amr": Recipe(_WITHOUT_ENCODER),
+    "amr": Recipe(_WITHOUT_ENCODER, c=2.0, annotate=False),
     "pagerank_lsa": Recipe(("lsa_sum", "lsa_difference"), kernel="linear"),
 }
 

@@ -129,7 +129,7 @@ class AmrNetwork(LazyNetwork):
         return AmrLayers(self.base, Inventory(self.settings["inventory"]))
 
     def freeze(self, layers: AmrLayers) -> AmrLayers:
-        speed_up(layers.encoder)
+        speed_up(layers)
         return layers
 
     def rate(self, parameter: str) -> float:

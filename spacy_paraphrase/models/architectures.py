@@ -51,7 +51,7 @@ def build_pair_encoder(
 ) -> Model:
     """`base` is a DeBERTa v3 entailment model, and `rank` the size of a newly trained adapter.
 
-    `embedder` is the sentence encoder that shortlists duplicates.
+    `embedder` is the sentence encoder that gives word vectors and shortlists duplicates.
     """
     if rank < 1:
         raise SettingError(f"`rank` is {rank}. Give 1 or more.")

@@ -47,5 +47,5 @@ def speed_up(module: torch.nn.Module) -> None:
     if torch.backends.cpu.get_cpu_capability() == "AVX512" and torch.backends.mkldnn.is_available():
         for parent in list(module.modules()):
             for name, child in parent.named_children():
-                if isinstance(child, torch.nn.Linear) and child.weight.is_cpu:
+                if type(child) is torch.nn.Linear and child.weight.is_cpu:
                     setattr(parent, name, _OneDnnLinear(child))

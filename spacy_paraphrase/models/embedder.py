@@ -1,6 +1,9 @@
-"""Vectors for words, which align training pairs, and for texts, which shortlist duplicates."""
+"""Vectors for words and for texts, from a small sentence encoder."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import torch
@@ -17,7 +20,7 @@ MINILM = BaseModel(
 
 
 class WordEmbedder:
-    """Unit vectors from a middle layer: the top layers blur the words of a sentence together."""
+    """Unit vectors to align training pairs, from a middle layer: the top ones blur the words."""
 
     def __init__(self, base: BaseModel = MINILM, *, layers: int = 4) -> None:
         self.tokenizer = base.tokenizer()
@@ -69,3 +72,27 @@ class TextEmbedder:
     def __call__(self, texts: Sequence[str], threads: int = 0) -> np.ndarray:
         rows = [self.tokenizer.encode(text).ids for text in texts]
         return np.array(in_batches(self._run, rows, 800, threads))
+
+
+@lru_cache(maxsize=2)
+def _input_table(base: BaseModel) -> tuple[Any, np.ndarray]:
+    with one_thread():
+        return base.tokenizer(), base.load(
+            "AutoModel"
+        ).get_input_embeddings().weight.detach().numpy()
+
+
+@lru_cache(maxsize=20_000)
+def _static_vector(base: BaseModel, word: str) -> np.ndarray:
+    tokenizer, table = _input_table(base)
+    return table[tokenizer.encode(word, add_special_tokens=False).ids or [0]].sum(0)
+
+
+@dataclass(frozen=True)
+class StaticVectors:
+    """For each word, the sum of its pieces' input embeddings. No layer runs."""
+
+    base: BaseModel = MINILM
+
+    def __call__(self, words: Sequence[str]) -> np.ndarray:
+        return np.array([_static_vector(self.base, word) for word in words])

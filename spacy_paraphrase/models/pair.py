@@ -43,6 +43,9 @@ class PairNetwork(LazyNetwork):
     def tokenizer(self) -> Any:
         return self.base.tokenizer()
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in super().__getstate__().items() if key != "tokenizer"}
+
     def build(self) -> torch.nn.Module:
         model = self.base.load("AutoModelForSequenceClassification", hidden_dropout_prob=0.0)
         check_supported(model.config, self.base.name)

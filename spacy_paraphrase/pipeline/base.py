@@ -1,23 +1,19 @@
 """What the components share: where weights come from, training steps and saving."""
 
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, cast
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
-from ..errors import ParaphraseError, ParaphraseWarning, WeightsError
-from ..generation.search import OrderSearch
+from ..errors import ParaphraseError, WeightsError
 from ..models.architectures import network_of
 from ..models.weights import load_weights
-from ..results import Reordering
-from . import extensions
 
 FORMAT_VERSION = 1
 
@@ -30,11 +26,10 @@ class NetworkPipe(TrainablePipe):
     ) -> None:
         super().__init__(vocab, model, name, version=FORMAT_VERSION)
         self.pretrained, self.scorer = pretrained, scorer
-        self._warned = False
         self.register_extensions()
 
     def register_extensions(self) -> None:
-        extensions.register(force=True)
+        raise NotImplementedError
 
     def training_items(self, doc: Doc) -> list[Any]:
         """What the network learns from one training Doc."""
@@ -60,22 +55,6 @@ class NetworkPipe(TrainablePipe):
         network = network_of(self.model)
         if not network.has_weights and self.pretrained is not None:
             network.load(load_weights(self.pretrained, network.kind, network.name))
-
-    def _search(self, search: OrderSearch, passages: Sequence[Span]) -> list[list[Reordering]]:
-        """Each passage's orders. One without a parse has the source order alone."""
-        found = search(passages)
-        if None in found and not self._warned:
-            self._warned = True
-            warnings.warn(
-                f"'{self.name}' got text with no dependency parse, so the word order is kept. For "
-                "varied syntax, add it after a parser: spacy.load('en_core_web_sm').",
-                ParaphraseWarning,
-                stacklevel=2,
-            )
-        return [
-            [Reordering(list(range(len(passage))), 0.0)] if orders is None else orders
-            for passage, orders in zip(passages, found, strict=True)
-        ]
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None

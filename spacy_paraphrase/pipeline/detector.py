@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import lru_cache
 from typing import Any
 
 from spacy.language import Language
@@ -27,7 +27,9 @@ from .reading import Source, TextLike
 from .searching import Collection, Search
 
 _BATCH = 256
-_RECIPE = "features graphs lsa_terms lsa_weighting lsa_rank kernel degree c".split()
+_RECIPE = "features graphs lsa_terms lsa_weighting lsa_rank kernel degree c annotate".split()
+
+_embedder = lru_cache(maxsize=2)(TextEmbedder)  # outside the component, which must pickle
 
 
 @Language.factory(
@@ -58,11 +60,12 @@ def make_detector(
     kernel: str | None,
     degree: int | None,
     c: float | None,
+    annotate: bool | None,
     threshold: float,
     threads: int,
     scorer: Callable | None,
 ) -> "ParaphraseDetector":
-    changes = (features, graphs, lsa_terms, lsa_weighting, lsa_rank, kernel, degree, c)
+    changes = (features, graphs, lsa_terms, lsa_weighting, lsa_rank, kernel, degree, c, annotate)
     detector = ParaphraseDetector(nlp.vocab, model, name, pretrained, scorer)
     detector.nlp = nlp
     detector.recipe = make_recipe(method, **dict(zip(_RECIPE, changes, strict=True)))
@@ -152,9 +155,9 @@ class ParaphraseDetector(FittedPipe):
         """A pair Doc, for `nlp.pipe` or, with a label, for training."""
         return pairs.make_pair(self.nlp, first, second, label)
 
-    @cached_property
+    @property
     def embedder(self) -> TextEmbedder:
-        return TextEmbedder(network_of(self.model).embedder)
+        return _embedder(network_of(self.model).embedder)
 
     def serves(self, doc: Doc) -> bool:
         return doc.vocab is self.nlp.vocab and any(pipe is self for _, pipe in self.nlp.pipeline)

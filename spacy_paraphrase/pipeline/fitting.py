@@ -17,6 +17,7 @@ from ..detection.limits import describe, fault
 from ..detection.recipes import Recipe
 from ..errors import DataError, SettingError, WeightsError
 from ..models.architectures import network_of
+from ..models.embedder import StaticVectors
 from . import pairs
 from .base import NetworkPipe
 from .judging import Judge
@@ -84,7 +85,10 @@ class FittedPipe(NetworkPipe):
         if encoder and "rank" not in encoder.settings:
             raise WeightsError(f"'{self.name}' has no pair encoder. Set `method` to \"hybrid\".")
         reader = Reader(self.nlp, self.recipe.graphs, self.threads, also)
-        return Judge(reader, encoder, classifier, self.threshold)
+        if not self.recipe.annotate:
+            reader.annotators = []
+        vectors = StaticVectors(network_of(self.model).embedder)
+        return Judge(reader, vectors, encoder, classifier, self.threshold)
 
     def _fit(
         self, judge: Judge, rows: list[LabelledPair], unlabelled: Sequence[Comparison] = ()

@@ -14,6 +14,7 @@ from ..detection.differences import find_differences
 from ..detection.labelled import LabelledPair
 from ..detection.limits import describe
 from ..errors import DataError
+from ..models.embedder import StaticVectors
 from ..models.pair import PairNetwork
 from ..results import Verdict
 from ..syntax.typography import tidy
@@ -34,6 +35,7 @@ class Judge:
     """With no `classifier`, the `encoder` decides alone, as it does while it is being tuned."""
 
     reader: Reader
+    vectors: StaticVectors
     encoder: PairNetwork | None
     classifier: Classifier | None
     threshold: float
@@ -46,7 +48,7 @@ class Judge:
         for first, second in zip(sides[::2], sides[1::2], strict=True):
             if isinstance(first, Analysis) and isinstance(second, Analysis):
                 key = frozenset((id(first), id(second)))
-                found.append(distinct.setdefault(key, Comparison(first, second)))
+                found.append(distinct.setdefault(key, Comparison(first, second, self.vectors)))
             else:
                 found.append(first if isinstance(first, str) else str(second))
         if self.encoder and distinct:

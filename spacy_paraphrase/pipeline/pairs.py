@@ -12,7 +12,7 @@ from .reading import TextLike, text_of
 from .storage import entries, remove, store
 
 PAIR, LABEL = "pair", "PARAPHRASE"
-_VERDICT = "spacy_paraphrase.verdict"
+_VERDICT = "spacy_paraphrase.paraphrase_verdict"
 
 
 def make_pair(nlp: Language, first: TextLike, second: TextLike, label: int | None = None) -> Doc:

@@ -23,7 +23,7 @@ from ..results import Paraphrase, Reordering
 from ..syntax.novelty import Novelty
 from ..syntax.passages import passages
 from . import extensions
-from .base import NetworkPipe
+from .ordering import OrderingPipe
 from .owners import awaits_verdict
 from .storage import remove
 from .targets import get_target, has_target
@@ -70,7 +70,7 @@ def make_paraphraser(
     return paraphraser
 
 
-class Paraphraser(NetworkPipe):
+class Paraphraser(OrderingPipe):
     settings = Settings()
     backend: Backend = "auto"
     precision: Precision = "int8"

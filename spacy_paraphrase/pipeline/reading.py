@@ -89,7 +89,7 @@ class Reader:
             if not all(doc.has_annotation("DEP") for doc in docs):
                 raise SettingError(
                     '`graphs = "dependency"` needs a dependency parser. '
-                    "Add the detector to spacy.load('en_core_web_sm')."
+                    "Add the detector to spacy.load('en_core_web_sm'), with `annotate` true."
                 )
             yield from (analyse(doc, *dependency_graph(doc)) for doc in docs)
             return

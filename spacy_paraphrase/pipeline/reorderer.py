@@ -19,7 +19,7 @@ from ..syntax.constituents import ConstituentParser
 from ..syntax.passages import passages
 from ..syntax.projection import project_dependencies
 from . import extensions
-from .base import NetworkPipe
+from .ordering import OrderingPipe
 from .owners import awaits_verdict
 from .storage import remove
 from .targets import get_target, has_target
@@ -64,7 +64,7 @@ def make_reorderer(
     return Reorderer(nlp, model, name, search=search, pretrained=pretrained, scorer=scorer)
 
 
-class Reorderer(NetworkPipe):
+class Reorderer(OrderingPipe):
     def __init__(
         self,
         nlp: Language,

@@ -30,8 +30,8 @@ from .pair_files import Group, read_pair_rows
 # Each part's share of a source, and the larger share and the size that a small source aims for.
 _PARTS = {"dev": (0.03, 0.1, 40), "held": (0.07, 0.25, 100)}
 _GROUPS_A_PAIR, _MOST_GROUPS = 0.5, 4000  # from each folder of written groups
-_CONTRASTS = LabelledSource("contrasts", repeat=2, svm_pairs=1500)
-_EDITED = LabelledSource("edited", repeat=1, svm_pairs=1500)
+_CONTRASTS = LabelledSource("contrasts", repeat=2, svm_pairs=400)
+_EDITED = LabelledSource("edited", repeat=1, svm_pairs=1000)
 
 
 def pattern(text: str) -> str:
@@ -121,7 +121,7 @@ def prepare_pairs(
                 kept.append(pair)
         parts = split(kept, rng)
         pool = parts["train"] + parts["held"]
-        parts["svm"] = rng.sample(pool, min(len(pool), source.svm_pairs))
+        parts["svm"] = random.Random(seed).sample(pool, min(len(pool), source.svm_pairs))
         counts = {name: len(part) for name, part in parts.items()}
         parts["train"] *= source.repeat
         for name, part in parts.items():

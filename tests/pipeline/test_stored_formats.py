@@ -3,7 +3,14 @@
 import pytest
 import spacy
 
-from spacy_paraphrase import DataError, Paraphrase, ParaphraseStatus, Reordering
+from spacy_paraphrase import (
+    DataError,
+    Difference,
+    Paraphrase,
+    ParaphraseStatus,
+    Reordering,
+    Verdict,
+)
 
 PARAPHRASE = {"text": "Go we", "score": 0.5, "order": (1, 0), "compliance": 1.0, "meaning": None}
 FORMAT_1 = {
@@ -13,6 +20,13 @@ FORMAT_1 = {
         "status": {"code": "too_few", "requested": 2, "returned": 1, "dropped": {"copy": 3}},
     },
     "amr": {"text": "(g / go-02 :ARG0 (w / we))", "offsets": {"g": (3,), "w": (0,)}, "code": "ok"},
+    "paraphrase_verdict": {
+        "score": 0.25,
+        "is_paraphrase": False,
+        "smatch": 0.5,
+        "status": "ok",
+        "differences": ({"kind": "content", "message": "Why.", "first": (0, 2), "second": None},),
+    },
 }
 
 
@@ -30,6 +44,8 @@ def test_format_1_opens_whole():
     assert doc._.paraphrases == [Paraphrase("Go we", 0.5, [1, 0], 1.0)]
     assert doc._.paraphrase_status == ParaphraseStatus("too_few", 2, 1, {"copy": 3})
     assert (doc._.amr, doc._.amr_alignments) == (FORMAT_1["amr"]["text"], {"g": [1], "w": [0]})
+    difference = Difference("content", "Why.", (0, 2), None)
+    assert doc._.paraphrase_verdict == Verdict(0.25, False, 0.5, "ok", [difference])
 
 
 @pytest.mark.parametrize("name", FORMAT_1)

@@ -1,0 +1,173 @@
+import random
+from pathlib import Path
+
+import pytest
+import spacy
+import srsly
+from spacy.cli.evaluate import evaluate
+from spacy.cli.train import train
+from spacy.training import Example
+
+from spacy_paraphrase import DataError, SettingError
+from spacy_paraphrase.training import corruptions
+from spacy_paraphrase.training.corpus import create_reader
+from spacy_paraphrase.training.mix import HeldOut, LabelledSource, Mix
+from spacy_paraphrase.training.prepare_pairs import pattern, prepare_pairs
+from spacy_paraphrase.training.promotion import write_weights
+
+ROOT, NAME = Path(__file__).parents[2], "amr_paraphrase_detector"
+GROUPS = [row["texts"] for row in srsly.read_jsonl(ROOT / "corpus/sample/sample.groups.jsonl")]
+# Two groups share no text, so that the pairs can be split.
+ROWS = [(texts[0], texts[1], 1) for texts in GROUPS]
+ROWS += [(GROUPS[i][2], GROUPS[i ^ 1][0], 0) for i in range(len(GROUPS))]
+MIX = Mix([], [], [HeldOut("test.jsonl")], labelled=[LabelledSource("train.jsonl", repeat=1)])
+
+
+def write(path, rows):
+    srsly.write_jsonl(path, [dict(zip(("text1", "text2", "label"), r, strict=False)) for r in rows])
+
+
+@pytest.fixture(scope="module")
+def corpus(parser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pairs")
+    write(folder / "train.jsonl", [*ROWS, ("They were at the zoo.", "They visited it.", 1)])
+    srsly.write_jsonl(folder / "test.jsonl", [{"text": GROUPS[0][1].upper()}])
+    srsly.write_jsonl(folder / "hard.jsonl", [{"text": "They were at the old harbour."}])
+    prepare_pairs(folder, folder, MIX, parser, unseen=folder / "hard.jsonl")
+    return folder
+
+
+def examples(corpus, name):
+    return list(create_reader(corpus / f"{name}.spacy")(spacy.blank("en")))
+
+
+def trained(corpus, output, config, data, **settings):
+    overrides = {f"components.{NAME}.{key}": value for key, value in settings.items()}
+    overrides |= {f"paths.{name}": str(corpus / f"{data}.spacy") for name in ("train", "dev")}
+    if config == "encoder.cfg":
+        overrides |= {"training.max_epochs": 25, "training.optimizer.learn_rate.peak": 0.01}
+        overrides |= {"corpora.dev.limit": 2}
+    train(ROOT / "configs" / config, output, overrides=overrides)
+    return spacy.load(output / "model-last")
+
+
+def test_the_parts_share_no_text_and_skipped_rows_are_counted(corpus):
+    train_texts, held, dev = (
+        {side.text for e in examples(corpus, name) for side in e.y.spans["pair"]}
+        for name in ("train", "held", "dev")
+    )
+    assert train_texts and held and dev and not (train_texts & held or dev & (train_texts | held))
+    report = srsly.read_json(corpus / "meta.json")["sources"]["train.jsonl"]
+    assert report["skipped"] == {"test_sentence": 1, "test_pattern": 1}
+    assert pattern("The old dog was fed by Tom.") == "the _ was _ by _"
+
+
+def test_the_encoder_learns_and_the_svm_is_fitted_over_it(corpus, tiny_deberta, tmp_path, capsys):
+    base = {"model.base": str(tiny_deberta)}
+    nlp = trained(corpus, tmp_path / "encoder", "encoder.cfg", "train", **base)
+    assert nlp.evaluate(examples(corpus, "train"))["detection_accuracy"] > 0.9
+    (encoder,) = write_weights(nlp, tmp_path)
+    tuned = spacy.blank("en").add_pipe(NAME, config={"pretrained": str(encoder)}).network.weights()
+
+    output = tmp_path / "hybrid"
+    nlp = trained(corpus, output, "detector.cfg", "held", pretrained=str(encoder), **base)
+    fitted = nlp.get_pipe(NAME).network.weights().tensors
+    assert all((fitted[name] == tensor).all() for name, tensor in tuned.tensors.items())
+    assert not [path for path in output.rglob("*") if path.suffix in (".pkl", ".pickle")]
+    capsys.readouterr()
+    scores = evaluate(str(output / "model-last"), corpus / "dev.spacy", silent=False)
+    assert min(scores[f"detection_{name}"] for name in ("accuracy", "f1", "auc")) > 0.8
+    printed = capsys.readouterr().out
+    assert all(name in printed for name in ("(accuracy)", "Textcat F", "ROC AUC"))
+
+
+def test_a_preset_without_an_encoder_trains_and_is_promoted(corpus, tmp_path):
+    nlp = trained(corpus, tmp_path, "detector.cfg", "svm", method="amr")
+    assert nlp.evaluate(examples(corpus, "dev"))["detection_accuracy"] > 0.8
+    (path,) = write_weights(nlp, tmp_path)
+    wanted = nlp.get_pipe(NAME).compare(*ROWS[0][:2]).score
+    promoted = nlp.add_pipe(NAME, "promoted", config={"method": "amr", "pretrained": str(path)})
+    assert path.name == "detector-amr.safetensors"
+    assert promoted.compare(*ROWS[0][:2]).score == pytest.approx(wanted, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"features": ["word_overlap"], "kernel": "poly"},
+        {"features": ["smatch", "concept_overlap"], "kernel": "rbf"},
+        {"lsa_terms": "words", "lsa_weighting": "tfidf"},
+        {"graphs": "dependency"},
+    ],
+)
+def test_the_papers_variants_can_be_fitted_and_saved(config):
+    nlp = spacy.blank("en")
+    if "graphs" in config:
+        nlp = spacy.load("en_core_web_sm", exclude=["ner"])
+    detector = nlp.add_pipe(NAME, config={"method": "pagerank_lsa", **config})
+    rows = ROWS[:12] + ROWS[-12:]
+    detector.fit(rows)
+    verdicts = detector.compare_pairs(row[:2] for row in rows)
+    assert sum(v.is_paraphrase == row[2] for v, row in zip(verdicts, rows, strict=True)) >= 20
+    copy = nlp.add_pipe(NAME, "copy", config={"method": "pagerank_lsa", **config})
+    assert copy.from_bytes(detector.to_bytes()).compare_pairs(row[:2] for row in rows) == verdicts
+
+
+def test_the_dependency_control_needs_a_parser():
+    detector = spacy.blank("en").add_pipe(NAME, config={"method": "amr", "graphs": "dependency"})
+    with pytest.raises(SettingError, match="en_core_web_sm"):
+        detector.fit(ROWS)
+
+
+def test_a_transductive_fit_leaves_the_detector_as_it_was():
+    detector = spacy.blank("en").add_pipe(NAME, config={"method": "pagerank_lsa"})
+    before, pairs = detector.digest, [ROWS[20][:2], ("", "Text.")]
+    verdicts = detector.compare_transductive(ROWS[:8] + ROWS[-8:], pairs)
+    assert [verdict.status for verdict in verdicts] == ["ok", "empty"]
+    assert detector.digest == before
+    assert verdicts[0].score != detector.compare(*pairs[0]).score
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([("a", "b", 1), ("c", "d", 1)], "line 1 to .*line 2 have the label 0"),
+        ([("a", "b", 1), ("c", "d", "NEUTRAL")], "line 2 has the label 'NEUTRAL'"),
+        ([("a", "b", 1), ("c", "d")], "line 2 has the label None"),
+        ([("a", " ", 1)], "line 1 lacks a text"),
+        ([("a", "b", 1), ("c", "d", 0)], "too few usable pairs"),
+        ([], "holds no pairs"),
+    ],
+)
+def test_bad_files_are_refused(parser, tmp_path, rows, message):
+    write(tmp_path / "train.jsonl", rows)
+    with pytest.raises(DataError, match=message):
+        prepare_pairs(tmp_path, tmp_path, MIX, parser)
+
+
+def test_bad_training_docs_are_refused():
+    nlp = spacy.blank("en")
+    detector = nlp.add_pipe(NAME, config={"pretrained": None})
+    docs = [detector.make_pair("a", "b", 1), detector.make_pair("c", "d", 1)]
+    with pytest.raises(DataError, match="Doc 0 .* have the label 0"):
+        nlp.initialize(lambda: [Example(doc, doc) for doc in docs])
+    docs[1].cats["PARAPHRASE"] = 0.5
+    with pytest.raises(DataError, match="Doc 1 .* has the label 0.5"):
+        nlp.initialize(lambda: [Example(doc, doc) for doc in docs])
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "wanted"),
+    [
+        ("The dog chased the cat.", "swap_roles", "The cat chased the dog."),
+        ("We left because it rained.", "reverse_cause", "It rained because we left."),
+        ("She flew from Oslo to Rome.", "reverse_direction", "She flew from Rome to Oslo."),
+        ("I can't swim.", "negate", "I can swim."),
+        ("Tom met Ann.", "swap_roles", None),
+        ("Is it true?", "negate", None),
+        ("She lives in Oslo.", "change_name", "She lives in Lima."),
+    ],
+)
+def test_edits_change_the_meaning(parser, text, kind, wanted):
+    found = corruptions.corruptions(parser(text), random.Random(0), {"GPE": ["Lima"]})
+    assert found.get(kind) == wanted
