@@ -51,7 +51,7 @@ class FittedPipe(NetworkPipe):
 
     @threshold.setter
     def threshold(self, value: float) -> None:
-        self.cfg["threshold"] = check_share("threshold", value)
+        self.cfg["threshold"] = round(check_share("threshold", value), 9)  # as saving would
 
     @property
     def digest(self) -> str:

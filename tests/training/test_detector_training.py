@@ -37,8 +37,8 @@ def corpus(parser, tmp_path_factory):
     return folder
 
 
-def examples(corpus, name):
-    return list(create_reader(corpus / f"{name}.spacy")(spacy.blank("en")))
+def examples(corpus, name, nlp=None):
+    return list(create_reader(corpus / f"{name}.spacy")(nlp or spacy.blank("en")))
 
 
 def trained(corpus, output, config, data, **settings):
@@ -83,7 +83,7 @@ def test_the_encoder_learns_and_the_svm_is_fitted_over_it(corpus, tiny_deberta, 
 
 def test_a_preset_without_an_encoder_trains_and_is_promoted(corpus, tmp_path):
     nlp = trained(corpus, tmp_path, "detector.cfg", "svm", method="amr")
-    assert nlp.evaluate(examples(corpus, "dev"))["detection_accuracy"] > 0.8
+    assert nlp.evaluate(examples(corpus, "dev", nlp))["detection_accuracy"] > 0.8
     (path,) = write_weights(nlp, tmp_path)
     wanted = nlp.get_pipe(NAME).compare(*ROWS[0][:2]).score
     promoted = nlp.add_pipe(NAME, "promoted", config={"method": "amr", "pretrained": str(path)})
