@@ -46,9 +46,9 @@ lexicons:
 labelled:
   - {files: "*.jsonl"}
   - {files: "*.jsonl.gz"}
-  - {files: detect/mrpc.train.jsonl.gz, repeat: 4, official_split: true}
+  - {files: detect/mrpc.train.jsonl.gz, repeat: 3, official_split: true}
   - {files: detect/qqp-sample.all.jsonl.gz, repeat: 2, svm_pairs: 3000}
-  - {files: detect/paws.dev.jsonl.gz, repeat: 3, svm_pairs: 1000}
+  - {files: detect/paws.dev.jsonl.gz, repeat: 2, svm_pairs: 1000}
 
 # A row that shares a sentence with one of these is never trained or tuned on.
 held_out:

@@ -30,7 +30,7 @@ from .pair_files import Group, read_pair_rows
 # Each part's share of a source, and the larger share and the size that a small source aims for.
 _PARTS = {"dev": (0.03, 0.1, 40), "held": (0.07, 0.25, 100)}
 _GROUPS_A_PAIR, _MOST_GROUPS = 0.5, 4000  # from each folder of written groups
-_CONTRASTS = LabelledSource("contrasts", repeat=2, svm_pairs=400)
+_CONTRASTS = LabelledSource("contrasts", repeat=1, svm_pairs=400)
 _EDITED = LabelledSource("edited", repeat=1, svm_pairs=1000)
 
 
