@@ -1,12 +1,14 @@
 """Grouping a collection, and looking one list up in another."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+from spacy.util import minibatch
 
-from ..detection.duplicates import Pair, group, shortlist
+from ..detection.duplicates import Pair, group, look_up, shortlist
 from ..detection.limits import describe, fault
 from ..errors import ParaphraseWarning, SettingError
 from ..generation.settings import check_range
@@ -57,21 +59,21 @@ class Search:
     def _embed(self, texts: Collection) -> np.ndarray:
         return self.embedder([source.text for source in texts.sources], self.judge.reader.threads)
 
-    def _accepted(self, pairs: Sequence[tuple[Source, Source]]) -> list[float | None]:
+    def _accept(
+        self, first: Collection, second: Collection, pairs: list[Pair]
+    ) -> list[float | None]:
         """Each pair's score, if it reaches the threshold."""
-        judge, chunks = self.judge, (pairs[i : i + _CHUNK] for i in range(0, len(pairs), _CHUNK))
-        scores = (score for chunk in chunks for score in judge.scores(judge.compare(chunk)))
+        judge, sources = self.judge, ((first.sources[i], second.sources[j]) for i, j in pairs)
+        scores = (
+            s for chunk in minibatch(sources, _CHUNK) for s in judge.scores(judge.compare(chunk))
+        )
         return [None if score is None or score < judge.threshold else score for score in scores]
 
     def groups(self, texts: Collection) -> list[list[int]]:
-        def judge(pairs: list[Pair]) -> list[bool]:
-            scores = self._accepted([(texts.sources[i], texts.sources[j]) for i, j in pairs])
-            return [score is not None for score in scores]
-
         near = shortlist(self._embed(texts), None, self.candidates, self.min_similarity)
         groups = [
             sorted(place for i in members for place in texts.places[texts.sources[i]])
-            for members in group(near, judge)
+            for members in group(near, partial(self._accept, texts, texts))
         ]
         texts.warn(self.judge)
         return sorted(places for places in groups if len(places) > 1)
@@ -81,13 +83,9 @@ class Search:
         if queries.sources:
             vectors = self._embed(texts), self._embed(queries)
             near = shortlist(*vectors, self.candidates, self.min_similarity)
-            pairs = [
-                (queries.sources[q], texts.sources[i]) for q, row in enumerate(near) for i in row
-            ]
-            for (query, text), score in zip(pairs, self._accepted(pairs), strict=True):
-                if score is not None:
-                    for place in queries.places[query]:
-                        found[place] += [Match(index, score) for index in texts.places[text]]
+            for (q, i), score in look_up(near, partial(self._accept, queries, texts)).items():
+                for place in queries.places[queries.sources[q]]:
+                    found[place] += [Match(at, score) for at in texts.places[texts.sources[i]]]
         queries.warn(self.judge)
         texts.warn(self.judge)
         return [sorted(matches, key=lambda m: (-m.score, m.index)) for matches in found]

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_paraphrase import ParaphraseWarning, SettingError
-from spacy_paraphrase.detection.duplicates import group, shortlist
+from spacy_paraphrase.detection.duplicates import group, look_up, shortlist
 from spacy_paraphrase.pipeline import reading
 
 QUESTIONS = [
@@ -24,9 +24,9 @@ def test_a_perfect_judge_gives_the_classes_and_sees_no_pair_twice(classes):
 
     def judge(pairs):
         seen.extend(pairs)
-        return [classes[a] == classes[b] for a, b in pairs]
+        return [1.0 if classes[a] == classes[b] else None for a, b in pairs]
 
-    found = group([[j for j in places if j != i] for i in places], judge)
+    found = group([{j: 0.9 for j in places if j != i} for i in places], judge)
     assert sorted(found) == sorted([i for i in places if classes[i] == c] for c in set(classes))
     assert len(seen) == len(set(seen))
 
@@ -34,8 +34,18 @@ def test_a_perfect_judge_gives_the_classes_and_sees_no_pair_twice(classes):
 def test_the_shortlist_keeps_to_its_size_and_its_floor():
     angles = np.array([0.0, 0.1, 0.3, 0.6, 3.0])
     vectors = np.column_stack([np.cos(angles), np.sin(angles)])
-    assert shortlist(vectors, None, 2, 0.5)[::4] == [[1, 2], []]
-    assert shortlist(vectors, vectors[:1], 10, 0.9) == [[0, 1, 2]]
+    assert [*map(list, shortlist(vectors, None, 2, 0.5)[::4])] == [[1, 2], []]
+    assert [*map(list, shortlist(vectors, vectors[:1], 10, 0.9))] == [[0, 1, 2]]
+
+
+def test_a_text_goes_on_past_near_copies_and_stops_at_a_distant_miss():
+    near = [{1: 0.99, 2: 0.7, 3: 0.6, 4: 0.5}, {}, {}, {}, {}]
+
+    def accept(pairs):
+        return [0.9 if other in (2, 4) else None for _, other in pairs]
+
+    assert look_up(near, accept) == {(0, 2): 0.9}
+    assert sorted(group(near, accept)) == [[0, 2], [1], [3], [4]]
 
 
 def test_duplicates_are_grouped_and_each_text_is_parsed_once(detector, monkeypatch):
