@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span
 
 from ..errors import DataError
 
-_LABELS = "Label a paraphrase 1 and any other pair 0."
+_LABELS = "Label a paraphrase with the number 1 and any other pair with 0."
 
 
 class LabelledPair(NamedTuple):
