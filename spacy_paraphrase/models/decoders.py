@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 import torch
 
-from .export import exported
+from .export import exported, import_ctranslate2
 from .network import one_thread, worker_count
 from .prompts import END, PAD, START, Prompt
 from .reap import ReapNetwork, pad
@@ -116,8 +116,7 @@ class FastDecoder:
         self.threads = worker_count(threads)
 
     def _translator(self) -> Any:
-        import ctranslate2
-
+        ctranslate2 = import_ctranslate2()
         key = (self.network.generation, self.quantisation, self.threads)
         if _TRANSLATORS.get(self.network, (None,))[0] != key:
             folder = str(exported(self.network, self.quantisation))

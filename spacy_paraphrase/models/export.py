@@ -1,11 +1,13 @@
 """The cached CTranslate2 export of BART with the adapter merged in."""
 
 import hashlib
+import importlib
 import json
 import os
 import shutil
 import sys
 from pathlib import Path
+from types import ModuleType
 
 import torch
 
@@ -23,11 +25,16 @@ def cache_folder() -> Path:
     return Path(os.environ.get(CACHE_VARIABLE) or default).expanduser()
 
 
-def _name(network: ReapNetwork, quantisation: str) -> str:
-    import ctranslate2
+def import_ctranslate2() -> ModuleType:
+    """With oneDNN, because MKL, the default on Intel, rounds differently in a padded batch."""
+    if sys.platform == "linux":
+        os.environ.setdefault("CT2_USE_MKL", "0")  # read once, on import
+    return importlib.import_module("ctranslate2")
 
+
+def _name(network: ReapNetwork, quantisation: str) -> str:
     base = Path(network.base.name).expanduser()
-    parts = [network.weights().checksum(), network.base, ctranslate2.__version__]
+    parts = [network.weights().checksum(), network.base, import_ctranslate2().__version__]
     if base.is_dir():
         parts += [base.resolve(), sorted((f.name, f.stat().st_mtime_ns) for f in base.iterdir())]
     return f"reap-{quantisation}-{hashlib.sha256(repr(parts).encode()).hexdigest()[:16]}"
