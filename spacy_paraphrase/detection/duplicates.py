@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
-from scipy.cluster.hierarchy import DisjointSet
 
 CANDIDATES, MIN_SIMILARITY = 10, 0.3
 
@@ -65,6 +64,8 @@ def group(neighbours: Sequence[Neighbours], accept: Accept) -> list[list[int]]:
 
     A pair is passed over when its texts are in one group already, or their groups differ.
     """
+    from scipy.cluster.hierarchy import DisjointSet
+
     groups, rejected = DisjointSet(range(len(neighbours))), set[Pair]()
 
     def across(pair: Pair) -> frozenset[int]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from ..errors import DataError
 from .comparison import Comparison
@@ -28,6 +27,8 @@ def _rows(recipe: Recipe, pairs: Sequence[Comparison]) -> list[dict[str, float]]
 
 
 def _matrix(rows: list[dict[str, float]], terms: dict[str, int]) -> Any:
+    from scipy.sparse import csr_array
+
     cells = [(i, terms[t], x) for i, row in enumerate(rows) for t, x in row.items() if t in terms]
     places, columns, values = np.reshape(cells, (-1, 3)).T
     indices = places.astype(np.int32), columns.astype(np.int32)

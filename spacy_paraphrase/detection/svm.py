@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from .recipes import Recipe
 
@@ -64,6 +63,8 @@ class Svm:
         )
 
     def probabilities(self, features: np.ndarray) -> np.ndarray:
+        from scipy.special import expit
+
         rows = (features - self.means) / self.scales
         chunks = np.split(rows, range(_CHUNK, len(rows), _CHUNK))
         margins = [kernel(self.recipe, chunk, self.vectors) @ self.weights for chunk in chunks]

@@ -47,11 +47,12 @@ class FittedPipe(NetworkPipe):
     @property
     def threshold(self) -> float:
         """The lowest score of a paraphrase. One that is set here is saved with the pipeline."""
-        return self.cfg.get("threshold", self.default_threshold)
+        stored = self.cfg.get("threshold", self.default_threshold)
+        return round(stored, 9)  # spaCy's JSON does not keep a float's last digits
 
     @threshold.setter
     def threshold(self, value: float) -> None:
-        self.cfg["threshold"] = round(check_share("threshold", value), 9)  # as saving would
+        self.cfg["threshold"] = check_share("threshold", value)
 
     @property
     def digest(self) -> str:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from ..detection.analysis import Analysis, Range
 from ..detection.classifier import Classifier
@@ -73,6 +72,8 @@ class Judge:
         if self.classifier:
             found = self.classifier.probabilities(pairs)
         else:
+            from scipy.special import expit
+
             found = expit(np.mean([pair.log_odds for pair in pairs], axis=1))
         scores: dict[Compared, float] = {
             pair: 1.0 if pair.first.text == pair.second.text else score

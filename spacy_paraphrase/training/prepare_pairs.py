@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from scipy.cluster.hierarchy import DisjointSet
 from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.language import Language
 
@@ -42,6 +41,8 @@ def pattern(text: str) -> str:
 
 def split(pairs: Sequence[LabelledPair], rng: random.Random) -> dict[str, list[LabelledPair]]:
     """Pairs that are linked by a shared text stay in one part."""
+    from scipy.cluster.hierarchy import DisjointSet
+
     linked = DisjointSet(fingerprint(text) for pair in pairs for text in pair[:2])
     for pair in pairs:
         linked.merge(fingerprint(pair.first), fingerprint(pair.second))

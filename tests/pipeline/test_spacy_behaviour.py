@@ -91,7 +91,7 @@ def test_the_plugin_needs_no_import_and_adds_no_heavy_one():
 import sys, spacy
 before = set(sys.modules)
 nlp = spacy.blank("en")
-for name in ("reorder_sow", "reap_paraphraser", "amr_parser"):
+for name in ("reorder_sow", "reap_paraphraser", "amr_parser", "amr_paraphrase_detector"):
     nlp.add_pipe(name)
 print(*{name.partition(".")[0] for name in set(sys.modules) - before})
 """
