@@ -32,16 +32,18 @@ _TUNING_ROWS = 400
 Scorer = Callable[[Sequence[Row]], np.ndarray]
 
 
-def preset_scores(rows: Sequence[Row], detectors: dict[str, Any]) -> dict[str, np.ndarray]:
-    """The texts are parsed and encoded once for all presets. A flagged pair scores 0."""
-    classifiers = {name: detector.judge().classifier for name, detector in detectors.items()}
-    found: dict[str, list] = {name: [] for name in (*classifiers, "encoder alone")}
+def preset_scores(rows: Sequence[Row], method: str, detector: Any) -> dict[str, np.ndarray]:
+    """A preset's scores, and those of its encoder alone if it has one. A flagged pair scores 0."""
+    classifiers = {method: detector.judge().classifier}
+    if detector.recipe.has_encoder:
+        classifiers["encoder alone"] = None
+    found: dict[str, list] = {name: [] for name in classifiers}
     for batch in minibatch(rows, 1000):
-        judge = detectors["hybrid"].judge()
+        judge = detector.judge()
         compared = judge.compare([Source.of(text) for text in row["texts"]] for row in batch)
         for name, scores in found.items():
-            scores += replace(judge, classifier=classifiers.get(name)).scores(compared)
-    if flagged := found["hybrid"].count(None):
+            scores += replace(judge, classifier=classifiers[name]).scores(compared)
+    if flagged := found[method].count(None):
         print(f"  {flagged} pairs were flagged, and count as answered no")
     return {name: np.array([x or 0.0 for x in scores]) for name, scores in found.items()}
 
@@ -80,17 +82,14 @@ def report_baselines(
             print(f"{name} | {system} | accuracy {accuracy:.3f}", flush=True)
 
 
-def report_presets(tests: dict[str, list[Row]], weights: str, threads: int) -> None:
-    nlp = spacy.load("en_core_web_sm")
-    detectors: dict[str, Any] = {}
-    for method in PRESETS:
-        file = str(Path(weights) / f"detector-{method}.safetensors") if weights else "default"
-        config = {"method": method, "pretrained": file, "threads": threads}
-        detectors[method] = nlp.add_pipe("amr_paraphrase_detector", method, config=config)
-    verdicts = detectors["hybrid"].compare_pairs(combinations(CURMUDGEON, 2))
-    print("curmudgeon | hybrid |", *(f"{verdict.score:.3f}" for verdict in verdicts))
+def report_preset(tests: dict[str, list[Row]], method: str, weights: str, threads: int) -> None:
+    file = str(Path(weights) / f"detector-{method}.safetensors") if weights else "default"
+    config = {"method": method, "pretrained": file, "threads": threads}
+    detector: Any = spacy.load("en_core_web_sm").add_pipe("amr_paraphrase_detector", config=config)
+    verdicts = detector.compare_pairs(combinations(CURMUDGEON, 2))
+    print(f"curmudgeon | {method} |", *(f"{verdict.score:.3f}" for verdict in verdicts))
     for name, rows in tests.items():
-        for system, scores in preset_scores(rows, detectors).items():
+        for system, scores in preset_scores(rows, method, detector).items():
             found = measure(scores.tolist(), _labels(rows), 0.5)
             figures = [f"{key} {found[key]:.4f}" for key in ("accuracy", "f1", "auc", "ece")]
             right, kinds = (
@@ -105,8 +104,7 @@ def report_presets(tests: dict[str, list[Row]], weights: str, threads: int) -> N
 
 def main(
     data: Annotated[Path, typer.Argument(help="The data folder, with the sets in detect/.")],
-    presets: Annotated[bool, typer.Option(help="Score the detector.")] = True,
-    baselines: Annotated[bool, typer.Option(help="Score the untuned models.")] = True,
+    only: Annotated[str, typer.Option(help='One preset, or "baselines".')] = "",
     weights: Annotated[str, typer.Option(help="A folder of weight files to score.")] = "",
     threads: int = 0,
 ) -> None:
@@ -118,10 +116,11 @@ def main(
         for row in read_rows(path)
         for label, other in enumerate([row["contrast"][1], row["texts"][1]])
     ]
-    if presets:
-        report_presets(tests, weights, threads)
-    if baselines:
-        report_baselines(tests, tuning, threads)
+    for system in [only] if only else [*PRESETS, "baselines"]:
+        if system == "baselines":
+            report_baselines(tests, tuning, threads)
+        else:
+            report_preset(tests, system, weights, threads)
 
 
 if __name__ == "__main__":

@@ -65,7 +65,7 @@ class Recipe:
 
 _WITHOUT_ENCODER = tuple(_CHOICES["features"][:7])
 PRESETS = {
-    "hybrid": Recipe((*_WITHOUT_ENCODER, "encoder"), kernel="linear", c=0.01),
+    "hybrid": Recipe((*_WITHOUT_ENCODER, "encoder"), kernel="linear", c=0.1),
     "amr": Recipe(_WITHOUT_ENCODER, c=2.0, annotate=False),
     "pagerank_lsa": Recipe(("lsa_sum", "lsa_difference"), kernel="linear"),
 }
