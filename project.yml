@@ -13,6 +13,7 @@ vars:
   prepared_pairs: "corpus/prepared-pairs"
   contrasts: "corpus/contrasts"
   output: "training"
+  done: 0
   weights: "spacy_paraphrase/weights"
 
 workflows:
@@ -96,6 +97,16 @@ commands:
         --paths.train "${vars.prepared_pairs}/train.spacy" --paths.dev "${vars.prepared_pairs}/dev.spacy"
     deps: ["${vars.prepared_pairs}", "configs/encoder.cfg"]
     outputs: ["${vars.output}/encoder/model-last"]
+
+  - name: resume-encoder
+    help: "Go on with an interrupted train-encoder; give its last printed step as --vars.done"
+    script:
+      - python -m spacy_paraphrase promote "${vars.output}/encoder/model-last" "${vars.output}/encoder"
+      - >-
+        python -m spacy train configs/encoder.cfg --output "${vars.output}/encoder"
+        --paths.train "${vars.prepared_pairs}/train.spacy" --paths.dev "${vars.prepared_pairs}/dev.spacy"
+        --paths.weights "${vars.output}/encoder/detector-hybrid.safetensors" --resume.done ${vars.done}
+    no_skip: true
 
   - name: fit-hybrid
     help: "Fit the default detector's SVM, on pairs that the encoder has not seen"

@@ -4,6 +4,7 @@ import math
 import random
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from ..errors import DataError
 from ..pipeline.targets import FORMAT_VERSION
 
 _REMEDY = "Make the corpus again with `spacy project run prepare --force`."
+_RESTART_STEPS = 50
 
 
 def write_corpus(
@@ -41,37 +43,44 @@ def create_reader(path: Path, limit: int = 0) -> Callable[[Language], Iterator[E
     """Read a prepared file. Both sides of an Example keep the parse and the target."""
 
     def read(nlp: Language) -> Iterator[Example]:
-        for count, doc in enumerate(_open(Path(path)).get_docs(nlp.vocab), 1):
+        for number, doc in enumerate(_open(Path(path)).get_docs(nlp.vocab), 1):
             yield Example(doc, doc)  # training changes neither, and evaluation works on a copy
-            if count == limit:
+            if number == limit:
                 return
 
     return read
 
 
 @registry.batchers("spacy_paraphrase.LengthBatcher.v1")
-def create_batcher(size: int, pool: int = 50) -> Callable[[Iterable[Example]], Iterator[Any]]:
-    """Batches of similar length, to save padding, drawn in random order from `pool` batches."""
+def create_batcher(
+    size: int, pool: int = 50, done: int = 0
+) -> Callable[[Iterable[Example]], Iterator[Any]]:
+    """Batches of similar length, to save padding, drawn in random order from `pool` batches.
+
+    The first `done` batches are left out, so that a run can go on from that step's checkpoint.
+    """
+    steps = count()
 
     def batch(examples: Iterable[Example]) -> Iterator[list[Example]]:
         for number, chunk in enumerate(minibatch(examples, size=size * pool)):
             chunk.sort(key=lambda example: len(example.reference.text))
             batches = list(minibatch(chunk, size=size))
             random.Random(number).shuffle(batches)
-            yield from batches
+            yield from (batch for batch in batches if next(steps) >= done)
 
     return batch
 
 
 @registry.schedules("spacy_paraphrase.CorpusSchedule.v1")
 def create_schedule(
-    path: Path, batch_size: int, epochs: int, peak: float, limit: int = 0
+    path: Path, batch_size: int, epochs: int, peak: float, limit: int = 0, done: int = 0
 ) -> Iterable[float]:
     """A learning rate that warms up, then falls to nearly 0 as the last epoch ends."""
     size = len(_open(Path(path)))
     steps = epochs * math.ceil(min(size, limit or size) / batch_size)
     warmup = max(1, min(200, steps // 10))
-    step = 0
-    while True:
-        step += 1
-        yield peak * max(0.02, min(step / warmup, (steps - step) / max(1, steps - warmup)))
+    for step in count(done + 1):
+        left = (steps - step) / max(1, steps - warmup)
+        # After a restart too, because the optimizer's moments are not in the checkpoint.
+        rising = min(step / warmup, (step - done) / min(warmup, _RESTART_STEPS))
+        yield peak * max(0.02, min(rising, left))
