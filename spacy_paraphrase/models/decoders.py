@@ -2,12 +2,14 @@
 
 import multiprocessing
 import os
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from typing import Any, NamedTuple, Protocol
 from weakref import WeakKeyDictionary
 
 import torch
+from spacy.util import minibatch
 
 from .export import exported, import_ctranslate2
 from .network import one_thread, worker_count
@@ -30,6 +32,11 @@ class Decoder(Protocol):
         """For each prompt, `beams` hypotheses, best first."""
 
 
+class _Row(NamedTuple):
+    source: list[int]
+    opening: list[int]  # the output's first tokens
+
+
 def _longest(source: Sequence[int]) -> int:
     """The most tokens that an output may have. The input holds the sentence twice."""
     return min(int(0.8 * len(source)) + 8, 1000)
@@ -43,23 +50,32 @@ def _hypothesis(
     return Hypothesis(network.codec.decode(ids), total / max(len(ids), 1), finished)
 
 
+def _batches(rows: Sequence[_Row], beams: int, workers: int = 1) -> Iterator[list[int]]:
+    """Indices of rows of equal lengths. Padding changes the rounding, and at times a word."""
+    alike = defaultdict(list)
+    for i, row in enumerate(rows):
+        alike[len(row.source), len(row.opening)].append(i)
+    size = max(1, min(_BATCH_ROWS // beams, -(-len(rows) // workers)))
+    for _, indices in sorted(alike.items(), reverse=True):
+        yield from minibatch(indices, size)
+
+
+def _rows(network: ReapNetwork, prompts: Sequence[Prompt]) -> list[_Row]:
+    return [_Row(network.codec.encode(p), network.codec.opening(p)) for p in prompts]
+
+
 class TorchDecoder:
     def __init__(self, network: ReapNetwork) -> None:
         self.network = network
 
     def __call__(self, prompts: Sequence[Prompt], beams: int) -> list[list[Hypothesis]]:
-        sources = [self.network.codec.encode(prompt) for prompt in prompts]
-        by_length = sorted(range(len(sources)), key=lambda i: len(sources[i]))
+        rows = _rows(self.network, prompts)
         found: dict[int, list[Hypothesis]] = {}
-        size = max(1, _BATCH_ROWS // beams)
-        for start in range(0, len(sources), size):
-            batch = by_length[start : start + size]
-            found.update(
-                zip(batch, self._generate([sources[i] for i in batch], beams), strict=True)
-            )
-        return [found[i] for i in range(len(sources))]
+        for batch in _batches(rows, beams):
+            found.update(zip(batch, self._generate([rows[i] for i in batch], beams), strict=True))
+        return [found[i] for i in range(len(rows))]
 
-    def _generate(self, sources: list[list[int]], beams: int) -> list[list[Hypothesis]]:
+    def _generate(self, rows: list[_Row], beams: int) -> list[list[Hypothesis]]:
         from transformers import GenerationConfig
 
         bart = self.network.ready().eval().get_base_model()
@@ -67,12 +83,13 @@ class TorchDecoder:
         bart.generation_config = GenerationConfig(
             bos_token_id=START, eos_token_id=END, pad_token_id=PAD, decoder_start_token_id=END
         )
+        sources = [row.source for row in rows]
         inputs = pad(sources, self.network.device)
         with torch.no_grad(), one_thread() if multiprocessing.parent_process() else nullcontext():
             output = bart.generate(
                 input_ids=inputs,
                 attention_mask=inputs != PAD,
-                decoder_input_ids=inputs.new_tensor([[END, START]] * len(sources)),
+                decoder_input_ids=inputs.new_tensor([[END, START, *row.opening] for row in rows]),
                 num_beams=beams,
                 num_return_sequences=beams,
                 max_new_tokens=max(map(_longest, sources)),
@@ -88,7 +105,7 @@ class TorchDecoder:
         found = []
         for row, ids in enumerate(output.sequences[:, 2:].tolist()):
             ids = ids[: ids.index(END) + 1] if END in ids else ids
-            total = float(scores[row, : len(ids)].sum())
+            total = float(scores[row, : len(ids) - len(rows[0].opening)].sum())
             found.append(_hypothesis(self.network, sources[row // beams], ids, total))
         return [found[start : start + beams] for start in range(0, len(found), beams)]
 
@@ -125,30 +142,34 @@ class FastDecoder:
         return _TRANSLATORS[self.network][1]
 
     def __call__(self, prompts: Sequence[Prompt], beams: int) -> list[list[Hypothesis]]:
-        if not prompts:
-            return []
-        tokenizer = self.network.codec.tokenizer
-        sources = [self.network.codec.encode(prompt) for prompt in prompts]
-        results = self._translator().translate_batch(
-            [[tokenizer.id_to_token(i) for i in source] for source in sources],
-            target_prefix=[["<s>"]] * len(sources),
-            max_batch_size=max(1, min(_BATCH_ROWS // beams, -(-len(sources) // self.threads))),
-            beam_size=beams,
-            num_hypotheses=beams,
-            max_input_length=0,
-            max_decoding_length=max(map(_longest, sources)) + 1,
-            return_scores=True,
-            return_end_token=True,
-        )
+        rows, tokenizer = _rows(self.network, prompts), self.network.codec.tokenizer
+
+        def spelt(ids: list[int]) -> list[str]:
+            return [tokenizer.id_to_token(i) for i in ids]
+
+        pending: dict[int, Any] = {}
+        for batch in _batches(rows, beams, self.threads):
+            results = self._translator().translate_batch(
+                [spelt(rows[i].source) for i in batch],
+                target_prefix=[spelt([START, *rows[i].opening]) for i in batch],
+                asynchronous=True,
+                beam_size=beams,
+                num_hypotheses=beams,
+                max_input_length=0,
+                max_decoding_length=_longest(rows[batch[0]].source) + 1,
+                return_scores=True,
+                return_end_token=True,
+            )
+            pending.update(zip(batch, results, strict=True))
         return [
             [
                 _hypothesis(
                     self.network,
-                    source,
+                    row.source,
                     [tokenizer.token_to_id(token) for token in tokens[1:]],
                     score * len(tokens),
                 )
                 for tokens, score in zip(result.hypotheses, result.scores, strict=True)
             ]
-            for source, result in zip(sources, results, strict=True)
+            for row, result in ((row, pending[i].result()) for i, row in enumerate(rows))
         ]

@@ -5,7 +5,7 @@
 The second view has no free punctuation, because REAP places that anew.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from spacy.tokens import Span
@@ -20,13 +20,19 @@ _FREE_PUNCTUATION = frozenset(',.;:?!"—')
 
 
 class Prompt(NamedTuple):
+    """With `same_start`, the output is made to begin with the source's first token."""
+
     source: str
     view: str
     novelty: str
+    same_start: bool = False
 
 
-def make_prompt(sentence: Span, order: Sequence[int], novelty: str) -> Prompt:
-    glued = glued_tokens(sentence)
+def make_prompt(
+    sentence: Span, order: Sequence[int], novelty: str, glued: Iterable[int] = ()
+) -> Prompt:
+    """Punctuation that is `glued` to the token before it stays in the second view."""
+    glued = glued_tokens(sentence).union(glued)
     view, previous = "", -2
     for i in order:
         word = plain(sentence[i].text)
@@ -47,9 +53,16 @@ class Codec:
     def ids(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text, add_special_tokens=False).ids)
 
+    def is_one_token(self, word: str) -> bool:
+        """True of common English words, and of few others."""
+        return len(self.ids(f" {word}")) == 1
+
     def encode(self, prompt: Prompt) -> list[int]:
         control, view = self.ids(f" {prompt.novelty}"), self.ids(f" {prompt.view}")
         return [START, *control, *self.ids(prompt.source), END, END, *view, END]
+
+    def opening(self, prompt: Prompt) -> list[int]:
+        return self.ids(prompt.source)[:1] if prompt.same_start else []
 
     def decode(self, ids: Sequence[int]) -> str:
         return str(self.tokenizer.decode(list(ids))).strip()

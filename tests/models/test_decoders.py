@@ -9,9 +9,11 @@ from spacy_paraphrase.models.reap import BART, ReapNetwork
 from spacy_paraphrase.models.weights import load_weights
 
 PROMPTS = [
+    Prompt("A cat raided the henhouse.", "the henhouse raided A cat", "high"),
     Prompt("A fox raided the henhouse.", "the henhouse raided A fox", "low"),
     Prompt("We sold the van because it leaked.", "because it leaked We sold the van", "medium"),
     Prompt("How do I reset my router?", "How do I reset my router", "high"),
+    Prompt("What are the names of all ships?", "What are the names of all ships", "high", True),
     Prompt("Zoë pays $40 to {name} in May.", "in May Zoë pays $40 to {name}", "low"),
     Prompt(
         "After years of debate, the council finally approved a plan to widen the northern road.",
@@ -41,6 +43,11 @@ def test_both_paths_agree_in_float32(network, tmp_path, monkeypatch):
 def test_int8_output_does_not_depend_on_the_batch(network, beams):
     decode = FastDecoder(network, threads=1)
     assert decode(PROMPTS, beams) == [decode([prompt], beams)[0] for prompt in PROMPTS]
+
+
+def test_an_output_can_be_held_to_the_sources_start(network):
+    found = FastDecoder(network, threads=1)([PROMPTS[4], PROMPTS[4]._replace(same_start=False)], 4)
+    assert [all(h.text.startswith("What") for h in own) for own in found] == [True, False]
 
 
 def test_the_second_view_is_the_reordered_sentence(parser):
