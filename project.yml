@@ -12,6 +12,7 @@ vars:
   prepared_amr: "corpus/prepared-amr"
   prepared_pairs: "corpus/prepared-pairs"
   contrasts: "corpus/contrasts"
+  judged: "corpus/judged"
   output: "training"
   done: 0
   weights: "spacy_paraphrase/weights"
@@ -60,6 +61,15 @@ commands:
         --paths.weights "${vars.output}/reap/reap.safetensors"
     deps: ["${vars.output}/reap/model-last", "${vars.prepared}/", "configs/reap-finish.cfg"]
     outputs: ["${vars.output}/reap-finished/model-last"]
+
+  - name: train-critic
+    help: "Train the critic that rates REAP's candidates; it does not depend on vars.data"
+    script:
+      - >-
+        python -m spacy_paraphrase train-critic "${vars.judged}" "${vars.output}/critic"
+        --contrasts "${vars.contrasts}"
+    deps: ["${vars.judged}/", "${vars.contrasts}/"]
+    outputs: ["${vars.output}/critic/critic.safetensors"]
 
   - name: prepare-amr
     help: "Align the AMR graphs to their sentences"
@@ -157,6 +167,15 @@ commands:
     script:
       - python -m spacy_paraphrase promote "${vars.output}/reap-finished/model-last" "${vars.weights}"
     deps: ["${vars.output}/reap-finished/model-last"]
+    no_skip: true
+
+  - name: promote-critic
+    help: "Replace the package's shipped critic with the trained one"
+    script:
+      - >-
+        python -c "import shutil, sys; shutil.copy(*sys.argv[1:])"
+        "${vars.output}/critic/critic.safetensors" "${vars.weights}/critic.safetensors"
+    deps: ["${vars.output}/critic/critic.safetensors"]
     no_skip: true
 
   - name: promote-amr

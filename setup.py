@@ -69,6 +69,9 @@ setup(
             "pipeline.reorderer", {"DependencyConstituents": "create_constituent_parser"}
         ),
         "spacy_readers": registered("training.corpus", {"Corpus": "create_reader"}),
+        "spacy_augmenters": registered(
+            "training.augmenter", {"ParaphraseAugmenter": "create_augmenter"}
+        ),
         "spacy_batchers": registered("training.corpus", {"LengthBatcher": "create_batcher"}),
         "thinc_schedules": registered("training.corpus", {"CorpusSchedule": "create_schedule"}),
     },

@@ -6,7 +6,7 @@ import typer
 
 from ..errors import ParaphraseError
 from .generate import generate
-from .training import prepare, prepare_amr, prepare_pairs, promote
+from .training import prepare, prepare_amr, prepare_pairs, promote, train_critic
 
 app = typer.Typer(
     help="Rewrite English sentences with control over their syntax, and train the models.",
@@ -14,7 +14,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for _command in (generate, prepare, prepare_amr, prepare_pairs, promote):
+for _command in (generate, prepare, prepare_amr, prepare_pairs, train_critic, promote):
     app.command()(_command)
 
 

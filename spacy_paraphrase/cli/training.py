@@ -76,6 +76,31 @@ def prepare_pairs(
     )
 
 
+def train_critic(
+    judged: Annotated[Path, typer.Argument(help="A folder of rewrites, judged good or bad.")],
+    output: Annotated[Path, typer.Argument(help="The folder for critic.safetensors.")],
+    contrasts: Annotated[str, typer.Option(help="A folder of hard cases to mix in.")] = "",
+    base: Annotated[str, typer.Option(help="The entailment model, if not the default.")] = "",
+    epochs: Annotated[int, typer.Option(min=1)] = 2,
+    seed: int = 0,
+) -> None:
+    """Train the critic that rates the paraphraser's candidates."""
+    from ..models.architectures import pinned
+    from ..models.pair import NLI
+    from ..training import critic
+    from ..training.promotion import write_networks
+
+    network = critic.train_critic(
+        critic.read_judged(judged),
+        critic.read_contrasts(Path(contrasts)) if contrasts else [],
+        pinned(base or NLI.name, None),
+        epochs=epochs,
+        seed=seed,
+        log=typer.echo,
+    )
+    typer.echo(f"Wrote {write_networks([network], output)[0]}")
+
+
 def promote(
     trained: Annotated[Path, typer.Argument(help="A pipeline that `spacy train` saved.")],
     output: Annotated[Path, typer.Argument(help="The folder for the weight files.")],

@@ -6,6 +6,7 @@ from collections import Counter
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from ..syntax.literals import find_literals, find_numbers
+from ..syntax.style import bare
 from ..syntax.words import fingerprint, pieces
 
 _NEGATIONS = frozenset("not n't no never none nobody nothing nowhere neither nor cannot".split())
@@ -19,8 +20,16 @@ def _names(text: str) -> set[str]:
     return found if any(word.islower() for word in words) else set()
 
 
-def fault(source: str, text: str) -> str | None:
-    """Why `text` cannot be offered as a paraphrase of `source`, or None."""
+def _phrases(text: str) -> Counter[tuple[str, ...]]:
+    words = pieces(text)
+    return Counter(zip(words, words[1:], words[2:], strict=False))
+
+
+def fault(source: str, text: str, raw: str | None = None) -> str | None:
+    """Why `text` cannot be offered as a paraphrase of `source`, or None.
+
+    `raw` is the text before it got the source's letter case.
+    """
     if fingerprint(text) == fingerprint(source):
         return "copy"
     before, after = Counter(pieces(source)), Counter(pieces(text))
@@ -30,13 +39,20 @@ def fault(source: str, text: str) -> str | None:
         "\ufffd" in text and "\ufffd" not in source
     ):
         return "literal_changed"
+    if text.count('"') != source.count('"'):
+        return "quotes_changed"
     if set(find_numbers(text)) != set(find_numbers(source)):
         return "number_changed"
     if _NEGATIONS.isdisjoint(before) != _NEGATIONS.isdisjoint(after):
         return "negation_changed"
     if any(name not in text.lower() for name in _names(source)):
         return "name_lost"
+    if any(name not in bare(source) for name in map(bare, _names(raw or text))):
+        return "name_added"
     content = (word for word in after if word not in STOP_WORDS and len(word) > 2)
     if any(after[word] > max(1, before[word]) for word in content):
+        return "repetition"
+    known = _phrases(source)
+    if any(count > max(1, known[phrase]) for phrase, count in _phrases(text).items()):
         return "repetition"
     return None

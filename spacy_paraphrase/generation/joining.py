@@ -13,6 +13,9 @@ from spacy.tokens import Span
 
 from ..results import Paraphrase, ParaphraseStatus, Reordering
 from ..syntax.words import fingerprint
+from .sentences import NOT_A_SENTENCE, NOT_ENGLISH, TOO_LONG
+
+_CODES = [TOO_LONG, "too_few", "ok", NOT_ENGLISH, NOT_A_SENTENCE]
 
 _Result = TypeVar("_Result", Paraphrase, Reordering)
 
@@ -61,19 +64,22 @@ def join_paraphrases(
                 round(fmean(result.score for _, result in entry), 3),
                 _order(span, entry),
                 round(fmean(result.compliance for _, result in entry), 3),
+                min((r.meaning for _, r in entry if r.meaning is not None), default=None),
             )
         )
     return sorted(joined, key=lambda result: -result.score)
 
 
 def join_statuses(span: Span, statuses: Sequence[ParaphraseStatus]) -> ParaphraseStatus:
-    """The code is "ok" only if every passage's is, and "too_long" if any passage's is."""
+    """The worst code. A passage that is not prose counts in `dropped`, unless none is prose."""
     if not statuses:
         return ParaphraseStatus("not_processed" if fingerprint(span.text) else "empty", 0, 0)
     codes = [status.code for status in statuses]
+    code = min(codes, key=_CODES.index)
+    skipped = Counter(c for c in codes if c in (NOT_ENGLISH, NOT_A_SENTENCE) and c != code)
     return ParaphraseStatus(
-        min(codes, key=lambda code: (code == "ok", code == "too_few")),
+        code,
         max(status.requested for status in statuses),
         max(status.returned for status in statuses),
-        dict(sum((Counter(status.dropped) for status in statuses), Counter[str]())),
+        dict(sum((Counter(status.dropped) for status in statuses), skipped)),
     )

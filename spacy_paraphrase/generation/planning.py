@@ -2,26 +2,27 @@
 
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from spacy.tokens import Span
 
 from ..results import Reordering
 from ..syntax.novelty import Novelty
-from ..syntax.orders import kendall_tau, move_to_front, ranks
+from ..syntax.orders import keep_together, kendall_tau, move_to_front, ranks
 from ..syntax.words import fingerprint
 from .settings import Settings
 
 # Merits are log-probabilities, and these are worth so much of one:
 _VARIETY = 2.0  # a unit of tau from the orders already chosen, up to _FAR
-_NEXT_LEVEL = 3.0  # asking for an order at one more level
 _SEED = 1.0  # the most that the seed can add
 _FAR = 0.6
 _MIN_SOURCE_MERIT = -0.5  # the source order is always safe, however ready the sentence is to move
 
-# Fewer changed words keep the meaning better, but give a copy where the order stays.
-_FOR_SOURCE_ORDER: list[Novelty] = ["medium", "high", "low"]
-_FOR_NEW_ORDER: list[Novelty] = ["low", "medium", "high"]
+# What each level costs. Fewer changed words keep the meaning better, but give a copy where the
+# order stays.
+_FOR_SOURCE_ORDER: dict[Novelty, float] = {"medium": 0, "high": 1, "low": 5}
+_FOR_NEW_ORDER: dict[Novelty, float] = {"low": 0, "medium": 2.5, "high": 5}
 
 
 class Choice(NamedTuple):
@@ -32,6 +33,15 @@ class Choice(NamedTuple):
 class Request(NamedTuple):
     order: list[int]
     novelty: Novelty
+
+
+def unbroken(reorderings: Sequence[Reordering], glued: set[int]) -> list[Reordering]:
+    """The distinct orders that remain when each protected stretch moves as a whole."""
+    distinct: dict[tuple[int, ...], Reordering] = {}
+    for reordering in sorted(reorderings, key=lambda reordering: bool(reordering.rules)):
+        order = keep_together(reordering.order, glued)
+        distinct.setdefault(tuple(order), replace(reordering, order=order))
+    return sorted(distinct.values(), key=lambda reordering: -reordering.score)
 
 
 def varied_orders(sentence: Span, reorderings: Sequence[Reordering]) -> list[Choice]:
@@ -70,7 +80,7 @@ def plan(sentence: Span, choices: Sequence[Choice], settings: Settings) -> list[
     ranked, text = [], sentence.text
     for order, merit in choices:
         levels = _FOR_SOURCE_ORDER if order == sorted(order) else _FOR_NEW_ORDER
-        for i, level in enumerate([settings.novelty] if settings.novelty else levels):
+        for level, cost in ({settings.novelty: 0.0} if settings.novelty else levels).items():
             luck = zlib.crc32(f"{settings.seed} {text} {order} {level}".encode()) / 2**32
-            ranked.append((merit - _NEXT_LEVEL * i + _SEED * luck, Request(order, level)))
+            ranked.append((merit - cost + _SEED * luck, Request(order, level)))
     return [request for _, request in sorted(ranked, key=lambda entry: -entry[0])]

@@ -1,109 +1,110 @@
-"""Decoding requests in rounds until each sentence has its paraphrases or the rounds run out."""
+"""Decoding and checking in a bounded number of rounds, until each sentence has its paraphrases."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
 
-from spacy.tokens import Span
-
-from ..models.decoders import Decoder, Hypothesis
-from ..models.prompts import Codec, make_prompt
-from ..results import Paraphrase, ParaphraseStatus
-from ..syntax.typography import plain, restore_typography
-from ..syntax.words import fingerprint, realised_order, realised_tau, word_change
-from .checks import fault
+from ..models.checkers import Group
+from ..models.decoders import Decoder
+from ..models.prompts import Codec
+from .candidates import Candidate
+from .job import Job
 from .planning import Request
+from .sentences import TOO_LONG
 
-_GREEDY_ROUNDS = 3
+_CHECKED_ROUNDS, _UNCHECKED_ROUNDS = (1, 4, 1, 6), (1, 1, 1, 4)  # the least beams of each
+_SPARE = 2  # candidates beyond those missing, in a round whose outputs will be checked
 _MAX_BEAMS = 24
 _MAX_INPUT = 1020  # BART has 1,024 positions
 
 
-@dataclass
-class Job:
-    """One sentence's requests, best first, and what they have yielded.
+class Check(NamedTuple):
+    """`score` gives each text of each group a probability, which must reach `floor`."""
 
-    A job without requests is too long. Its outputs must begin with the tokens in `front`.
-    """
-
-    sentence: Span
-    requests: list[Request]
-    n: int
-    front: range | None = None
-    retry: bool = True
-    kept: dict[str, Paraphrase] = field(default_factory=dict)
-    dropped: Counter[str] = field(default_factory=Counter)
-
-    @property
-    def missing(self) -> int:
-        return max(0, self.n - len(self.kept))
-
-    def offer(self, request: Request, hypothesis: Hypothesis) -> None:
-        source, text = plain(self.sentence.text), plain(hypothesis.text)
-        tokens = [plain(token.text) for token in self.sentence]
-        reason = fault(source, text) if hypothesis.finished else "cut_off"
-        if not reason and fingerprint(text) in self.kept:
-            reason = "duplicate"
-        if not reason and self.front:
-            found = realised_order(tokens, text)
-            if found and found[0] not in self.front and any(i in self.front for i in found):
-                reason = "not_fronted"
-        if reason:
-            self.dropped[reason] += 1
-            return
-        compliance, sameness = realised_tau(tokens, text, request.order, range(len(tokens)))
-        change = min(1.0, 1.5 * (1 - sameness) + 2 * word_change(source, text))
-        score = math.exp(hypothesis.score) * (1 + compliance) / 2 * (0.75 + 0.25 * change)
-        self.kept[fingerprint(text)] = Paraphrase(
-            restore_typography(self.sentence.text, text),
-            round(score, 3),
-            list(request.order),
-            round(compliance, 3),
-        )
-
-    def paraphrases(self) -> list[Paraphrase]:
-        return sorted(self.kept.values(), key=lambda paraphrase: -paraphrase.score)[: self.n]
-
-    def status(self) -> ParaphraseStatus:
-        code = "too_long" if not self.requests else "too_few" if self.missing else "ok"
-        return ParaphraseStatus(code, self.n, self.n - self.missing, dict(self.dropped))
+    score: Callable[[Sequence[Group]], list[list[float]]]
+    floor: float
 
 
-def _decode(work: Sequence[tuple[Job, Request]], decoder: Decoder, beams: int) -> None:
-    prompts = [make_prompt(job.sentence, *request) for job, request in work]
-    for (job, request), hypotheses in zip(work, decoder(prompts, beams), strict=True):
+class Checks(NamedTuple):
+    quality: Check | None = None
+    meaning: Check | None = None
+
+
+def _decode(work: Sequence[tuple[Job, list[Request]]], decoder: Decoder, beams: int) -> None:
+    rows = []
+    for job, requests in work:
+        masked = job.examiner.masked()
+        rows += [(job, masked, request) for request in requests]
+    outputs = decoder([job.examiner.prompt(masked, own) for job, masked, own in rows], beams)
+    for (job, masked, request), hypotheses in zip(rows, outputs, strict=True):
         for hypothesis in hypotheses:
-            job.offer(request, hypothesis)
+            job.offer(job.examiner.examine(request, masked, hypothesis))
 
 
-def run(jobs: Sequence[Job], decoder: Decoder, codec: Codec) -> None:
-    """Decode greedily, which gives one output for each request, then with beams for a shortfall.
+def _passing(
+    work: Sequence[tuple[Job, list[Candidate]]], check: Check, reason: str
+) -> Iterator[tuple[Job, Candidate, float]]:
+    groups = [job.examiner.as_checked(candidates) for job, candidates in work]
+    for (job, candidates), scores in zip(work, check.score(groups), strict=True):
+        for candidate, score in zip(candidates, scores, strict=True):
+            if score >= check.floor:
+                yield job, candidate, score
+            else:
+                job.dropped[reason] += 1
 
-    Every round batches all the jobs, and what a job asks for depends on that job alone.
-    """
+
+def _rate(jobs: Sequence[Job], quality: Check | None) -> None:
+    work = [(job, job.fresh) for job in jobs if job.fresh]
+    for job, candidates in work:
+        job.fresh = []
+        job.pool += [] if quality else candidates
+    for job, candidate, score in _passing(work, quality, "low_quality") if quality else ():
+        job.note(candidate, score)
+        job.pool.append(candidate.rated(score))
+
+
+def _fill(jobs: Sequence[Job], checks: Checks) -> None:
+    """Meaning takes two passes, so only candidates that would be chosen are checked for it."""
+    _rate(jobs, checks.quality)
+    while work := [(job, taken) for job in jobs if (taken := job.take())]:
+        if checks.meaning:
+            for job, candidate, score in _passing(work, checks.meaning, "meaning_changed"):
+                job.kept.append(candidate.judged(score))
+        else:
+            for job, taken in work:
+                job.kept += taken
+
+
+def _search(jobs: Sequence[Job], decoder: Decoder, least: int) -> None:
+    by_beams: dict[int, list[tuple[Job, list[Request]]]] = defaultdict(list)
     for job in jobs:
-        for request in job.requests[:1]:
-            if len(codec.encode(make_prompt(job.sentence, *request))) > _MAX_INPUT - len(
-                request[0]
-            ):
-                job.requests = []
-
-    queues = [iter(job.requests) for job in jobs]
-    for spare in range(_GREEDY_ROUNDS):
-        work = [
-            (job, request)
-            for job, queue in zip(jobs, queues, strict=True)
-            if job.missing
-            for _, request in zip(range(job.missing + spare), queue, strict=False)
-        ]
-        _decode(work, decoder, beams=1)
-
-    by_beams: dict[int, list[tuple[Job, Request]]] = defaultdict(list)
-    for job in jobs:
-        if job.missing and job.requests and job.retry:
-            requests = job.requests[: math.ceil(job.missing / 2)]
-            beams = min(_MAX_BEAMS, 2 + 2 * math.ceil(job.missing / len(requests)))
-            by_beams[beams] += [(job, request) for request in requests]
+        if job.missing and job.retry and (requests := job.promising(1 + (job.missing + 1) // 2)):
+            beams = min(_MAX_BEAMS, max(least, 2 * math.ceil(job.missing / len(requests))))
+            by_beams[beams].append((job, requests))
     for beams, work in by_beams.items():
         _decode(work, decoder, beams)
+
+
+def run(jobs: Sequence[Job], decoder: Decoder, codec: Codec, checks: Checks) -> None:
+    """Every round batches all the jobs, and what a job asks for depends on that job alone.
+
+    A greedy round tries new requests. A beam round varies the orders that did well, which yields
+    several times as many sound outputs as going further down the list.
+    """
+    for job in jobs:
+        if job.missing:
+            prompt = job.examiner.masked().prompt(*job.requests[0])
+            if len(codec.encode(prompt)) + len(job.sentence.span) > _MAX_INPUT:
+                job.objection = TOO_LONG
+
+    queues = [iter(job.requests) for job in jobs]
+    for beams in _CHECKED_ROUNDS if checks.meaning else _UNCHECKED_ROUNDS:
+        if beams > 1:
+            _search(jobs, decoder, beams)
+        else:
+            spare = _SPARE if checks.meaning else 0
+            open_jobs = ((j, queue) for j, queue in zip(jobs, queues, strict=True) if j.missing)
+            _decode([(j, list(islice(q, j.missing + spare))) for j, q in open_jobs], decoder, 1)
+        _fill(jobs, checks)

@@ -33,6 +33,7 @@ class Settings:
     novelty: Novelty | None = None
     seed: int = 0
     max_tokens: int = MAX_TOKENS
+    protect: tuple[Any, ...] = ()
 
     def __post_init__(self) -> None:
         check_range("n", self.n, 1, 100)

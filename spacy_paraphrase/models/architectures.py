@@ -28,7 +28,7 @@ def build_reap(
     """`base` is a BART model's name or folder. `rank` is the size of a newly trained adapter."""
     if rank < 1:
         raise SettingError(f"`rank` is {rank}. Give 1 or more.")
-    return _wrap(ReapNetwork(_pinned(base, revision), rank, sampled_softmax))
+    return _wrap(ReapNetwork(pinned(base, revision), rank, sampled_softmax))
 
 
 @registry.architectures("spacy_paraphrase.Sow.v1")
@@ -42,7 +42,7 @@ def build_sow(width: int = 128, depth: int = 2, heads: int = 4, words: int = 400
 @registry.architectures("spacy_paraphrase.Amr.v1")
 def build_amr(base: str = MINILM.name, revision: str | None = None) -> Model:
     """`base` is the name or folder of a BERT model with a WordPiece tokenizer."""
-    return _wrap(AmrNetwork(_pinned(base, revision)))
+    return _wrap(AmrNetwork(pinned(base, revision)))
 
 
 @registry.architectures("spacy_paraphrase.PairEncoder.v1")
@@ -55,10 +55,10 @@ def build_pair_encoder(
     """
     if rank < 1:
         raise SettingError(f"`rank` is {rank}. Give 1 or more.")
-    return _wrap(PairNetwork(_pinned(base, revision), rank, _pinned(embedder, None)))
+    return _wrap(PairNetwork(pinned(base, revision), rank, pinned(embedder, None)))
 
 
-def _pinned(name: str, revision: str | None) -> BaseModel:
+def pinned(name: str, revision: str | None) -> BaseModel:
     known = {model.name: model.revision for model in (BART, MINILM, NLI)}
     return BaseModel(name, revision or known.get(name))
 

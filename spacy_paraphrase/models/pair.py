@@ -22,7 +22,7 @@ _BATCH_TOKENS = 800
 _SMOOTHING = 0.02  # the corpora's labels are noisy
 
 
-def _log_odds(model: Any, rows: Sequence[list[int]]) -> Tensor:
+def entailment_odds(model: Any, rows: Sequence[list[int]]) -> Tensor:
     """Of entailment against the other labels. Tuning turns that into sameness of meaning."""
     ids = stack(rows, model.device, fill=-1)
     logits = classify(model, ids.clamp(min=0), ids >= 0).float()
@@ -77,7 +77,7 @@ class PairNetwork(LazyNetwork):
 
         @torch.no_grad()
         def run(rows: list[list[int]]) -> list[float]:
-            return _log_odds(model, rows).tolist()
+            return entailment_odds(model, rows).tolist()
 
         rows = self._ids([pair for a, b in pairs for pair in ((a, b), (b, a))])
         return np.reshape(in_batches(run, rows, _BATCH_TOKENS, threads), (-1, 2))
@@ -87,7 +87,7 @@ class PairNetwork(LazyNetwork):
 
         layers = self.ready()
         with mixed_precision(self), disable_input_dtype_casting(layers):
-            odds = _log_odds(layers.get_base_model(), self._ids([e[:2] for e in examples]))
+            odds = entailment_odds(layers.get_base_model(), self._ids([e[:2] for e in examples]))
         labels = odds.new_tensor([label for _, _, label in examples])
         wanted = labels.clamp(_SMOOTHING, 1 - _SMOOTHING)
         return binary_cross_entropy_with_logits(odds, wanted, reduction="none")

@@ -1,30 +1,37 @@
 """The `reap_paraphraser` component, which writes a paraphrase for each word order."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
+from spacy.util import minibatch
 from thinc.api import Model
 
 from ..errors import SettingError
+from ..generation.job import Job
 from ..generation.joining import join_paraphrases
-from ..generation.planning import Choice, Request, fronted_orders, plan, varied_orders
-from ..generation.rewriting import Job, run
+from ..generation.labels import labelled_copies, labelled_spans
+from ..generation.planning import Request
+from ..generation.protection import protection_rules
+from ..generation.rewriting import Checks, run
 from ..generation.search import shipped_search
-from ..generation.settings import MAX_TOKENS, Settings, check_range, is_too_long
-from ..generation.steering import locate_front, split_order
-from ..models.architectures import network_of
+from ..generation.sentences import Sentence, find_sentences
+from ..generation.settings import MAX_TOKENS, Settings, check_range
+from ..models.architectures import network_of, pinned
 from ..models.decoders import Decoder, FastDecoder, TorchDecoder
+from ..models.pair import NLI
 from ..models.prompts import make_prompt
 from ..models.weights import SHIPPED
-from ..results import Paraphrase, Reordering
+from ..results import Paraphrase
 from ..syntax.novelty import Novelty
-from ..syntax.passages import passages
 from . import extensions
+from .annotators import parsed_copies
+from .meaning import MIN_QUALITY, JudgeName, Judges
 from .ordering import OrderingPipe
 from .owners import awaits_verdict
+from .planner import Planner
 from .storage import remove
 from .targets import get_target, has_target
 
@@ -42,6 +49,13 @@ Precision = Literal["int8", "float32"]
         "novelty": None,
         "seed": 0,
         "max_tokens": MAX_TOKENS,
+        "protect": [],
+        "check": True,
+        "judge": "entailment",
+        "min_meaning": None,
+        "critic": SHIPPED,
+        "min_quality": MIN_QUALITY,
+        "entailment_model": NLI.name,
         "backend": "auto",
         "precision": "int8",
         "threads": 0,
@@ -62,16 +76,28 @@ def make_paraphraser(
     precision: Precision,
     threads: int,
     scorer: Callable | None,
+    protect: Sequence[str | dict[str, Any]] = (),
+    check: bool = True,
+    judge: JudgeName = "entailment",
+    min_meaning: float | None = None,
+    critic: str | None = SHIPPED,
+    min_quality: float = MIN_QUALITY,
+    entailment_model: str = NLI.name,
 ) -> "Paraphraser":
     paraphraser = Paraphraser(nlp.vocab, model, name, pretrained, scorer)
-    paraphraser.settings = Settings(n, novelty, seed, max_tokens)
+    paraphraser.settings = Settings(n, novelty, seed, max_tokens, protection_rules(protect))
+    paraphraser.nlp, paraphraser.check = nlp, check
+    base = pinned(entailment_model, None)
+    paraphraser.judges = Judges(judge, base, min_meaning, critic, min_quality)
     paraphraser.backend, paraphraser.precision = backend, precision
     paraphraser.threads = check_range("threads", threads, 0, 256)
     return paraphraser
 
 
 class Paraphraser(OrderingPipe):
-    settings = Settings()
+    nlp: Language
+    judges: Judges
+    settings, check = Settings(), True
     backend: Backend = "auto"
     precision: Precision = "int8"
     threads = 0
@@ -84,11 +110,12 @@ class Paraphraser(OrderingPipe):
         order: Iterable[int] | None = None,
         front: Span | None = None,
         novelty: Novelty | None = None,
+        protect: Any = None,
     ) -> list[Paraphrase]:
         """Paraphrases of a Doc or Span, best first. The Doc is not changed.
 
         `order` lists every token's index, from the start of `text`, in the sequence wanted.
-        `front` is a Span to move to the start of its sentence.
+        `front` is a Span to move to the start of its sentence. `protect` adds to the setting.
         """
         if not isinstance(text, Doc | Span):
             raise SettingError(
@@ -96,60 +123,89 @@ class Paraphraser(OrderingPipe):
             )
         if order is not None and front is not None:
             raise SettingError("`order` and `front` both set the word order. Give only one.")
-        span, settings = text[:], self.settings.override(n=n, novelty=novelty)
+        span, planner = text[:], self._planner(n, novelty, protect)
         if order is not None:
-            jobs = [
-                _job(part, [Choice(wanted)], settings) for part, wanted in split_order(span, order)
-            ]
+            jobs = planner.in_order(span, order)
         else:
-            jobs = self._jobs(passages(span), settings, front)
-        self._run(jobs)
+            jobs = planner.varied(find_sentences(span, planner.settings.protect), front)
+        self._run(jobs, self.check)
         if any(job.front and not job.kept for job in jobs):
             return []
-        parts = [(job.sentence, job.paraphrases()) for job in jobs]
+        parts = [(job.sentence.span, job.paraphrases()) for job in jobs]
         return join_paraphrases(span, parts, extensions.final_space(text))
+
+    def augment(self, doc: Doc, **settings: Any) -> list[Doc]:
+        """Up to `n` paraphrases as new Docs, with this one's `ents`, `spans` and `cats`.
+
+        It takes the settings of `augment_docs`.
+        """
+        return next(self.augment_docs([doc], **settings))
+
+    def augment_docs(
+        self,
+        docs: Iterable[Doc],
+        *,
+        n: int | None = None,
+        novelty: Novelty | None = None,
+        protect: Any = None,
+        tokenizer: Callable[[str], Doc] | None = None,
+        batch_size: int = 256,
+    ) -> Iterator[list[Doc]]:
+        """What `augment` gives for each Doc, streamed in batches.
+
+        `tokenizer` splits the new texts, in place of this pipeline's.
+        """
+        planner = self._planner(n, novelty, protect)
+        for batch in minibatch(docs, check_range("batch_size", batch_size, 1, 100_000)):
+            found = [
+                find_sentences(copy[:], [*planner.settings.protect, *labelled_spans(doc)])
+                for doc, copy in zip(batch, parsed_copies(batch, self.nlp), strict=True)
+            ]
+            jobs = planner.varied(sentence for sentences in found for sentence in sentences)
+            self._run(jobs, self.check)
+            done = iter(jobs)
+            for doc, sentences in zip(batch, found, strict=True):
+                own = [next(done) for _ in sentences]
+                yield list(labelled_copies(doc, own, tokenizer or self.nlp.make_doc))
 
     def predict(self, docs: Iterable[Doc]) -> list[Job]:
         """A development Doc is rewritten once, in its target's order, so that it can be scored."""
-        jobs: list[Job] = []
-        parts: list[Span] = []
+        scored: list[Job] = []
+        sentences: list[Sentence] = []
         for doc in docs:
             if has_target(doc):
-                target = get_target(doc)
-                jobs.append(Job(doc[:], [Request(target.order, target.novelty)], 1, retry=False))
+                request = Request(get_target(doc).order, get_target(doc).novelty)
+                scored.append(Job(Sentence(doc[:], []), [request], 1, retry=False))
             elif not awaits_verdict(doc):
-                parts += passages(doc[:])
-        jobs += self._jobs(parts, self.settings)
-        self._run(jobs)
-        return jobs
+                sentences += find_sentences(doc[:], self.settings.protect)
+        jobs = self._planner().varied(sentences)
+        self._run(scored, check=False)
+        self._run(jobs, self.check)
+        return scored + jobs
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Job]) -> None:
         for doc in docs:
             remove(doc, extensions.PARAPHRASES)
         for job in scores:
-            extensions.store_paraphrases(job.sentence, job.paraphrases(), job.status())
+            extensions.store_paraphrases(job.sentence.span, job.paraphrases(), job.status())
 
-    def _reorderings(self, parts: Sequence[Span]) -> list[list[Reordering]]:
-        found = [extensions.stored_reorderings(part) for part in parts]
-        lacking = [part for part, orders in zip(parts, found, strict=True) if not orders]
-        new = iter(
-            self._search(shipped_search(self.settings.max_tokens), lacking) if lacking else []
+    def _planner(
+        self, n: int | None = None, novelty: Novelty | None = None, protect: Any = None
+    ) -> Planner:
+        rules = self.settings.protect + protection_rules(protect)
+        return Planner(
+            self.settings.override(n=n, novelty=novelty, protect=rules),
+            lambda parts: self._search(shipped_search(self.settings.max_tokens), parts),
+            lambda word: self.network.codec.is_one_token(word),
         )
-        return [orders or next(new) for orders in found]
 
-    def _jobs(self, parts: list[Span], settings: Settings, front: Span | None = None) -> list[Job]:
-        holder, tokens = (None, range(0)) if front is None else locate_front(parts, front)
-        jobs = []
-        for part, reorderings in zip(parts, self._reorderings(parts), strict=True):
-            if part is holder:
-                jobs.append(_job(part, fronted_orders(part, reorderings, tokens), settings, tokens))
-            else:
-                jobs.append(_job(part, varied_orders(part, reorderings), settings))
-        return jobs
-
-    def _run(self, jobs: Sequence[Job]) -> None:
-        if any(job.requests for job in jobs):
-            run(jobs, self._decoder(), self.network.codec)
+    def _run(self, jobs: Sequence[Job], check: bool) -> None:
+        if any(job.missing for job in jobs):
+            network = self.network
+            checks = (
+                self.judges.checks(self.nlp, self.threads, network.device) if check else Checks()
+            )
+            run(jobs, self._decoder(), network.codec, checks)
 
     def _decoder(self) -> Decoder:
         """With "auto", torch serves a GPU, and a network in training: its export would not last."""
@@ -165,8 +221,3 @@ class Paraphraser(OrderingPipe):
 
     def fresh_settings(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:
         return {"rank": network_of(self.model).rank}
-
-
-def _job(part: Span, orders: list[Choice], settings: Settings, front: range | None = None) -> Job:
-    requests = [] if is_too_long(part, settings.max_tokens) else plan(part, orders, settings)
-    return Job(part, requests, settings.n, front)

@@ -14,11 +14,9 @@ from ..detection.limits import describe, fault
 from ..errors import SettingError, TextError
 from ..syntax.typography import tidy
 from . import graphs
+from .annotators import annotate, annotators_of, pipes_made_by
 
 _PARSER = "amr_parser"
-_ANNOTATORS = {_PARSER, "tok2vec", "transformer", "curated_transformer", "tagger", "morphologizer"}
-_ANNOTATORS |= {"parser", "senter", "sentencizer", "attribute_ruler", "lemmatizer"}
-_ANNOTATORS |= {"trainable_lemmatizer", "ner", "entity_ruler"}
 _BATCH = 256
 
 TextLike = str | Doc | Span
@@ -61,12 +59,8 @@ class Reader:
         """`kind` is the recipe's `graphs`. `also` names disabled components to run all the same."""
         self.nlp, self.kind, self.threads = nlp, kind, threads
         self.known: dict[Source, Analysis | str] = {}
-        factories = {n: nlp.get_pipe_meta(n).factory for n in (*nlp.pipe_names, *also)}
-        pipes: list[tuple[str, Any]] = [
-            (factories[n], pipe) for n, pipe in nlp.components if factories.get(n) in _ANNOTATORS
-        ]
-        self.annotators = [pipe for factory, pipe in pipes if factory != _PARSER]
-        self.parser = next((pipe for factory, pipe in pipes if factory == _PARSER), None)
+        self.annotators = annotators_of(nlp, also)
+        self.parser = next(iter(pipes_made_by(nlp, {_PARSER}, also)), None)
 
     def __call__(self, sources: Iterable[Source]) -> list[Analysis | str]:
         """Each text's analysis, or the status that says why it has none."""
@@ -78,9 +72,7 @@ class Reader:
             elif source not in self.known:
                 waiting.append(source)
         for batch in minibatch(waiting, _BATCH):
-            docs: Any = [self.nlp.make_doc(source.text) for source in batch]
-            for pipe in self.annotators:
-                docs = list(pipe.pipe(docs, batch_size=_BATCH))
+            docs = annotate((self.nlp.make_doc(source.text) for source in batch), self.annotators)
             self.known.update(zip(batch, self._analyse(batch, docs), strict=True))
         return [self.known[source] for source in sources]
 

@@ -4,9 +4,19 @@ import re
 
 from spacy.tokens import Span
 
+_PICTURE = r"[\u231a-\u23ff\u2600-\u27bf\u2b05-\u2b55\U0001f000-\U0001faff]"
+_MODIFIER = r"[\ufe0f\U0001f1e6-\U0001f1ff\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"
+EMOJI = rf"{_PICTURE}(?:{_MODIFIER}|\u200d{_PICTURE})*"
+EMOTICON = r"(?<!\w)(?:[:;=]-?[()DPp]+|<3)(?!\w)"
+
 _LITERAL = re.compile(
     r"""
-      `[^`\n]+`                                       # inline code
+      ``[^`\n].{0,200}?`` | `[^`\n]+`                 # inline code
+    | !?\[[^\[\]\n]*\](?:\([^()\n]*\)|\[[\w -]*\])    # Markdown link
+    | \[\^\w+\]                                       # footnote mark
+    | (?<![\w*])\*{1,3}[^\s*][^*\n]*(?<!\s)\*{1,3}    # emphasis
+    | (?<!\w)_{1,2}[^\s_][^_\n]*(?<!\s)_{1,2}(?!\w) | ~~[^~\n]+~~
+    | <(?:a|b|i|u|em|strong|code|span)\b[^<>\n]*>[^<>\n]*</\w+>
     | \$?\{\{?\s?[\w.:!-]*\s?\}\}?                    # {city}, {{ name }}, ${HOME}
     | \[[A-Z][A-Z0-9_ ]*\]                            # [NAME]
     | </?[A-Za-z_][\w-]*/?>                           # <user>
@@ -14,11 +24,15 @@ _LITERAL = re.compile(
     | \b(?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]'’”]
     | (?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+        # e-mail address
     | (?<!\w)[@\#][A-Za-z]\w+                         # handle, hashtag
+    | (?<![\w/\\.~])(?:~|\.\.?|[A-Z]:)?[/\\][\w.-]*\w(?:[/\\][\w.-]*\w)*  # path
+    | (?<![\w.])[^\W\d][\w.]*\([^\s()]*\)(?<!\(s\))   # call
+    | (?<![\w./-])\w[\w/-]+(?:\.[a-z][a-z0-9]+)+\b    # file name, domain
+    | (?<![\w-])--?[a-z][\w-]*(?:=\w+)?               # command-line flag
     | \b[^\W_]+(?:_[^\W_]+)+\b                        # snake_case
     | \bv?\d+(?:\.\d+){2,}\b | \bv\d+(?:\.\d+)*\b     # version
     | [$€£¥₹]\d+(?:[.,]\d+)*                          # price
-    | [\u2600-\u27bf\U0001f300-\U0001faff]            # emoji
-    """,
+    | """
+    + f"{EMOJI} | {EMOTICON}",
     re.VERBOSE,
 )
 _NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
@@ -28,6 +42,14 @@ _JOINERS = {"-", "/", "–", "&"}
 def find_literals(text: str) -> list[str]:
     """The literals of a text, in order."""
     return _LITERAL.findall(text)
+
+
+def literal_places(text: str) -> list[tuple[int, int]]:
+    return [match.span() for match in _LITERAL.finditer(text)]
+
+
+def without_literals(text: str) -> str:
+    return _LITERAL.sub(" ", text)
 
 
 def find_numbers(text: str) -> list[str]:

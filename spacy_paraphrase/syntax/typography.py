@@ -21,6 +21,17 @@ def plain(text: str) -> str:
     return " ".join(text.translate(_PLAIN).split())
 
 
+def loose_pattern(text: str) -> str:
+    """A regular expression for these whole words, with any kind of quotes and spacing."""
+    parts = re.findall(r"\w+|\S", plain(text))
+    pattern = r"(?<!\w)" if parts[0][0].isalnum() else ""
+    for part, following in zip(parts, [*parts[1:], None], strict=True):
+        pattern += {"'": "['’‘]", '"': '["“”]'}.get(part, re.escape(part))
+        if following:
+            pattern += r"\s+" if part[-1].isalnum() and following[0].isalnum() else r"\s*"
+    return pattern + (r"(?!\w)" if parts[-1][-1].isalnum() else "")
+
+
 def restore_typography(source: str, text: str) -> str:
     """Give `text` the source's curly quotes, and its spacing between words that stayed adjacent."""
     for straight, opening, closing in ("'‘’", '"“”'):

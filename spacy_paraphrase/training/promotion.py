@@ -1,10 +1,12 @@
 """Turning a trained pipeline into weight files."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from spacy.language import Language
 
 from ..errors import WeightsError
+from ..models.network import LazyNetwork
 from ..pipeline.base import NetworkPipe
 
 
@@ -16,6 +18,10 @@ def write_weights(nlp: Language, folder: Path) -> list[Path]:
             "The pipeline has none of this package's components. "
             "Name a folder that training wrote, such as training/sow/model-last."
         )
+    return write_networks(networks, folder)
+
+
+def write_networks(networks: Sequence[LazyNetwork], folder: Path) -> list[Path]:
     paths = [folder / f"{network.name}.safetensors" for network in networks]
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -15,6 +15,7 @@ SOURCE = "Send 3 boxes to {city} on Monday."
         ("On Monday, send 3 boxes to the city.", "literal_changed"),
         ("To {city}, send 3 boxes to {city} on Monday.", "literal_changed"),
         ("On Monday, send 3 b\ufffdxes to {city}.", "literal_changed"),
+        ('On Monday, send 3 "boxes" to {city}.', "quotes_changed"),
         ("On Monday, send 4 boxes to {city}.", "number_changed"),
         ("On Monday, don't send 3 boxes to {city}.", "negation_changed"),
         ("On Sunday, send 3 boxes to {city}.", "name_lost"),

@@ -14,7 +14,7 @@ def test_text_without_words_gives_an_empty_list(nlp, paraphraser, text):
     assert doc._.paraphrase_status.code == "empty"
 
 
-@pytest.mark.parametrize("text", [LONG, "See " + "x" * 5000, "Read " + "龘" * 470])
+@pytest.mark.parametrize("text", [LONG, "See " + "x" * 5000, "Read the word " + "龘" * 470])
 def test_an_overlong_sentence_is_flagged_and_the_batch_goes_on(nlp, text):
     long, good = nlp.pipe([text, GOOD])
     assert (long._.paraphrases, long._.paraphrase_status.code) == ([], "too_long")
@@ -30,7 +30,7 @@ def test_an_overlong_sentence_stays_as_it_is_in_its_doc(nlp):
 
 def test_a_shortfall_has_its_reasons(parser):
     paraphraser = spacy.blank("en").add_pipe("reap_paraphraser", config={"n": 60})
-    doc = paraphraser(parser("Why?"))
+    doc = paraphraser(parser("Who is it?"))
     status = doc._.paraphrase_status
     assert (status.code, status.requested) == ("too_few", 60)
     assert status.returned == len(doc._.paraphrases) < 60

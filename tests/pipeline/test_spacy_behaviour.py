@@ -77,7 +77,7 @@ def test_results_survive_merging_and_splitting_docs(nlp, wanted):
 
 
 def test_a_docbin_with_entities_and_no_parse_works(parser):
-    data = DocBin(attrs=["ENT_IOB", "ENT_TYPE"], docs=[parser("Ana flew to Rome on Monday.")])
+    data = DocBin(attrs=["ENT_IOB", "ENT_TYPE"], docs=[parser("Ana bought a large house in Rome.")])
     blank = spacy.blank("en")
     blank.add_pipe("reap_paraphraser", config={"n": 2})
     with pytest.warns(ParaphraseWarning):

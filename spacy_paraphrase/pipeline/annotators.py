@@ -1,0 +1,45 @@
+"""Running those of a pipeline's components that annotate, and no others."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..errors import SettingError
+
+_ANNOTATORS = {"tok2vec", "transformer", "curated_transformer", "tagger", "morphologizer"}
+_ANNOTATORS |= {"parser", "senter", "sentencizer", "attribute_ruler", "lemmatizer"}
+_ANNOTATORS |= {"trainable_lemmatizer", "ner", "entity_ruler"}
+_BATCH = 256
+
+
+def pipes_made_by(nlp: Language, factories: set[str], also: Sequence[str] = ()) -> list[Any]:
+    """The enabled components of these kinds. `also` names disabled ones to take all the same."""
+    made = {name: nlp.get_pipe_meta(name).factory for name in (*nlp.pipe_names, *also)}
+    return [pipe for name, pipe in nlp.components if made.get(name) in factories]
+
+
+def annotators_of(nlp: Language, also: Sequence[str] = ()) -> list[Any]:
+    return pipes_made_by(nlp, _ANNOTATORS, also)
+
+
+def annotate(docs: Iterable[Doc], annotators: Iterable[Any]) -> list[Doc]:
+    for pipe in annotators:
+        docs = pipe.pipe(docs, batch_size=_BATCH)
+    return list(docs)
+
+
+def parsed_copies(docs: Sequence[Doc], nlp: Language) -> list[Doc]:
+    """Each Doc itself if it has a parse, and else an annotated copy of its tokens."""
+    copies = {}
+    for i, doc in enumerate(docs):
+        if not isinstance(doc, Doc):
+            raise SettingError(
+                f"Augmenting takes a Doc, not a {type(doc).__name__}. Pass nlp.make_doc(text), "
+                "span.as_doc() or example.reference."
+            )
+        if not doc.has_annotation("DEP"):
+            copies[i] = Doc(nlp.vocab, [t.text for t in doc], [bool(t.whitespace_) for t in doc])
+    parsed = dict(zip(copies, annotate(copies.values(), annotators_of(nlp)), strict=True))
+    return [parsed.get(i, doc) for i, doc in enumerate(docs)]

@@ -1,0 +1,86 @@
+from collections import Counter
+
+import pytest
+import spacy
+from spacy.tokens import Span
+
+from spacy_paraphrase import SettingError
+
+BLANK = spacy.blank("en")
+
+
+def gold(text, *ents):
+    doc = BLANK(text)
+    doc.set_ents([Span(doc, *ent) for ent in ents])
+    return doc
+
+
+def labelled(spans):
+    return Counter((span.text, span.label_, span.kb_id_) for span in spans)
+
+
+def test_a_gold_doc_keeps_its_labels_and_is_not_changed(paraphraser):
+    doc = gold(
+        "Book a cheap flight to New York for my sister on Friday.",
+        (2, 3, "PRICE"),
+        (5, 7, "CITY"),
+        (11, 12, "DAY"),
+    )
+    doc.cats = {"book": 1.0, "cancel": 0.0}
+    doc.spans["sc"] = [Span(doc, 4, 7, "GOAL"), Span(doc, 5, 7, "CITY", kb_id="Q60")]
+    doc.spans["sc"].attrs["by"] = "rule"
+    doc.spans["none"] = []
+    before = doc.to_bytes()
+    copies = paraphraser.augment(doc, n=3)
+    assert 0 < len(copies) == len({copy.text for copy in copies} - {doc.text}) <= 3
+    for copy in copies:
+        assert labelled(copy.ents) == labelled(doc.ents)
+        assert labelled(copy.spans["sc"]) == labelled(doc.spans["sc"])
+        assert (copy.spans["sc"].attrs, list(copy.spans["none"])) == ({"by": "rule"}, [])
+        assert copy.cats == doc.cats and copy.cats is not doc.cats
+        assert copy.has_annotation("ENT_IOB", require_complete=True)
+    assert doc.to_bytes() == before
+
+
+def test_a_repeated_text_keeps_the_label_of_its_place(paraphraser):
+    doc = gold("I want to fly from Paris to Paris tomorrow.", (5, 6, "FROM"), (7, 8, "TO"))
+    copies = paraphraser.augment(doc)
+    assert copies
+    for copy in copies:
+        leads = {ent.label_: copy[ent.start - 1].lower_ for ent in copy.ents}
+        assert leads == {"FROM": "from", "TO": "to"}
+
+
+def test_token_annotation_is_left_unset(parser, paraphraser):
+    doc = parser("Ana flew to Rome because the train was full.")
+    copy = paraphraser.augment(doc)[0]
+    assert labelled(copy.ents) == labelled(doc.ents) != Counter()
+    assert not any(copy.has_annotation(name) for name in ("TAG", "POS", "DEP", "LEMMA", "MORPH"))
+
+
+def test_predicted_entities_are_not_passed_off_as_gold(paraphraser):
+    copy = paraphraser.augment(BLANK("Ana flew to Rome because the train was full."))[0]
+    assert not copy.has_annotation("ENT_IOB")
+
+
+def test_spans_survive_in_several_sentences_and_across_them(paraphraser):
+    doc = gold("Hallo Welt!\n\nWe met Bo in Oslo last week. She left Oslo because it rained.")
+    doc.set_ents([Span(doc, i, i + 1, doc[i].text.upper()) for i in (1, 6, 8, 14)])
+    doc.spans["wide"] = [Span(doc, 10, 13, "BRIDGE")]
+    copies = paraphraser.augment(doc)
+    assert copies
+    for copy in copies:
+        assert labelled(copy.ents) == labelled(doc.ents)
+        assert labelled(copy.spans["wide"]) == labelled(doc.spans["wide"])
+
+
+def test_a_stream_gives_what_single_calls_give(paraphraser):
+    docs = [gold("Play some jazz in the kitchen.", (2, 3, "GENRE")), gold(""), gold("Oslo")]
+    streamed = [[copy.text for copy in copies] for copies in paraphraser.augment_docs(iter(docs))]
+    assert streamed == [[copy.text for copy in paraphraser.augment(doc)] for doc in docs]
+    assert list(map(bool, streamed)) == [True, False, False]
+
+
+def test_a_string_is_refused(paraphraser):
+    with pytest.raises(SettingError, match="takes a Doc"):
+        paraphraser.augment("We went home.")

@@ -1,0 +1,65 @@
+import subprocess
+import sys
+
+import pytest
+import spacy
+from spacy.cli.init_config import init_config
+from spacy.tokens import DocBin, Span
+from spacy.training import Corpus
+
+from spacy_paraphrase import ModelUnavailableError, SettingError
+from spacy_paraphrase.training.augmenter import create_augmenter
+
+BLANK = spacy.blank("en")
+ROWS = [("We flew to Oslo because the train was full.", 3), ("Is it raining in Lima today?", 4)]
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    path, docs = tmp_path_factory.mktemp("gold") / "train.spacy", DocBin()
+    for text, start in ROWS:
+        doc = BLANK(text)
+        doc.set_ents([Span(doc, start, start + 1, "CITY")])
+        docs.add(doc)
+    docs.to_disk(path)
+    return path
+
+
+def read(data, **settings):
+    examples = Corpus(data, augmenter=create_augmenter(**settings))(BLANK)
+    return [(e.x.text, [(ent.text, ent.label_) for ent in e.y.ents]) for e in examples]
+
+
+def test_later_epochs_repeat_the_first_without_the_paraphraser(data, monkeypatch):
+    first = read(data, n=2)
+    assert len(first) > len(ROWS) and first[0][0] == ROWS[0][0]
+    assert {tuple(ents) for _, ents in first} == {(("Oslo", "CITY"),), (("Lima", "CITY"),)}
+    monkeypatch.setattr(create_augmenter(n=2), "paraphraser", None)
+    assert read(data, n=2) == first
+
+
+def test_level_zero_adds_nothing(data):
+    assert [text for text, _ in read(data, level=0)] == [text for text, _ in ROWS]
+
+
+def test_its_output_passes_debug_data(data, tmp_path):
+    config = init_config(lang="en", pipeline=["ner"])
+    config["corpora"]["train"]["augmenter"] = {
+        "@augmenters": "spacy_paraphrase.ParaphraseAugmenter.v1",
+        "n": 2,
+    }
+    config["paths"].update(train=str(data), dev=str(data))
+    config.to_disk(tmp_path / "config.cfg")
+    command = [sys.executable, "-m", "spacy", "debug", "data", "-V", tmp_path / "config.cfg"]
+    output = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    assert f"{len(read(data, n=2))} training docs" in output
+    assert "misaligned" not in output.lower()
+    assert "No entities consisting of or starting/ending with whitespace" in output
+    assert "No entities crossing sentence boundaries" in output
+
+
+def test_bad_settings_name_the_remedy(data):
+    with pytest.raises(SettingError, match="from 0 to 1"):
+        create_augmenter(level=2)
+    with pytest.raises(ModelUnavailableError, match="spacy download"):
+        read(data, pipeline="en_absent_sm")

@@ -1,0 +1,50 @@
+from pathlib import Path
+
+import pytest
+import torch
+
+from spacy_paraphrase import DataError
+from spacy_paraphrase.cli.training import train_critic
+from spacy_paraphrase.models.checkers import critic_checker
+from spacy_paraphrase.models.hub import BaseModel
+from spacy_paraphrase.training.critic import read_judged
+
+ROW = '{"source": "We left early.", "good": ["Early we left."], "bad": ["Left we."]}\n'
+
+
+def test_a_critic_learns_its_examples(tiny_deberta, tmp_path):
+    (tmp_path / "a.jsonl").write_text(ROW * 8)
+    train_critic(tmp_path, tmp_path / "out", base=str(tiny_deberta), epochs=40)
+    weights = str(tmp_path / "out/critic.safetensors")
+    critic = critic_checker(BaseModel(str(tiny_deberta), None), weights, torch.device("cpu"))
+    ((good, bad),) = critic.one_way([("We left early.", ["Early we left.", "Left we."])], 1)
+    assert good > 0.7 and bad < 0.3
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{",
+        "[]",
+        '{"source": "a", "good": []}',
+        '{"source": "a", "good": "b", "bad": []}',
+        '{"source": "a", "good": [1], "bad": []}',
+        '{"source": " ", "good": ["b"], "bad": []}',
+        '{"source": "a", "good": ["\\ud800"], "bad": []}',
+    ],
+)
+def test_a_bad_row_is_named(tmp_path, line):
+    (tmp_path / "a.jsonl").write_text(ROW + line)
+    with pytest.raises(DataError, match="a.jsonl', line 2"):
+        read_judged(tmp_path)
+
+
+def test_one_class_is_refused(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"source": "a", "good": ["b"], "bad": []}')
+    with pytest.raises(DataError, match="both good and bad"):
+        read_judged(tmp_path)
+
+
+def test_the_shipped_corpus_judges_each_rewrite_once():
+    examples = read_judged(Path(__file__).parents[2] / "corpus/judged")
+    assert len({example[:2] for example in examples}) == len(examples) > 1000
