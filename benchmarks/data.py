@@ -4,6 +4,10 @@ import random
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import filter_spans
+
 from spacy_paraphrase.errors import DataError
 from spacy_paraphrase.syntax.words import fingerprint
 from spacy_paraphrase.training.files import read_rows
@@ -45,12 +49,19 @@ def _cases(path: Path, banned: set[str]) -> list[Case]:
     return cases
 
 
-def load(data: Path, split: str, size: int) -> dict[str, list[Case]]:
-    """`size` rows of each set. Development rows share no sentence with any test set."""
+def all_cases(data: Path, split: str) -> dict[str, list[Case]]:
+    """Development rows share no sentence with any test set."""
     banned = Mix.read(_MIX).test_sentences(data) if split == "dev" else set()
+    return {
+        name: [c for file in files for c in _cases(data / "pairs" / f"{file}.jsonl.gz", banned)]
+        for name, files in SETS[split].items()
+    }
+
+
+def load(data: Path, split: str, size: int) -> dict[str, list[Case]]:
+    """`size` rows of each set."""
     sets = {}
-    for name, files in SETS[split].items():
-        cases = [c for file in files for c in _cases(data / "pairs" / f"{file}.jsonl.gz", banned)]
+    for name, cases in all_cases(data, split).items():
         if len(cases) < size:
             raise DataError(f"The set '{name}' has only {len(cases)} rows. Give a smaller --size.")
         sets[name] = random.Random(0).sample(cases, size)
@@ -74,3 +85,16 @@ def detection_sets(data: Path) -> tuple[dict[str, list[Row]], dict[str, list[Row
         name: [row for row in rows if banned.isdisjoint(map(fingerprint, row["texts"]))]
         for name, rows in others.items()
     }
+
+
+def gold_docs(data: Path, name: str, nlp: Language) -> list[Doc]:
+    """A downstream set as unparsed Docs. A span that cuts a token grows to hold it."""
+    rows = list(read_rows(data / "downstream" / f"{name}.jsonl.gz"))
+    intents = sorted({row["label"] for row in rows if row.get("label")})
+    docs = [nlp.make_doc(row["text"]) for row in rows]
+    for doc, row in zip(docs, rows, strict=True):
+        found = row.get("entities", ())
+        spans = (doc.char_span(a, b, label, alignment_mode="expand") for a, b, label in found)
+        doc.set_ents(filter_spans(span for span in spans if span))
+        doc.cats = {intent: float(intent == row["label"]) for intent in intents}
+    return docs

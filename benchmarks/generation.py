@@ -36,6 +36,7 @@ def main(
     orders: Annotated[str, typer.Option(help="Which orders to try.")] = "sow,source,random",
     sow: Annotated[str, typer.Option(help="SOW's weight file.")] = "default",
     reap: Annotated[str, typer.Option(help="REAP's weight file.")] = "default",
+    check: Annotated[bool, typer.Option(help="Run the critic and the judge too.")] = False,
     threads: int = 0,
     save: Annotated[Path | None, typer.Option(help="A JSON Lines file for the outputs.")] = None,
 ) -> None:
@@ -44,7 +45,8 @@ def main(
         raise typer.BadParameter("--split is test or dev, and --orders lists sow, source, random.")
     nlp = spacy.load("en_core_web_sm")
     nlp.add_pipe("reorder_sow", config={"pretrained": sow})
-    nlp.add_pipe("reap_paraphraser", config={"pretrained": reap, "n": 5, "threads": threads})
+    config = {"pretrained": reap, "n": 5, "check": check, "threads": threads}
+    nlp.add_pipe("reap_paraphraser", config=config)
     rows = []
     for name, cases in load(data, split, size).items():
         copied = oracle_bleu(cases, [[case.source] for case in cases])

@@ -31,7 +31,11 @@ def oracle_bleu(cases: Sequence[Case], outputs: Sequence[Sequence[str]]) -> floa
     return float(BLEU(force=True).corpus_score(best, streams).score)
 
 
-def _is_reordered(doc: Doc) -> bool:
+def is_long(text: str) -> bool:
+    return sum(bool(fingerprint(word)) for word in text.split()) >= 8
+
+
+def is_reordered(doc: Doc) -> bool:
     tokens = [token.text for token in doc]
     return any(realised_tau(tokens, p.text, range(len(doc)))[0] <= 0.7 for p in doc._.paraphrases)
 
@@ -39,7 +43,7 @@ def _is_reordered(doc: Doc) -> bool:
 def measure(cases: Sequence[Case], docs: Sequence[Doc]) -> dict[str, float]:
     outputs = [[paraphrase.text for paraphrase in doc._.paraphrases] for doc in docs]
     every = [paraphrase for doc in docs for paraphrase in doc._.paraphrases]
-    long = [doc for doc in docs if sum(bool(fingerprint(w)) for w in doc.text.split()) >= 8]
+    long = [doc for doc in docs if is_long(doc.text)]
     prints = [[fingerprint(text) for text in texts] for texts in outputs]
     pairs = [pair for texts in outputs for pair in permutations(texts, 2)]
     return {
@@ -49,7 +53,7 @@ def measure(cases: Sequence[Case], docs: Sequence[Doc]) -> dict[str, float]:
         "self-BLEU": _mean([_SENTENCE_BLEU.sentence_score(a, [b]).score for a, b in pairs]),
         "compliance": _mean([p.compliance for p in every]),
         "on new orders": _mean([p.compliance for p in every if p.order != sorted(p.order)]),
-        "reordered %": 100 * _mean([_is_reordered(doc) for doc in long]),
+        "reordered %": 100 * _mean([is_reordered(doc) for doc in long]),
         "copies": sum(
             found.count(fingerprint(doc.text)) for doc, found in zip(docs, prints, strict=True)
         ),

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -28,10 +29,10 @@ def _peak_megabytes() -> float:
     return peak / 1e6 if sys.platform == "darwin" else peak * 1024 / 1e6
 
 
-def ours(texts: list[str]) -> dict[str, float]:
+def ours(texts: list[str], check: bool = False) -> dict[str, float]:
     nlp = spacy.load("en_core_web_sm")
     nlp.add_pipe("reorder_sow")
-    nlp.add_pipe("reap_paraphraser", config={"n": 5})
+    nlp.add_pipe("reap_paraphraser", config={"n": 5, "check": check})
     nlp(_WARM_UP)
     docs, seconds = [nlp.make_doc(text) for text in texts], {}
     components: dict[str, Any] = dict(nlp.pipeline)
@@ -82,13 +83,14 @@ def main(
     texts = [case.source for cases in load(data, "test", size).values() for case in cases]
     _apart(ours, [_WARM_UP])  # caches the export
     rates = []
-    for name, system in (("SOW + REAP", ours), (T5.name, t5)):
+    systems: dict[str, Callable] = {"unchecked": ours, "checked": partial(ours, check=True)}
+    for name, system in (systems | {T5.name: t5}).items():
         figures = _apart(system, texts)
         rates.append(figures["outputs a second"])
         print(
             name, *(f"{key} {value:.1f}" for key, value in figures.items()), sep=" | ", flush=True
         )
-    print(f"ratio {rates[0] / rates[1]:.2f} on {len(texts)} sentences")
+    print("ratios", *(f"{rate / rates[-1]:.2f}" for rate in rates[:-1]), f"on {len(texts)} texts")
 
 
 if __name__ == "__main__":
