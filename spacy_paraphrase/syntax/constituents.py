@@ -1,17 +1,27 @@
 """Constituent trees, and the interface through which SOW gets them."""
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from spacy.tokens import Span
+
+
+class Bracket(NamedTuple):
+    """A phrase over tokens `start` to `end`."""
+
+    start: int
+    end: int
+    label: str
 
 
 @dataclass(frozen=True, eq=False)
 class Constituent:
     """Tokens `start` to `end` of a sentence. The children cover them, in order, without gaps.
 
-    A leaf is one token, labelled with its Penn Treebank tag; a phrase has two children or more.
+    A leaf is one token, labelled with its Penn Treebank tag. In the trees that SOW takes, a phrase
+    has two children or more.
     """
 
     label: str
@@ -28,10 +38,17 @@ class Constituent:
         for child in self.children:
             yield from child.walk()
 
+    def brackets(self) -> list[Bracket]:
+        return [Bracket(n.start, n.end, n.label) for n in self.walk() if n.children]
+
     def bracketed(self, sentence: Span) -> str:
         if not self.children:
             return sentence[self.start].text
         return f"({self.label} {' '.join(c.bracketed(sentence) for c in self.children)})"
+
+
+def leaf(sentence: Span, i: int) -> Constituent:
+    return Constituent(sentence[i].tag_ or "XX", i, i + 1)
 
 
 def phrase(label: str, children: list[Constituent]) -> Constituent:
@@ -39,6 +56,22 @@ def phrase(label: str, children: list[Constituent]) -> Constituent:
     if len(children) == 1:
         return children[0]
     return Constituent(label, children[0].start, children[-1].end, tuple(children))
+
+
+def from_brackets(sentence: Span, brackets: Iterable[Bracket]) -> Constituent:
+    """The treebank tree with these phrases, cut to the sentence's bounds.
+
+    The phrases do not cross, and a unary chain is listed from the top. Several trees are joined
+    under an S.
+    """
+    cut = dict.fromkeys((max(a, 0), min(b, len(sentence)), label) for a, b, label in brackets)
+    nodes = [leaf(sentence, i) for i in range(len(sentence))]
+    widest_first = sorted(cut, key=lambda found: found[0] - found[1])
+    for start, end, label in reversed(widest_first):
+        if start < end:
+            first, stop = (bisect_left(nodes, i, key=lambda n: n.start) for i in (start, end))
+            nodes[first:stop] = [Constituent(label, start, end, tuple(nodes[first:stop]))]
+    return phrase("S", nodes)
 
 
 @runtime_checkable

@@ -12,6 +12,10 @@ from .orders import keep_together
 _INSIDE_NOUN_PHRASE = {"det", "amod", "compound", "nummod", "nmod", "quantmod"}
 
 
+def is_parsed(sentence: Span) -> bool:
+    return len(sentence) > 0 and all(token.dep for token in sentence)
+
+
 class DependencyTree:
     """A sentence's parse with one root and no crossing arcs, indexed from the sentence's start."""
 
