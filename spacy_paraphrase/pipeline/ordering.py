@@ -2,24 +2,35 @@
 
 import warnings
 from collections.abc import Sequence
+from copy import copy
+from functools import partial
 
+from spacy.language import Language
 from spacy.tokens import Span
 
 from ..errors import ParaphraseWarning
 from ..generation.search import OrderSearch
 from ..results import Reordering
+from ..syntax.constituents import ConstituentParser
 from . import extensions
 from .base import NetworkPipe
+from .trees import best_constituents
 
 
 class OrderingPipe(NetworkPipe):
+    nlp: Language
     _warned = False
 
     def register_extensions(self) -> None:
         extensions.register(force=True)
 
+    def _constituents(self) -> ConstituentParser:
+        return partial(best_constituents, nlp=self.nlp)
+
     def _search(self, search: OrderSearch, passages: Sequence[Span]) -> list[list[Reordering]]:
         """Each passage's orders. One without a parse has the source order alone."""
+        search = copy(search)  # pipelines share the shipped one
+        search.parser = self._constituents()
         found = search(passages)
         if None in found and not self._warned:
             self._warned = True

@@ -23,8 +23,14 @@ from .ordering import OrderingPipe
 from .owners import awaits_verdict
 from .storage import remove
 from .targets import get_target, has_target
+from .trees import best_constituents
 
 _Found = list[tuple[Span, list[Reordering]]]
+
+
+@registry.misc("spacy_paraphrase.Constituents.v1")
+def create_best_parser() -> ConstituentParser:
+    return best_constituents
 
 
 @registry.misc("spacy_paraphrase.DependencyConstituents.v1")
@@ -42,7 +48,7 @@ def create_constituent_parser() -> ConstituentParser:
         "k": 10,
         "max_rules": 3,
         "max_tokens": MAX_TOKENS,
-        "constituents": {"@misc": "spacy_paraphrase.DependencyConstituents.v1"},
+        "constituents": {"@misc": "spacy_paraphrase.Constituents.v1"},
         "scorer": {"@scorers": "spacy_paraphrase.OrderScorer.v1"},
     },
     default_score_weights={"order_tau": 0.5, "order_recall": 0.5},
@@ -76,7 +82,11 @@ class Reorderer(OrderingPipe):
         scorer: Callable | None,
     ) -> None:
         super().__init__(nlp.vocab, model, name, pretrained, scorer)
-        self.search = search
+        self.nlp, self.search = nlp, search
+
+    def _constituents(self) -> ConstituentParser:
+        chosen = self.search.parser
+        return super()._constituents() if chosen is best_constituents else chosen
 
     def predict(self, docs: Iterable[Doc]) -> _Found:
         self.search.finder.network = self.network

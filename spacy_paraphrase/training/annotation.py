@@ -10,11 +10,11 @@ from spacy.tokens import Doc
 
 from ..models.embedder import WordEmbedder
 from ..pipeline.targets import Target, set_target
+from ..pipeline.trees import best_constituents
 from ..syntax.dependencies import order_from_alignment
 from ..syntax.novelty import novelty_of
 from ..syntax.orders import kendall_tau, ranks
 from ..syntax.phrases import align_phrases, mine_rewrites
-from ..syntax.projection import project_dependencies
 from ..syntax.words import align_words, pieces
 from .selection import Pair
 
@@ -66,7 +66,7 @@ class Annotator:
         places = ranks(order)
         if kendall_tau([places[i] for i in links], list(links.values())) < _MIN_TAU:
             return "order_crosses_tree"
-        tree, other = project_dependencies(source[:]), project_dependencies(target[:])
+        tree, other = best_constituents(source[:]), best_constituents(target[:])
         if tree is None or other is None:
             return "no_parse"
         phrases = align_phrases(tree, other, similarity, *weights)
