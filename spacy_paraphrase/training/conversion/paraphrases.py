@@ -1,0 +1,110 @@
+"""Converters for corpora of translations and questions, into groups that mean the same."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ...syntax.typography import tidy
+from ...syntax.words import fingerprint
+from .reader import Reader
+from .rows import Row, dropped, group, record, required
+
+WMT_SETS = ["wmt21-de-en", "wmt22-de-en", "wmt22-cs-en", "wmt23-he-en"]
+_PRONOUNS = {
+    word: forms.split()[0]
+    for forms in (
+        "i me my mine myself",
+        "you your yours yourself yourselves",
+        "he him his himself",
+        "she her hers herself",
+        "we us our ours ourselves",
+        "they them their theirs themselves",
+    )
+    for word in forms.split()
+}
+_GROUP_SIZE = 8
+_MIN_TRANSLATION_SCORE = 0.5  # standard deviations above the raters' mean
+
+
+def tatoeba(reader: Reader) -> Iterator[Row]:
+    """English sentences that translate the same sentence.
+
+    Other languages leave out or merge persons, so the sentences must agree in their pronouns.
+    """
+    file, seen = "pairs/tatoeba.train.groups.jsonl.gz", set[frozenset[str]]()
+    for archive in reader.names("*-eng.zip"):
+        language = archive.partition("-")[0]
+        reader.unpack(archive)
+        translations = defaultdict(list)
+        for line in reader.lines(f"{language}.txt"):
+            english, _, rest = line.partition("\t")
+            foreign = required(rest.partition("\t")[0])  # a third column gives the credit
+            words = re.findall(r"[a-z]+", english.lower())
+            persons = frozenset(_PRONOUNS[word] for word in words if word in _PRONOUNS)
+            translations[foreign, persons].append(required(english))
+        for texts in translations.values():
+            row = group(file, f"tatoeba-{language}-{len(seen)}", texts)
+            key = frozenset(map(fingerprint, row.texts))
+            yield dropped(file, "duplicate") if key in seen else row
+            if key:
+                seen.add(key)
+
+
+def spider(reader: Reader) -> Iterator[Row]:
+    """Questions with the same SQL query."""
+    for split, name in (("train", "train_spider.json"), ("dev", "dev.json")):
+        questions = defaultdict(list)
+        for item in reader.items(name):
+            query = " ".join(item["query"].lower().split())
+            questions[item["db_id"], query].append(tidy(required(item["SpiderQuestion"]))[0])
+        for i, ((database, _), texts) in enumerate(questions.items()):
+            yield group(
+                f"pairs/spider.{split}.groups.jsonl.gz", f"spider-{split}-{database}-{i}", texts
+            )
+
+
+def advising(reader: Reader) -> Iterator[Row]:
+    """Questions with the same SQL query and variables. A group shares one set of values."""
+    for i, item in enumerate(reader.items("advising.json")):
+        split = item["query-split"]
+        if split not in ("train", "dev"):
+            continue
+        alike = defaultdict(list)
+        for sentence in item["sentences"]:
+            used = frozenset(re.findall(r"\w+", sentence["text"])) & set(sentence["variables"])
+            alike[used].append(sentence)
+        for j, sentences in enumerate(alike.values()):
+            for start in range(0, len(sentences), _GROUP_SIZE):
+                chosen = sentences[start : start + _GROUP_SIZE]
+                texts = [_filled(sentence["text"], chosen[0]["variables"]) for sentence in chosen]
+                name = f"advising-{i}-{j}-{start}"
+                yield group(f"pairs/advising.{split}.groups.jsonl.gz", name, texts)
+
+
+def _filled(text: str, values: dict[str, str]) -> str:
+    text = re.sub(r"\w+", lambda word: values.get(word[0], word[0]), text)
+    return tidy(re.sub(r"(?<=\d) -(?=[A-Za-z])", "-", text))[0]
+
+
+def mlqe(reader: Reader) -> Iterator[Row]:
+    """Two human translations, and the machine's where its raters found it good."""
+    reader.unpack("data.tar.gz")
+    lines = reader.parallel("ref-1.en", "ref-2.en", "mt.en", "DA-z.scores")
+    for i, (first, second, machine, score) in enumerate(lines):
+        good = [machine] if float(score) > _MIN_TRANSLATION_SCORE else []
+        yield group("pairs/mlqe-et-en.test.groups.jsonl.gz", f"mlqe-{i}", (first, second), good)
+
+
+def wmt(reader: Reader) -> Iterator[Row]:
+    """Each set's two human translations."""
+    for name in WMT_SETS:
+        for i, texts in enumerate(reader.parallel(f"{name}.1.txt", f"{name}.2.txt")):
+            yield group(f"pairs/{name}.test.groups.jsonl.gz", f"{name}-{i}", texts)
+
+
+def paranmt_small(reader: Reader) -> Iterator[Row]:
+    for split, name in (("dev", "valid"), ("test", "test")):
+        for first, second in reader.parallel(f"{name}_src.txt", f"{name}_trg.txt"):
+            yield record(
+                f"pairs/paranmt-small.{split}.jsonl.gz", text1=first, text2=second, label=1
+            )

@@ -1,0 +1,126 @@
+"""Reading one corpus's verified files, while keeping the place that an error has to name."""
+
+import csv
+import io
+import json
+import tarfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from fnmatch import fnmatchcase
+from functools import partial
+from typing import Any, TypeVar
+from zipfile import BadZipFile, ZipFile
+
+from ...errors import DataError
+from .assets import RawFile
+from .rows import Row, required
+
+T = TypeVar("T")
+# What converters and the libraries under them raise on a file that is not of the expected shape.
+_MALFORMED = (LookupError, ValueError, TypeError, AttributeError, EOFError, csv.Error)
+_DAMAGED = (BadZipFile, tarfile.TarError, zlib.error)
+
+
+class Reader:
+    def __init__(self, corpus: str, files: dict[str, RawFile]) -> None:
+        self.corpus, self.files = corpus, dict(files)
+        self.place = f"The corpus '{corpus}'"
+
+    def convert(self, converter: Callable[["Reader"], Iterator[Row]]) -> Iterator[Row]:
+        try:
+            yield from converter(self)
+        except DataError:
+            raise
+        except (*_MALFORMED, *_DAMAGED) as error:
+            cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
+            if isinstance(error, UnicodeDecodeError):
+                line = error.object.count(b"\n", 0, error.start) + 1
+                cause = f"line {line} is not UTF-8 text"
+            raise DataError(
+                f"{self.place}: {cause}. Repair the file and declare its new checksum, "
+                "or use the publisher's."
+            ) from error
+
+    def names(self, pattern: str) -> list[str]:
+        """The files that match, in the order of their declaration. There is at least one."""
+        if names := [name for name in self.files if fnmatchcase(name, pattern)]:
+            return names
+        raise self._undeclared(pattern)
+
+    def _undeclared(self, name: str) -> DataError:
+        return DataError(
+            f"The corpus '{self.corpus}' needs the file '{name}'. "
+            "Declare it among the project's assets, or remove all of that corpus's assets."
+        )
+
+    def data(self, name: str) -> bytes:
+        if name not in self.files:
+            raise self._undeclared(name)
+        self.place = self.files[name].label
+        return self.files[name].read()
+
+    def unpack(self, name: str) -> None:
+        """Add the members of a zip or tar file, by their names without any folder."""
+        packed = io.BytesIO(self.data(name))
+        if name.endswith(".zip"):
+            with ZipFile(packed) as archive:
+                members = {member: archive.read(member) for member in archive.namelist()}
+        else:
+            with tarfile.open(fileobj=packed) as tar:
+                members = {m.name: file.read() for m in tar if (file := tar.extractfile(m))}
+        for member, data in members.items():
+            label = f"'{member}' in {self.files[name].label}"
+            self.files[member.rpartition("/")[2]] = RawFile(label, partial(bytes, data))
+
+    def text(self, name: str, encoding: str = "utf-8-sig") -> str:
+        return self.data(name).decode(encoding).replace("\r\n", "\n")
+
+    def json(self, name: str) -> Any:
+        return json.loads(self.text(name))
+
+    def each(self, name: str, items: Iterable[T], unit: str = "item") -> Iterator[T]:
+        """The items of a file, each being the place while it is in use."""
+        for number, item in enumerate(items, 1):
+            self.place = f"{self.files[name].label}, {unit} {number}"
+            yield item
+
+    def items(self, name: str) -> Iterator[Any]:
+        """The items of a file that holds one JSON list."""
+        return self.each(name, self.json(name))
+
+    def lines(self, name: str, encoding: str = "utf-8-sig") -> Iterator[str]:
+        # `splitlines` would also split at characters that sentences contain, such as U+0085.
+        return self.each(name, self.text(name, encoding).removesuffix("\n").split("\n"), "line")
+
+    def parallel(self, *names: str) -> Iterator[tuple[str, ...]]:
+        """The lines of files that have one line each for every item."""
+        columns = [list(map(required, self.lines(name))) for name in names]
+        for name, column in zip(names, columns, strict=True):
+            if len(column) != len(columns[0]):
+                self.place = self.files[name].label
+                raise ValueError(f"it has {len(column)} lines, and {names[0]} {len(columns[0])}")
+        return self.each(names[-1], zip(*columns, strict=True), "line")
+
+    def paragraphs(self, name: str) -> Iterator[list[str]]:
+        """Runs of lines that are not blank. The place is a run's first line."""
+        run: list[str] = []
+        for number, line in enumerate([*self.text(name).split("\n"), ""], 1):
+            if line.strip():
+                run.append(line)
+            elif run:
+                self.place = f"{self.files[name].label}, line {number - len(run)}"
+                yield run
+                run = []
+
+    def table(self, name: str, separator: str, *, quoted: bool) -> Iterator[dict[str, str]]:
+        """The rows below a header. Unless they are `quoted`, a quotation mark is text."""
+        rows = csv.DictReader(
+            io.StringIO(self.text(name)),
+            delimiter=separator,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        )
+        for row in rows:
+            self.place = f"{self.files[name].label}, line {rows.line_num}"
+            if None in row or None in row.values():
+                raise ValueError("the row and the header differ in their number of cells")
+            yield row
