@@ -92,7 +92,7 @@ class AmrLayers(torch.nn.Module):
         device, inventory = states.device, self.inventory
         targets, rows = [], []
         for sentence, (words, graph) in zip(sentences, examples, strict=True):
-            forget = (torch.rand(len(words)) < _FORGET * self.training).numpy()
+            forget = (torch.rand(len(words), device="cpu") < _FORGET * self.training).numpy()
             targets += token_targets(words, graph, inventory, forget)
             rows.append(sentence.node_table(graph.nodes, inventory))
         label_ids = [table[max(right, 0), 0] for table, right, _ in targets]
@@ -136,7 +136,7 @@ class AmrNetwork(LazyNetwork):
         return _ENCODER_RATE if ".bert." in parameter else 1.0
 
     def parse(self, sentences: Sequence[Words], threads: int = 0) -> list[AnchoredGraph]:
-        return in_batches(self.frozen().parse, sentences, _BATCH_TOKENS, threads)
+        return in_batches(self.frozen().parse, sentences, _BATCH_TOKENS, threads, self.device)
 
     def forward(self, examples: Sequence[tuple[Words, AnchoredGraph]]) -> Any:
         with mixed_precision(self):

@@ -1,4 +1,4 @@
-"""Running an encoder over many inputs on a CPU."""
+"""Running an encoder over many inputs."""
 
 from collections.abc import Callable, Iterable, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import torch
 
+from .devices import batch_plan
 from .network import one_thread, worker_count
 
 _In = TypeVar("_In", bound=Sized)
@@ -14,15 +15,20 @@ _Out = TypeVar("_Out")
 
 
 def in_batches(
-    run: Callable[[list[_In]], Iterable[_Out]], items: Sequence[_In], tokens: int, threads: int
+    run: Callable[[list[_In]], Iterable[_Out]],
+    items: Sequence[_In],
+    tokens: int,
+    threads: int,
+    device: torch.device,
 ) -> list[_Out]:
     """Batches of similar length and about `tokens` in all run side by side, one to a core."""
+    tokens, workers = batch_plan(device, tokens, worker_count(threads))
     batches: list[list[int]] = []
     for i in sorted(range(len(items)), key=lambda i: -len(items[i])):
         if not batches or len(batches[-1]) * len(items[batches[-1][0]]) >= tokens:
             batches.append([])
         batches[-1].append(i)
-    with one_thread(), ThreadPoolExecutor(worker_count(threads)) as pool:
+    with one_thread(), ThreadPoolExecutor(workers) as pool:
         outputs = pool.map(run, [[items[i] for i in batch] for batch in batches])
         found = dict(zip(chain(*batches), chain(*outputs), strict=True))
     return [found[i] for i in range(len(items))]

@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 
 from .amr_inputs import stack
 from .batching import in_batches, speed_up
+from .devices import current_device
 from .hub import BaseModel
 from .network import one_thread
 
@@ -25,7 +26,7 @@ class WordEmbedder:
     def __init__(self, base: BaseModel = MINILM, *, layers: int = 4) -> None:
         self.tokenizer = base.tokenizer()
         self.tokenizer.enable_padding()
-        self.network = base.load("AutoModel").eval()
+        self.network = base.load("AutoModel").eval().to(current_device())
         self.network.encoder.layer = self.network.encoder.layer[:layers]
 
     @torch.inference_mode()
@@ -38,10 +39,9 @@ class WordEmbedder:
             encodings = self.tokenizer.encode_batch(
                 [[token.text for token in docs[i]] for i in batch], is_pretokenized=True
             )
-            states = self.network(
-                input_ids=torch.tensor([e.ids for e in encodings]),
-                attention_mask=torch.tensor([e.attention_mask for e in encodings]),
-            ).last_hidden_state.numpy()
+            ids = stack([e.ids for e in encodings], self.network.device)
+            mask = stack([e.attention_mask for e in encodings], self.network.device)
+            states = self.network(input_ids=ids, attention_mask=mask)[0].cpu().numpy()
             for i, encoding, state in zip(batch, encodings, states, strict=True):
                 owners = np.array([-1 if w is None else w for w in encoding.word_ids])
                 summed = (np.arange(len(docs[i]))[:, None] == owners).astype("f") @ state
@@ -55,7 +55,7 @@ class TextEmbedder:
     def __init__(self, base: BaseModel = MINILM) -> None:
         self.tokenizer = base.tokenizer()
         with one_thread():
-            self.network = base.load("AutoModel").eval()
+            self.network = base.load("AutoModel").eval().to(current_device())
             speed_up(self.network)
 
     @torch.no_grad()
@@ -67,11 +67,11 @@ class TextEmbedder:
             .sum(1)
             for part in ids.split(self.network.config.max_position_embeddings, dim=1)
         )
-        return torch.nn.functional.normalize(torch.stack(list(sums)).sum(0)).numpy()
+        return torch.nn.functional.normalize(torch.stack(list(sums)).sum(0)).cpu().numpy()
 
     def __call__(self, texts: Sequence[str], threads: int = 0) -> np.ndarray:
         rows = [self.tokenizer.encode(text).ids for text in texts]
-        return np.array(in_batches(self._run, rows, 800, threads))
+        return np.array(in_batches(self._run, rows, 800, threads, self.network.device))
 
 
 @lru_cache(maxsize=2)

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from ..errors import WeightsError
+from .devices import prefers_bfloat16
 from .weights import Weights
 
 _FITTED = "fitted."
@@ -33,10 +34,8 @@ def worker_count(threads: int) -> int:
 
 def mixed_precision(network: "LazyNetwork") -> torch.autocast:
     """bfloat16 for training, on hardware that is faster with it."""
-    kind = network.device.type
-    fast = kind == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
-    fast = fast or (kind == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False))
-    return torch.autocast(kind, torch.bfloat16, enabled=network.training and fast)
+    fast = network.training and prefers_bfloat16(network.device)
+    return torch.autocast(network.device.type, torch.bfloat16, enabled=fast)
 
 
 class LazyNetwork(torch.nn.Module):

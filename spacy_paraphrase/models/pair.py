@@ -26,7 +26,8 @@ def entailment_odds(model: Any, rows: Sequence[list[int]]) -> Tensor:
     """Of entailment against the other labels. Tuning turns that into sameness of meaning."""
     ids = stack(rows, model.device, fill=-1)
     logits = classify(model, ids.clamp(min=0), ids >= 0).float()
-    entails = torch.arange(logits.shape[1]) == model.config.label2id["entailment"]
+    labels = torch.arange(logits.shape[1], device=logits.device)
+    entails = labels == model.config.label2id["entailment"]
     return logits[:, entails][:, 0] - logits[:, ~entails].logsumexp(1)
 
 
@@ -80,7 +81,7 @@ class PairNetwork(LazyNetwork):
             return entailment_odds(model, rows).tolist()
 
         rows = self._ids([pair for a, b in pairs for pair in ((a, b), (b, a))])
-        return np.reshape(in_batches(run, rows, _BATCH_TOKENS, threads), (-1, 2))
+        return np.reshape(in_batches(run, rows, _BATCH_TOKENS, threads, self.device), (-1, 2))
 
     def forward(self, examples: Sequence[tuple[str, str, int]]) -> Tensor:
         from peft.helpers import disable_input_dtype_casting

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 import torch
 from torch import nn
 from torch.nn.functional import cross_entropy
-from torch.nn.utils.rnn import pad_sequence
 
 from ..syntax.abstraction import MAX_ITEMS, Pattern
 from ..syntax.phrases import FLIP, KEEP, MOVES
+from .amr_inputs import stack
 from .network import LazyNetwork
 from .symbols import FIRST_ID, PAD, SECOND_ID, Encoded, Symbols
 
@@ -43,8 +43,7 @@ class SowLayers(nn.Module):
         self.scale = width**0.5
 
     def batch(self, rows: Sequence[Encoded] | Sequence[Sequence[int]]) -> torch.Tensor:
-        padded = pad_sequence([torch.tensor(row) for row in rows], batch_first=True)
-        return padded.to(self.positions.weight.device)
+        return stack(rows, self.positions.weight.device)
 
     def encode(self, items: torch.Tensor) -> torch.Tensor:
         """(batch, items, features) ids to (batch, items, width) states."""

@@ -10,6 +10,7 @@ from spacy.util import minibatch
 
 from ..errors import DataError
 from ..models.checkers import CriticNetwork
+from ..models.devices import current_device
 from ..models.hub import BaseModel
 from .files import read_lines, read_rows
 
@@ -77,7 +78,7 @@ def train_critic(
         extra = rng.sample(contrasts, min(len(contrasts), int(_CONTRAST_SHARE * len(judged))))
         batches += _batches(judged + extra, rng)
     torch.manual_seed(seed)
-    network = CriticNetwork(base)
+    network = CriticNetwork(base).to(current_device())
     network.start({"rank": network.rank})
     trained = [parameter for parameter in network.train().parameters() if parameter.requires_grad]
     optimizer, losses = torch.optim.AdamW(trained, betas=(0.9, 0.98)), []
