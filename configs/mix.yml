@@ -5,6 +5,7 @@
 sources:
   - {files: "*.jsonl", both_ways: true}
   - {files: "*.jsonl.gz", both_ways: true}
+  - {files: "*.[ct]sv", both_ways: true}
   - {files: pairs/tatoeba.train.groups.jsonl.gz, pairs: 3000}
   - {files: pairs/bible-pd.train.groups.jsonl.gz, pairs: 2500}
   - {files: pairs/spider.train.groups.jsonl.gz, pairs: 1400}
@@ -22,6 +23,7 @@ plain_text:
 graphs:
   - {files: "*.amr"}
   - {files: "*.amr.gz"}
+  - {files: "*.penman"}
   - {files: amr/lpp.dev.amr.gz, dev: true}
   - {files: amr/bamboo-mrpc.dev.amr.gz, dev: true, lenient: true}
   - {files: amr/massive.dev.amr.gz, dev: true, lenient: true}
@@ -46,6 +48,7 @@ lexicons:
 labelled:
   - {files: "*.jsonl"}
   - {files: "*.jsonl.gz"}
+  - {files: "*.[ct]sv"}
   - {files: detect/mrpc.train.jsonl.gz, repeat: 3, official_split: true}
   - {files: detect/qqp-sample.all.jsonl.gz, repeat: 2, svm_pairs: 3000}
   - {files: detect/paws.dev.jsonl.gz, repeat: 2, svm_pairs: 1000}

@@ -5,6 +5,7 @@ import spacy
 import torch
 from hypothesis import settings
 
+from spacy_paraphrase.models.embedder import MINILM
 from spacy_paraphrase.models.hub import quiet_loading
 from spacy_paraphrase.models.pair import NLI
 from spacy_paraphrase.models.reap import BART
@@ -73,4 +74,20 @@ def tiny_deberta(tmp_path_factory):
         torch.manual_seed(0)
         AutoModelForSequenceClassification.from_config(config).save_pretrained(folder)
     shutil.copy(real / "tokenizer.json", folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    """A folder with a small random BERT that has MiniLM's vocabulary."""
+    from transformers import BertConfig, BertModel
+
+    folder = tmp_path_factory.mktemp("bert")
+    config = BertConfig(
+        hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=32
+    )
+    with torch.random.fork_rng(), quiet_loading():
+        torch.manual_seed(0)
+        BertModel(config).save_pretrained(folder)
+    shutil.copy(MINILM.fetch(["tokenizer.json"]) / "tokenizer.json", folder)
     return folder

@@ -118,6 +118,17 @@ class Inventory:
             "features": [_common(counts, _MIN_LABEL) for counts in features],
         }
 
+    @staticmethod
+    def extend(data: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+        """Add the words' labels in `new`. The lists stay, because the layers have their sizes."""
+        merged = dict(data)
+        for table in ("by_word", "by_lemma"):
+            merged[table] = data[table] | {
+                key: Counter(data[table].get(key, {})) + counts
+                for key, counts in new[table].items()
+            }
+        return merged
+
     def label_id(self, label: str) -> int:
         """Names, rare numbers and rare strings each share an id."""
         kind = UNKNOWN

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 DEFAULT_PIPELINE = "en_core_web_sm"
 PipelineOption = Annotated[str, typer.Option(help="An English spaCy pipeline: a name or a folder.")]
+GpuOption = Annotated[int, typer.Option(help="The GPU's number, or -1 for the CPU.")]
 
 
 def load_pipeline(name: str) -> "Language":

@@ -1,77 +1,38 @@
-"""The commands that `project.yml` runs before and after `spacy train`."""
+"""The commands that train a model and write its weights."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from .base import DEFAULT_PIPELINE, PipelineOption, load_pipeline
-
-_Output = Annotated[Path, typer.Argument(help="The folder for the prepared corpus.")]
-_Mix = Annotated[Path, typer.Option(help="Which files to read, and how much of each.")]
+from .base import GpuOption, load_pipeline
 
 
-def prepare(
-    data: Annotated[Path, typer.Argument(help="A folder of paraphrase files.")],
-    output: _Output,
-    mix: _Mix,
-    written: Annotated[str, typer.Option(help="A folder of reordered groups to mix in.")] = "",
-    pipeline: PipelineOption = DEFAULT_PIPELINE,
-    seed: int = 0,
+def train(
+    context: typer.Context,
+    config: Annotated[Path, typer.Argument(help="A training config, such as configs/sow.cfg.")],
+    output: Annotated[Path, typer.Argument(help="The folder for the model and its checkpoint.")],
+    start: Annotated[
+        str, typer.Option(help='"shipped", "nothing", or "auto": shipped if the data was one file.')
+    ] = "auto",
+    base: Annotated[str, typer.Option(help="A base model in place of the config's.")] = "",
+    gpu_id: GpuOption = -1,
+    save_every: Annotated[float, typer.Option(min=0, help="Seconds between checkpoints.")] = 120,
 ) -> None:
-    """Parse and align paraphrases into a training corpus for SOW and REAP."""
-    from ..training import prepare as preparation
-    from ..training.mix import Mix
+    """Train as `spacy train` does, with its overrides. Run it again to go on after a stop."""
+    from spacy.cli._util import parse_config_overrides
 
-    preparation.prepare(
-        data,
+    from ..training import runs
+
+    overrides = parse_config_overrides(context.args, env_var=None)
+    runs.train(
+        config,
         output,
-        Mix.read(mix),
-        load_pipeline(pipeline),
-        written=Path(written) if written else None,
-        seed=seed,
-        log=typer.echo,
-    )
-
-
-def prepare_amr(
-    data: Annotated[Path, typer.Argument(help="A folder of AMR files.")],
-    output: _Output,
-    mix: _Mix,
-    pipeline: PipelineOption = DEFAULT_PIPELINE,
-    seed: int = 0,
-) -> None:
-    """Align AMR graphs to their sentences, into a training corpus for the parser."""
-    from ..training import prepare_amr as preparation
-    from ..training.mix import Mix
-
-    nlp = load_pipeline(pipeline)
-    preparation.prepare_amr(data, output, Mix.read(mix), nlp, seed=seed, log=typer.echo)
-
-
-def prepare_pairs(
-    data: Annotated[Path, typer.Argument(help="A folder of labelled pairs.")],
-    output: _Output,
-    mix: _Mix,
-    written: Annotated[
-        list[str] | None, typer.Option(help="A folder of groups to make hard cases from.")
-    ] = None,
-    unseen: Annotated[str, typer.Option(help="A test file whose patterns to keep out.")] = "",
-    pipeline: PipelineOption = DEFAULT_PIPELINE,
-    seed: int = 0,
-) -> None:
-    """Split labelled pairs and add hard cases, into a training corpus for the detector."""
-    from ..training import prepare_pairs as preparation
-    from ..training.mix import Mix
-
-    preparation.prepare_pairs(
-        data,
-        output,
-        Mix.read(mix),
-        load_pipeline(pipeline),
-        written=[Path(folder) for folder in written or () if folder],
-        unseen=Path(unseen) if unseen else None,
-        seed=seed,
+        overrides,
+        start=start,
+        base=base,
+        gpu_id=gpu_id,
+        save_every=save_every,
         log=typer.echo,
     )
 
@@ -83,13 +44,16 @@ def train_critic(
     base: Annotated[str, typer.Option(help="The entailment model, if not the default.")] = "",
     epochs: Annotated[int, typer.Option(min=1)] = 2,
     seed: int = 0,
+    gpu_id: GpuOption = -1,
 ) -> None:
     """Train the critic that rates the paraphraser's candidates."""
     from ..models.architectures import pinned
+    from ..models.devices import use_device
     from ..models.pair import NLI
     from ..training import critic
     from ..training.promotion import write_networks
 
+    use_device(gpu_id)
     network = critic.train_critic(
         critic.read_judged(judged),
         critic.read_contrasts(Path(contrasts)) if contrasts else [],
@@ -102,7 +66,7 @@ def train_critic(
 
 
 def promote(
-    trained: Annotated[Path, typer.Argument(help="A pipeline that `spacy train` saved.")],
+    trained: Annotated[Path, typer.Argument(help="A pipeline that training saved.")],
     output: Annotated[Path, typer.Argument(help="The folder for the weight files.")],
 ) -> None:
     """Write a trained pipeline's weights as half-size files that `pretrained` can name."""

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from spacy.language import Language
@@ -80,7 +81,6 @@ class AmrParser(NetworkPipe):
     max_tokens = MAX_TOKENS
     threads = 0
     amrlib: AmrlibBackend | None = None
-    _steps = 0
 
     def register_extensions(self) -> None:
         graphs.register(force=True)
@@ -110,11 +110,25 @@ class AmrParser(NetworkPipe):
             graphs.store_graph(passage, amr, code)
 
     def training_items(self, doc: Doc) -> list[Any]:
-        self._steps += 1
-        annotated = zlib.crc32(str(self._steps).encode()) % _UNANNOTATED > 0
+        self.items_seen += 1
+        annotated = zlib.crc32(str(self.items_seen).encode()) % _UNANNOTATED > 0
         return [(Words.of(doc[:], annotated=annotated), get_target_graph(doc)[1])]
 
     def fresh_settings(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:
         docs = {example.reference.text: example.reference for example in get_examples()}
         examples = ((Words.of(doc[:]), get_target_graph(doc)[1]) for doc in docs.values())
         return {"inventory": Inventory.learn(examples)}
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        extend: bool = False,
+    ) -> None:
+        """With `extend`, `pretrained` weights add the examples' concepts to those they know."""
+        super().initialize(get_examples, nlp=nlp)
+        if extend and self.pretrained is not None:
+            weights, new = self.network.weights(), self.fresh_settings(get_examples)["inventory"]
+            inventory = Inventory.extend(weights.settings["inventory"], new)
+            self.network.load(replace(weights, settings={"inventory": inventory}))

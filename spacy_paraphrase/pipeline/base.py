@@ -21,6 +21,8 @@ FORMAT_VERSION = 1
 class NetworkPipe(TrainablePipe):
     """Weights come from a saved pipeline, from `initialize`, or else from `pretrained` on use."""
 
+    items_seen = 0  # for components that vary how they present training items
+
     def __init__(
         self, vocab: Vocab, model: Model, name: str, pretrained: str | None, scorer: Callable | None
     ) -> None:

@@ -40,7 +40,7 @@ class FittedPipe(NetworkPipe):
     nlp: Language
     recipe: Recipe
     default_threshold, threads = 0.5, 0
-    _steps, _tunable = 0, True
+    _tunable = True
     _classifier: tuple[int, Classifier | None] = (-1, None)
     _checksum = (-1, "")
 
@@ -138,8 +138,8 @@ class FittedPipe(NetworkPipe):
         texts = [Source.of(side.text).text for side in row[:2]]
         if code := fault(texts[0]) or fault(texts[1]):
             raise DataError(describe(code, f"A text of {row.place}"))
-        self._steps += 1
-        turned = zlib.crc32(str(self._steps).encode()) % 2
+        self.items_seen += 1
+        turned = zlib.crc32(str(self.items_seen).encode()) % 2
         return [(texts[turned], texts[1 - turned], row.label)]
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:

@@ -17,8 +17,7 @@ from spacy.util import minibatch, registry
 from ..errors import DataError
 from ..pipeline.targets import FORMAT_VERSION
 
-_REMEDY = "Make the corpus again with `spacy project run prepare --force`."
-_RESTART_STEPS = 50
+_REMEDY = "Make the corpus again with `spacy project run convert --force`."
 
 
 def write_corpus(
@@ -29,6 +28,23 @@ def write_corpus(
         DocBin(docs=docs, store_user_data=True).to_disk(folder / f"{name}.spacy")
     counts = {"version": FORMAT_VERSION, "train": len(train), "dev": len(dev)}
     srsly.write_json(folder / "meta.json", counts | meta)
+
+
+def write_absence(folder: Path, reason: str) -> None:
+    """Note that the data has nothing for this corpus, so that training passes it over."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in ("train", "dev", "held", "svm"):
+        (folder / f"{name}.spacy").unlink(missing_ok=True)
+    srsly.write_json(folder / "meta.json", {"version": FORMAT_VERSION, "absent": reason})
+
+
+def read_meta(corpus: Path) -> dict[str, Any]:
+    """What was noted beside a prepared file, if anything."""
+    path = corpus.with_name("meta.json")
+    try:
+        return dict(srsly.read_json(path)) if path.exists() else {}
+    except (ValueError, TypeError) as error:
+        raise DataError(f"Cannot read '{path}' ({error}). {_REMEDY}") from None
 
 
 def _open(path: Path) -> DocBin:
@@ -52,35 +68,27 @@ def create_reader(path: Path, limit: int = 0) -> Callable[[Language], Iterator[E
 
 
 @registry.batchers("spacy_paraphrase.LengthBatcher.v1")
-def create_batcher(
-    size: int, pool: int = 50, done: int = 0
-) -> Callable[[Iterable[Example]], Iterator[Any]]:
-    """Batches of similar length, to save padding, drawn in random order from `pool` batches.
-
-    The first `done` batches are left out, so that a run can go on from that step's checkpoint.
-    """
-    steps = count()
+def create_batcher(size: int, pool: int = 50) -> Callable[[Iterable[Example]], Iterator[Any]]:
+    """Batches of similar length, to save padding, drawn in random order from `pool` batches."""
 
     def batch(examples: Iterable[Example]) -> Iterator[list[Example]]:
         for number, chunk in enumerate(minibatch(examples, size=size * pool)):
             chunk.sort(key=lambda example: len(example.reference.text))
             batches = list(minibatch(chunk, size=size))
             random.Random(number).shuffle(batches)
-            yield from (batch for batch in batches if next(steps) >= done)
+            yield from batches
 
     return batch
 
 
 @registry.schedules("spacy_paraphrase.CorpusSchedule.v1")
 def create_schedule(
-    path: Path, batch_size: int, epochs: int, peak: float, limit: int = 0, done: int = 0
+    path: Path, batch_size: int, epochs: int, peak: float, limit: int = 0
 ) -> Iterable[float]:
     """A learning rate that warms up, then falls to nearly 0 as the last epoch ends."""
     size = len(_open(Path(path)))
     steps = epochs * math.ceil(min(size, limit or size) / batch_size)
     warmup = max(1, min(200, steps // 10))
-    for step in count(done + 1):
+    for step in count(1):
         left = (steps - step) / max(1, steps - warmup)
-        # After a restart too, because the optimizer's moments are not in the checkpoint.
-        rising = min(step / warmup, (step - done) / min(warmup, _RESTART_STEPS))
-        yield peak * max(0.02, min(rising, left))
+        yield peak * max(0.02, min(step / warmup, left))

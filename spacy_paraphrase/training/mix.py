@@ -1,6 +1,7 @@
 """The mix file: which corpora training reads, how much of each, and which tests it must avoid."""
 
-from dataclasses import dataclass, field
+import glob
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import srsly
@@ -8,7 +9,9 @@ import srsly
 from ..errors import DataError
 from ..syntax.words import fingerprint
 from .amr_files import read_entries
-from .files import read_lines, read_rows
+from .files import extension, read_lines, read_rows
+
+_PAIR_FILES, _GRAPH_FILES = (".csv", ".tsv", ".jsonl"), (".amr", ".penman", ".txt")
 
 
 @dataclass(frozen=True)
@@ -105,6 +108,24 @@ class Mix:
             all(isinstance(p, str) and p and not Path(p).is_absolute() for p in patterns)
             and all(isinstance(count, int) and count >= 0 for count in counts)
             and all(isinstance(source.without, dict) for source in self.graphs)
+        )
+
+    def locate(self, data: Path) -> tuple[Path, "Mix"]:
+        """The folder in which the patterns apply, and a mix that for a file names that alone."""
+        if data.is_dir():
+            return data, self
+        if not data.exists():
+            raise DataError(f"There is no file or folder '{data}'. Check the path.")
+        name = glob.escape(data.name)
+        empty = replace(self, sources=[], plain_text=[], graphs=[], labelled=[])
+        if extension(data) in _GRAPH_FILES:
+            return data.parent, replace(empty, graphs=[GraphSource(name)])
+        if extension(data) in _PAIR_FILES:
+            sources = [Source(name, both_ways=True)]
+            return data.parent, replace(empty, sources=sources, labelled=[LabelledSource(name)])
+        raise DataError(
+            f"'{data}' is of no known kind. Save pairs as {' or '.join(_PAIR_FILES)}, and graphs "
+            f"as {' or '.join(_GRAPH_FILES)}."
         )
 
     def test_sentences(self, data: Path) -> set[str]:

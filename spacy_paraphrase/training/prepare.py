@@ -1,8 +1,9 @@
-"""Turning a data folder into the prepared corpus that both components train on."""
+"""Turning paraphrases into the prepared corpus that SOW and REAP train on."""
 
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 from spacy.language import Language
@@ -15,6 +16,7 @@ from ..pipeline.targets import get_target
 from ..syntax.typography import plain
 from ..syntax.words import fingerprint
 from .annotation import Annotator
+from .cache import DocCache, progress
 from .corpus import write_corpus
 from .files import read_groups
 from .mix import Mix
@@ -28,8 +30,10 @@ _DEV_SHARE, _MAX_DEV = 0.04, 300
 
 
 class _Preparation:
-    def __init__(self, tests: set[str], seed: int, log: Callable[[str], None]) -> None:
-        self.tests, self.log = tests, log
+    def __init__(
+        self, tests: set[str], seed: int, cache: DocCache, log: Callable[[str], None]
+    ) -> None:
+        self.tests, self.cache, self.log = tests, cache, log
         self.rng = random.Random(seed)
         self.docs: list[Doc] = []
         self.origins: list[frozenset[str]] = []  # each Doc's two sentences, before noise
@@ -54,17 +58,21 @@ class _Preparation:
     ) -> None:
         start, skipped = len(self.docs), self.skipped.setdefault(name, Counter())
         directions = 2 if both_ways else 1
+        bar = progress(None, f"Aligning {name}", min(len(pairs) * directions, limit))
         for batch in minibatch(pairs, size=200):
             if len(self.docs) - start >= limit:
                 skipped["over_limit"] += len(batch) * directions
                 continue
             noisy = [add_noise(pair, self.rng) for pair in batch]
-            for i, doc in enumerate(annotator(noisy, both_ways=both_ways, min_overlap=min_overlap)):
+            align = partial(annotator, noisy, both_ways=both_ways, min_overlap=min_overlap)
+            for i, doc in enumerate(self.cache.fetch([noisy, both_ways, min_overlap], align)):
                 if isinstance(doc, str) or len(self.docs) - start >= limit:
                     skipped[doc if isinstance(doc, str) else "over_limit"] += 1
                 else:
                     self.docs.append(doc)
                     self.origins.append(frozenset(map(fingerprint, batch[i // directions])))
+            bar.update(len(self.docs) - start - bar.n)
+        bar.close()
         self.report[name] = {"examples": len(self.docs) - start, "skipped": dict(+skipped)}
         self.log(f"{name}: {len(self.docs) - start} examples; skipped {dict(+skipped)}")
 
@@ -83,26 +91,30 @@ def prepare(
     nlp: Language,
     *,
     written: Path | None = None,
+    cache: Path | None = None,
     seed: int = 0,
     log: Callable[[str], None] = print,
 ) -> None:
     """Write `train.spacy`, `dev.spacy` and `meta.json`, which counts what was used and skipped.
 
-    `written` is a folder of well-reordered groups, added in proportion to the data folder's pairs.
+    `data` is a file or a folder. `written` is a folder of well-reordered groups, added in
+    proportion to the data's pairs. `cache` is a folder that keeps alignments for later runs.
     """
-    work = _Preparation(mix.test_sentences(data), seed, log)
-    sources = [source for source in mix.sources if any(data.glob(source.files))]
+    folder, mix = mix.locate(data)
+    work = _Preparation(mix.test_sentences(folder), seed, DocCache(cache, nlp), log)
+    sources = [source for source in mix.sources if any(folder.glob(source.files))]
     if not sources:
         raise DataError(
-            f"'{data}' holds no file that the mix names. Put .jsonl files of paraphrases in it, "
-            'one {"texts": [...]} or {"text1": ..., "text2": ...} a line.'
+            f"'{data}' holds no paraphrases that the mix names. Put .jsonl files in it, with "
+            '{"text1": ..., "text2": ...} on each line, or .csv or .tsv files with those columns.'
         )
     if written and not any(written.glob("*.jsonl")):
         raise DataError(f"'{written}' holds no .jsonl file. Name another folder, or none.")
-    groups = {s.files: work.read(s.files, data.glob(s.files)) for s in sources}
+    groups = {s.files: work.read(s.files, folder.glob(s.files)) for s in sources}
     extra = work.read("written", written.glob("*.jsonl")) if written else []
-    prose = work.read("synthetic", (p for files in mix.plain_text for p in data.glob(files)))
+    prose = work.read("synthetic", (p for files in mix.plain_text for p in folder.glob(files)))
     every = [group for found in (*groups.values(), extra) for group in found]
+    work.cache.depend_on(every)  # they give the words' weights
     annotator = Annotator(nlp, WordEmbedder(), (text for group in every for text in group))
 
     for source in sources:
@@ -132,9 +144,12 @@ def prepare(
             f"Add single sentences of 3 to {MAX_WORDS} words with close paraphrases."
         )
     meta = {
+        "single_file": data.is_file(),
         "distinct_pairs": len({work.origins[i] for i in train}),
         "novelty": dict(Counter(get_target(work.docs[i]).novelty for i in train)),
         "sources": work.report,
     }
     write_corpus(output, [work.docs[i] for i in train], [work.docs[i] for i in dev], meta)
+    if work.cache.hits:
+        log(f"{work.cache.hits} batches of alignments came from {cache}")
     log(f"Wrote {len(train)} training and {len(dev)} development examples to {output}")

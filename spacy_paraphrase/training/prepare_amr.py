@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -16,6 +17,7 @@ from ..errors import DataError, GraphError
 from ..pipeline.targets import set_target_graph
 from ..syntax.words import fingerprint
 from .amr_files import Entry, read_entries, read_lexicon
+from .cache import DocCache, progress
 from .corpus import write_corpus
 from .mix import GraphSource, Mix
 from .synthetic import learn_participles, moved_adjunct, passive
@@ -72,22 +74,44 @@ def _rewordings(docs: list[Doc]) -> list[tuple[int, str]]:
     return found
 
 
+def _align(
+    train: list[Entry], dev: list[Entry], used: set[str], lexicon: dict[str, Any], nlp: Language
+) -> list[Doc]:
+    """Docs with their graphs: those of `train`, their rewordings, and those of `dev`."""
+    parsed = nlp.pipe((entry.sentence for entry in train), batch_size=128)
+    docs = list(progress(parsed, "Parsing", len(train)))
+    reworded = [(i, text) for i, text in _rewordings(docs) if fingerprint(text) not in used]
+    docs += nlp.pipe([text for _, text in reworded] + [entry.sentence for entry in dev])
+    entries = train + [train[i] for i, _ in reworded] + dev
+    problems = [
+        Problem(from_tree(read_tree(entry.graph))[0], Words.of(doc[:]), lexicon)
+        for entry, doc in progress(zip(entries, docs, strict=True), "Matching words", len(docs))
+    ]
+    associations = learn_associations(problems[: len(entries) - len(dev)])
+    rows = zip(docs, entries, problems, strict=True)
+    for doc, entry, problem in progress(rows, "Aligning", len(docs)):
+        set_target_graph(doc, entry.graph, anchor(problem, associations))
+    return docs
+
+
 def prepare_amr(
     data: Path,
     output: Path,
     mix: Mix,
     nlp: Language,
     *,
+    cache: Path | None = None,
     seed: int = 0,
     log: Callable[[str], None] = print,
 ) -> None:
     """Write `train.spacy`, `dev.spacy` and `meta.json`, which counts what was used and skipped."""
-    rng, tests, used = random.Random(seed), mix.test_sentences(data), set[str]()
+    folder, mix = mix.locate(data)
+    rng, tests, used = random.Random(seed), mix.test_sentences(folder), set[str]()
     dev: list[Entry] = []
     train: list[tuple[Entry, int]] = []
     report = {}
     for source in sorted(mix.graphs, key=lambda source: not source.dev):
-        if paths := list(data.glob(source.files)):
+        if paths := list(folder.glob(source.files)):
             skipped = Counter[str]()
             entries = _select(source, paths, used, tests, skipped)
             if source.dev:
@@ -98,31 +122,24 @@ def prepare_amr(
             log(f"{source.files}: {len(entries)} graphs; skipped {dict(skipped)}")
     if len(train) < 2:
         raise DataError(
-            f"'{data}' holds fewer than 2 usable graphs. Put .amr files in it, in which each "
+            f"'{data}' holds fewer than 2 usable graphs. Give .amr files in which each "
             "PENMAN graph follows a line such as `# ::snt It rains.`"
         )
     rng.shuffle(train)
     if not dev:
         dev = [train.pop()[0] for _ in range(min(_MAX_DEV, max(1, int(_DEV_SHARE * len(train)))))]
 
-    docs = list(nlp.pipe((entry.sentence for entry, _ in train), batch_size=128))
-    used |= tests
-    reworded = [(i, text) for i, text in _rewordings(docs) if fingerprint(text) not in used]
-    train += [(train[i][0], 1) for i, _ in reworded]
-    docs += nlp.pipe([text for _, text in reworded] + [entry.sentence for entry in dev])
-    entries = [entry for entry, _ in train] + dev
-
-    lexicon = read_lexicon(path for files in mix.lexicons for path in data.glob(files))
-    problems = [
-        Problem(from_tree(read_tree(entry.graph))[0], Words.of(doc[:]), lexicon)
-        for entry, doc in zip(entries, docs, strict=True)
-    ]
-    associations = learn_associations(problems[: len(train)])
-    for doc, entry, problem in zip(docs, entries, problems, strict=True):
-        set_target_graph(doc, entry.graph, anchor(problem, associations))
-    repeated = [doc for doc, (_, times) in zip(docs, train, strict=False) for _ in range(times)]
+    lexicons = [path for files in mix.lexicons for path in folder.glob(files)]
+    lexicon, entries = read_lexicon(lexicons), [entry for entry, _ in train]
+    inputs = [entries, dev, sorted(used | tests), {k: sorted(x) for k, x in lexicon.items()}]
+    store = DocCache(cache, nlp)
+    docs: list[Any] = store.fetch(inputs, lambda: _align(entries, dev, used | tests, lexicon, nlp))
+    if store.hits:
+        log(f"The alignments came from {cache}")
+    reworded = len(docs) - len(train) - len(dev)
+    times = [times for _, times in train] + [1] * reworded
+    repeated = [doc for doc, count in zip(docs, times, strict=False) for _ in range(count)]
     rng.shuffle(repeated)
-    write_corpus(
-        output, repeated, docs[len(train) :], {"reworded": len(reworded), "sources": report}
-    )
+    meta = {"single_file": data.is_file(), "reworded": reworded, "sources": report}
+    write_corpus(output, repeated, docs[len(times) :], meta)
     log(f"Wrote {len(repeated)} training and {len(dev)} development examples to {output}")

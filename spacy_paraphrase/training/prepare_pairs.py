@@ -70,21 +70,21 @@ def _read(paths: Iterable[Path]) -> tuple[list[LabelledPair], list[Group]]:
 def _gather(
     data: Path, mix: Mix, written: Sequence[Path], nlp: Language, rng: random.Random
 ) -> dict[LabelledSource, list[LabelledPair]]:
-    sources, groups = {}, []
+    (folder, mix), sources, groups = mix.locate(data), {}, []
     for source in mix.labelled:
-        sources[source], found = _read(data.glob(source.files))
+        sources[source], found = _read(folder.glob(source.files))
         groups += [group for group in found if len(group.texts) > 1]
     given = [pair for pairs in sources.values() for pair in pairs]
     if not given and not groups:
         raise DataError(
-            f"'{data}' holds no pairs. Put a .jsonl file in it, with lines such as "
+            f"'{data}' holds no pairs. Give a .csv or .tsv file, or JSON lines such as "
             '{"text1": "It rains.", "text2": "Rain is falling.", "label": 1}'
         )
     if given:
         check_classes(given)
     most = min(_MOST_GROUPS, round(_GROUPS_A_PAIR * (len(given) + len(groups))))
-    for folder in written:
-        found = _read(folder.glob("*.jsonl"))[1]
+    for extra in written:
+        found = _read(extra.glob("*.jsonl"))[1]
         groups += rng.sample(found, min(len(found), most))
     sources[_CONTRASTS] = hard_pairs([group for group in groups if group.contrast], nlp, rng)
     sources[_EDITED] = hard_pairs([group for group in groups if not group.contrast], nlp, rng)
@@ -103,7 +103,7 @@ def prepare_pairs(
     log: Callable[[str], None] = print,
 ) -> None:
     """No row is kept that has the pattern of a sentence in the file `unseen`."""
-    rng, tests = random.Random(seed), mix.test_sentences(data)
+    rng, tests = random.Random(seed), mix.test_sentences(mix.locate(data)[0])
     patterns = {pattern(t) for row in (read_rows(unseen) if unseen else ()) for t in row["texts"]}
     files: dict[str, list[tuple[LabelledPair, str]]] = {n: [] for n in ("train", "svm", *_PARTS)}
     report = {}
@@ -138,5 +138,6 @@ def prepare_pairs(
         docs[name] = [make_pair(nlp, pair.first, pair.second, pair.label) for pair, _ in rows]
         for doc, (_, origin) in zip(docs[name], rows, strict=True):
             doc.user_data["source"] = origin
-    write_corpus(output, docs.pop("train"), docs.pop("dev"), {"sources": report}, **docs)
+    meta = {"single_file": data.is_file(), "sources": report}
+    write_corpus(output, docs.pop("train"), docs.pop("dev"), meta, **docs)
     log(f"Wrote { ({name: len(rows) for name, rows in files.items()}) } pairs to {output}")

@@ -1,15 +1,11 @@
-import shutil
 from pathlib import Path
 
 import pytest
 import spacy
 import srsly
-import torch
 from spacy.cli.train import train
 
 from spacy_paraphrase import DataError
-from spacy_paraphrase.models.embedder import MINILM
-from spacy_paraphrase.models.hub import quiet_loading
 from spacy_paraphrase.training.amr_files import read_entries, read_lexicon
 from spacy_paraphrase.training.corpus import create_reader
 from spacy_paraphrase.training.mix import GraphSource, HeldOut, Mix
@@ -49,18 +45,9 @@ def test_a_malformed_graph_stops_a_strict_source(data, parser):
         prepare_amr(data, data / "none", Mix([], [], [], [GraphSource("train.amr")]), parser)
 
 
-def test_a_tiny_parser_learns_its_corpus(corpus, tmp_path):
-    from transformers import BertConfig, BertModel
-
-    config = BertConfig(
-        hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=32
-    )
-    with torch.random.fork_rng(), quiet_loading():
-        torch.manual_seed(0)
-        BertModel(config).save_pretrained(tmp_path / "bert")
-    shutil.copy(MINILM.fetch(["tokenizer.json"]) / "tokenizer.json", tmp_path / "bert")
+def test_a_tiny_parser_learns_its_corpus(corpus, tiny_bert, tmp_path):
     overrides = {f"paths.{name}": str(corpus / "train.spacy") for name in ("train", "dev")}
-    overrides["components.amr_parser.model.base"] = str(tmp_path / "bert")
+    overrides["components.amr_parser.model.base"] = str(tiny_bert)
     overrides |= {"training.max_epochs": 50, "training.batcher.size": 8}
     train(ROOT / "configs/amr.cfg", tmp_path, overrides=overrides)
     nlp = spacy.load(tmp_path / "model-last")

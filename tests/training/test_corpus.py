@@ -1,5 +1,6 @@
 from itertools import islice
 
+import pytest
 import spacy
 from spacy.training import Example
 
@@ -8,19 +9,13 @@ from spacy_paraphrase.training.corpus import create_batcher, create_schedule, wr
 DOCS = list(spacy.blank("en").pipe("word " * (1 + i % 7) + str(i) for i in range(200)))
 
 
-def test_a_resumed_run_gets_the_batches_that_were_left():
-    def two_epochs(batcher):
-        examples = [Example(doc, doc) for doc in DOCS]
-        return [[eg.text for eg in batch] for _ in range(2) for batch in batcher(examples)]
-
-    assert two_epochs(create_batcher(4, 5, done=60)) == two_epochs(create_batcher(4, 5))[60:]
+def test_batches_hold_every_example_once_among_others_of_its_length():
+    batches = list(create_batcher(4, 25)(Example(doc, doc) for doc in DOCS))
+    assert sorted(eg.text for batch in batches for eg in batch) == sorted(d.text for d in DOCS)
+    assert all(len(batch[-1].y) - len(batch[0].y) <= 1 for batch in batches)
 
 
-def test_a_resumed_schedule_warms_up_and_rejoins_the_whole_one(tmp_path):
+def test_the_rate_warms_up_and_falls_with_the_last_epoch(tmp_path):
     write_corpus(tmp_path, DOCS, [], {})
-    whole, rest = (
-        list(islice(create_schedule(tmp_path / "train.spacy", 1, 1, 1.0, done=done), 200 - done))
-        for done in (0, 100)
-    )
-    assert rest[0] < 0.1 < whole[100]
-    assert rest[20:] == whole[120:]
+    rates = list(islice(create_schedule(tmp_path / "train.spacy", 2, 2, 1.0), 200))
+    assert [rates[i] for i in (0, 19, 109, 199)] == pytest.approx([0.05, 1, 0.5, 0.02])

@@ -6,7 +6,6 @@ import pytest
 import spacy
 import srsly
 from spacy.cli.train import train
-from weasel.util import load_project_config
 
 from spacy_paraphrase import DataError
 from spacy_paraphrase.pipeline.targets import get_target
@@ -84,11 +83,3 @@ def test_reap_learns_and_saves_only_its_adapter(corpus, tiny_bart, tmp_path):
 def test_a_folder_without_data_says_what_to_put_in_it(parser, tmp_path):
     with pytest.raises(DataError, match="Put .jsonl files"):
         prepare(tmp_path, tmp_path, MIX, parser)
-
-
-def test_the_project_trains_without_touching_the_shipped_weights():
-    project = load_project_config(ROOT)
-    commands = {command["name"]: command for command in project["commands"]}
-    assert all((ROOT / path).exists() for path in commands["prepare"]["deps"])
-    for name in project["workflows"]["train"]:
-        assert project["vars"]["weights"] not in str(commands[name])

@@ -1,0 +1,129 @@
+"""The commands that turn one's data into the corpora that training reads."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .base import DEFAULT_PIPELINE, GpuOption, PipelineOption, load_pipeline
+
+if TYPE_CHECKING:
+    from ..training.mix import Mix
+
+_Output = Annotated[Path, typer.Argument(help="The folder for the prepared corpus.")]
+_Mix = Annotated[Path, typer.Option(help="Which files to read, and how much of each.")]
+_Cache = Annotated[str, typer.Option(help="A folder that keeps alignments for later runs.")]
+_Optional = Annotated[
+    bool, typer.Option("--optional", help="Do nothing if the data is all for other components.")
+]
+
+
+def _passed_over(data: Path, output: Path, mix: "Mix", kind: str) -> bool:
+    from ..training.corpus import write_absence
+    from ..training.survey import lacks_only
+
+    if absent := lacks_only(data, mix, kind):
+        write_absence(output, f"'{data}' holds no {kind}")
+        typer.echo(f"Nothing to prepare: '{data}' holds no {kind}.")
+    return absent
+
+
+def prepare(
+    data: Annotated[Path, typer.Argument(help="A file of paraphrases, or a folder of such.")],
+    output: _Output,
+    mix: _Mix,
+    written: Annotated[str, typer.Option(help="A folder of reordered groups to mix in.")] = "",
+    pipeline: PipelineOption = DEFAULT_PIPELINE,
+    seed: int = 0,
+    cache: _Cache = "",
+    optional: _Optional = False,
+    gpu_id: GpuOption = -1,
+) -> None:
+    """Parse and align paraphrases into a training corpus for SOW and REAP."""
+    from ..models.devices import use_device
+    from ..training import prepare as preparation
+    from ..training.mix import Mix
+    from ..training.survey import PARAPHRASES, unread_files
+
+    use_device(gpu_id)
+    shares = Mix.read(mix)
+    for path in unread_files(data, shares):
+        typer.echo(f"Not reading '{path}', which no pattern in '{mix}' names.")
+    if optional and _passed_over(data, output, shares, PARAPHRASES):
+        return
+    preparation.prepare(
+        data,
+        output,
+        shares,
+        load_pipeline(pipeline),
+        written=Path(written) if written else None,
+        cache=Path(cache) if cache else None,
+        seed=seed,
+        log=typer.echo,
+    )
+
+
+def prepare_amr(
+    data: Annotated[Path, typer.Argument(help="A PENMAN file, or a folder of such.")],
+    output: _Output,
+    mix: _Mix,
+    pipeline: PipelineOption = DEFAULT_PIPELINE,
+    seed: int = 0,
+    cache: _Cache = "",
+    optional: _Optional = False,
+    gpu_id: GpuOption = -1,
+) -> None:
+    """Align AMR graphs to their sentences, into a training corpus for the parser."""
+    from ..models.devices import use_device
+    from ..training import prepare_amr as preparation
+    from ..training.mix import Mix
+    from ..training.survey import GRAPHS
+
+    use_device(gpu_id)
+    shares = Mix.read(mix)
+    if optional and _passed_over(data, output, shares, GRAPHS):
+        return
+    preparation.prepare_amr(
+        data,
+        output,
+        shares,
+        load_pipeline(pipeline),
+        cache=Path(cache) if cache else None,
+        seed=seed,
+        log=typer.echo,
+    )
+
+
+def prepare_pairs(
+    data: Annotated[Path, typer.Argument(help="A file of labelled pairs, or a folder of such.")],
+    output: _Output,
+    mix: _Mix,
+    written: Annotated[
+        list[str] | None, typer.Option(help="A folder of groups to make hard cases from.")
+    ] = None,
+    unseen: Annotated[str, typer.Option(help="A test file whose patterns to keep out.")] = "",
+    pipeline: PipelineOption = DEFAULT_PIPELINE,
+    seed: int = 0,
+    optional: _Optional = False,
+    gpu_id: GpuOption = -1,
+) -> None:
+    """Split labelled pairs and add hard cases, into a training corpus for the detector."""
+    from ..models.devices import use_device
+    from ..training import prepare_pairs as preparation
+    from ..training.mix import Mix
+    from ..training.survey import LABELLED
+
+    use_device(gpu_id)
+    shares = Mix.read(mix)
+    if optional and _passed_over(data, output, shares, LABELLED):
+        return
+    preparation.prepare_pairs(
+        data,
+        output,
+        shares,
+        load_pipeline(pipeline),
+        written=[Path(folder) for folder in written or () if folder],
+        unseen=Path(unseen) if unseen else None,
+        seed=seed,
+        log=typer.echo,
+    )

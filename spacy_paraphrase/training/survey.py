@@ -1,0 +1,36 @@
+"""What kinds of training data a file or a folder holds."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from .files import read_rows
+from .mix import Mix
+
+PARAPHRASES, GRAPHS, LABELLED = "paraphrases", "AMR graphs", "labelled pairs"
+
+
+def _matching(folder: Path, patterns: Iterable[str]) -> set[Path]:
+    return {path for pattern in patterns for path in folder.glob(pattern)}
+
+
+def lacks_only(data: Path, mix: Mix, kind: str) -> bool:
+    """Whether the data has nothing of this kind, but has something of another."""
+    folder, mix = mix.locate(data)
+    pairs = sorted(_matching(folder, (source.files for source in mix.labelled)))
+    found = {
+        PARAPHRASES: any(_matching(folder, (source.files for source in mix.sources))),
+        GRAPHS: any(_matching(folder, (source.files for source in mix.graphs))),
+        LABELLED: any("label" in row for path in pairs for row in read_rows(path)),
+    }
+    return not found[kind] and any(found.values())
+
+
+def unread_files(data: Path, mix: Mix) -> list[Path]:
+    """Those at the top of a folder that no pattern of the mix names."""
+    if not data.is_dir():
+        return []
+    entries: list[Any] = [*mix.sources, *mix.graphs, *mix.labelled, *mix.held_out]
+    named = _matching(data, [entry.files for entry in entries] + mix.plain_text + mix.lexicons)
+    others = (path for path in data.iterdir() if path.is_file() and path not in named)
+    return sorted(path for path in others if path.name[0] != "." and path.suffix != ".md")
