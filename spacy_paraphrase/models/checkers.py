@@ -17,7 +17,7 @@ from .embedder import MINILM
 from .hub import BaseModel
 from .network import one_thread, worker_count
 from .pair import PairNetwork, entailment_odds
-from .weights import load_weights
+from .weights import Weights, load_weights
 
 Group = tuple[str, Sequence[str]]  # a source, and texts that should mean the same
 
@@ -84,7 +84,11 @@ def entailment_checker(base: BaseModel, device: torch.device) -> Checker:
 
 
 @lru_cache(maxsize=2)
-def critic_checker(base: BaseModel, weights: str, device: torch.device) -> Checker:
+def critic_checker(base: BaseModel, weights: str | bytes, device: torch.device) -> Checker:
+    """`weights` names a weight file, or is the content of one."""
     network = CriticNetwork(base)
-    network.load(load_weights(weights, network.kind))
+    if isinstance(weights, bytes):
+        network.load(Weights.from_bytes(weights, network.kind))
+    else:
+        network.load(load_weights(weights, network.kind))
     return Checker(network.to(device).frozen(), network.tokenizer)

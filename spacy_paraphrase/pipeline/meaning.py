@@ -7,14 +7,17 @@ from typing import Any, Literal
 import torch
 from spacy.language import Language
 
-from ..errors import SettingError
+from ..errors import SettingError, WeightsError
 from ..generation.rewriting import Check, Checks
-from ..models.checkers import Group, critic_checker, entailment_checker
+from ..models.checkers import CriticNetwork, Group, critic_checker, entailment_checker
 from ..models.hub import BaseModel
+from ..models.weights import load_weights
 from .annotators import pipes_made_by
 
 DETECTOR = "amr_paraphrase_detector"
 MIN_ENTAILMENT, MIN_QUALITY = 0.8, 0.8
+SAVED = "saved"  # as `critic`: the weights that the paraphraser holds
+_CRITIC = "spacy_paraphrase.critic"
 
 JudgeName = Literal["entailment", "amr_paraphrase_detector"]
 
@@ -51,10 +54,33 @@ class Judges:
 
         return Check(scores, detector.threshold if self.min_meaning is None else self.min_meaning)
 
+    def _critic_weights(self, nlp: Language, critic: str) -> str | bytes:
+        if critic != SAVED:
+            return critic
+        pipe: Any
+        for _, pipe in nlp.components:
+            if getattr(pipe, "judges", None) is self and _CRITIC in pipe.model.attrs:
+                return bytes(pipe.model.attrs[_CRITIC])
+        raise WeightsError(
+            f'`critic` is "{SAVED}", but this paraphraser holds none. Load a pipeline that '
+            '`spacy-paraphrase assemble` wrote, or set `critic` to "default" or a weight file.'
+        )
+
     def checks(self, nlp: Language, threads: int, device: torch.device) -> Checks:
         meaning = self._meaning(nlp, threads, device)
         if self.critic is None:
             return Checks(None, meaning)
-        critic = critic_checker(self.base, self.critic, device)
+        critic = critic_checker(self.base, self._critic_weights(nlp, self.critic), device)
         quality = Check(lambda groups: critic.one_way(groups, threads), self.min_quality)
         return Checks(quality, meaning)
+
+
+def keep_critic(nlp: Language, name: str) -> None:
+    """Make a paraphraser hold its critic's weights, which are then saved and loaded with it.
+
+    They lie among its model's attributes, as the content of a weight file with its format version.
+    """
+    pipe: Any = nlp.get_pipe(name)
+    if pipe.judges.critic not in (None, SAVED):
+        pipe.model.attrs[_CRITIC] = load_weights(pipe.judges.critic, CriticNetwork.kind).to_bytes()
+        pipe.judges.critic = nlp.get_pipe_config(name)["critic"] = SAVED
