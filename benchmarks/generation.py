@@ -11,10 +11,13 @@ from spacy.tokens import Doc
 
 from spacy_paraphrase.pipeline.extensions import store_reorderings
 from spacy_paraphrase.syntax.passages import passages
+from spacy_paraphrase.training.baselines import random_orders, source_order
+from spacy_paraphrase.training.measures import oracle_bleu
 
-from .baselines import BASELINES
 from .data import SETS, Case, load
-from .measures import measure, oracle_bleu
+from .measures import measure
+
+BASELINES: dict[str, Any] = {"source": source_order, "random": random_orders}
 
 
 def paraphrase(nlp: Language, cases: list[Case], orders: str) -> list[Doc]:
@@ -49,7 +52,7 @@ def main(
     nlp.add_pipe("reap_paraphraser", config=config)
     rows = []
     for name, cases in load(data, split, size).items():
-        copied = oracle_bleu(cases, [[case.source] for case in cases])
+        copied = oracle_bleu([c.references for c in cases], [[c.source] for c in cases])
         print(f"{name}: copying the source gives BLEU {copied:.1f}")
         for system in systems:
             docs = paraphrase(nlp, cases, system)

@@ -1,23 +1,16 @@
+import math
+
 import pytest
 import srsly
 
-from benchmarks.baselines import random_orders
 from benchmarks.data import SETS, Case, load
-from benchmarks.measures import oracle_bleu
+from benchmarks.measures import measure
 
 
-def test_the_oracle_takes_the_best_output_against_any_reference():
-    cases = [Case("", ["the cat sat on the mat"]), Case("", ["no", "we went home at noon"])]
-    outputs = [["a dog", "the cat sat on the mat"], ["we went home at noon"]]
-    assert oracle_bleu(cases, outputs) == pytest.approx(100)
-    assert oracle_bleu(cases, [outputs[0], []]) < 100
-
-
-def test_random_orders_are_distinct_permutations(parser):
-    doc = parser("The old man sold his boat to a stranger after the storm.")
-    orders = [tuple(reordering.order) for reordering in random_orders(doc[:])]
-    assert len(set(orders)) == 10
-    assert {tuple(sorted(order)) for order in orders} == {orders[0]}
+def test_a_measure_of_nothing_is_not_a_number(nlp):
+    figures = measure([Case("Yes.", ["Sure."])], [nlp.make_doc("Yes.")])
+    assert (figures["outputs"], figures["oracle BLEU"]) == pytest.approx((0, 0))
+    assert math.isnan(figures["self-BLEU"]) and math.isnan(figures["compliance"])
 
 
 def test_only_human_texts_are_references(tmp_path, monkeypatch):

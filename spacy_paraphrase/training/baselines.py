@@ -1,15 +1,14 @@
 """Orders to compare SOW's with. REAP treats them exactly as it treats SOW's."""
 
 import random
-from collections.abc import Callable
 
 from spacy.tokens import Span
 
-from spacy_paraphrase import Reordering
-from spacy_paraphrase.syntax.constituents import Constituent
-from spacy_paraphrase.syntax.literals import glued_tokens
-from spacy_paraphrase.syntax.orders import keep_together
-from spacy_paraphrase.syntax.projection import project_dependencies
+from ..results import Reordering
+from ..syntax.constituents import Constituent
+from ..syntax.literals import glued_tokens
+from ..syntax.orders import keep_together
+from ..syntax.projection import project_dependencies
 
 
 def source_order(sentence: Span) -> list[Reordering]:
@@ -19,7 +18,8 @@ def source_order(sentence: Span) -> list[Reordering]:
 def random_orders(sentence: Span, k: int = 10, max_rules: int = 3) -> list[Reordering]:
     """Like SOW's list: the source order first, then orders that change up to three phrases."""
     rng, tree = random.Random(sentence.text), project_dependencies(sentence)
-    assert tree is not None
+    if tree is None:
+        return source_order(sentence)
     phrases = [node for node in tree.walk() if node.children]
     words = [i for i, token in enumerate(sentence) if not token.is_punct]
 
@@ -35,9 +35,3 @@ def random_orders(sentence: Span, k: int = 10, max_rules: int = 3) -> list[Reord
         order = keep_together(flatten(tree, shuffled), glued_tokens(sentence))
         orders.setdefault(tuple(i for i in order if i in words), order)
     return [Reordering(order, 0.0) for order in list(orders.values())[:k]]
-
-
-BASELINES: dict[str, Callable[[Span], list[Reordering]]] = {
-    "source": source_order,
-    "random": random_orders,
-}

@@ -1,0 +1,142 @@
+"""Scoring a pipeline: generation as the paper does it, the parser and the detector."""
+
+from collections.abc import Callable, Mapping, Sequence
+from math import isnan
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import minibatch
+from tqdm import tqdm
+
+from ..errors import DataError, SettingError
+from ..pipeline.annotators import pipes_made_by
+from ..pipeline.meaning import DETECTOR, MIN_ENTAILMENT
+from ..pipeline.pairs import is_pair
+from ..pipeline.targets import has_target_graph
+from ..syntax.words import fingerprint
+from .cases import Case, read_cases, sample
+from .corpus import create_reader, read_meta
+from .measures import ROUGE, Texts, mean, oracle_bleu, oracle_rouge, self_bleu, self_wer
+from .trials import SYSTEMS, Output, Trials
+
+_BATCH = 32
+
+Section = dict[str, Any]
+Row = dict[str, Any]
+
+
+class _Component(NamedTuple):
+    """`command` prepares the Docs that it `suits`."""
+
+    factory: str
+    command: str
+    suits: Callable[[Doc], bool]
+    scores: list[str]
+
+
+_COMPONENTS = {
+    "parser": _Component("amr_parser", "prepare-amr", has_target_graph, ["amr_smatch"]),
+    "detector": _Component(
+        DETECTOR, "prepare-pairs", is_pair, ["detection_accuracy", "detection_f1", "detection_auc"]
+    ),
+}
+
+
+def _quality(cases: Sequence[Case], texts: Texts) -> Section:
+    references = [case.references for case in cases]
+    rouge = {f"oracle_rouge_{kind}": oracle_rouge(kind, references, texts) for kind in ROUGE}
+    return {"oracle_bleu": oracle_bleu(references, texts), **rouge}
+
+
+def measure(cases: Sequence[Case], outputs: Sequence[Sequence[Output]]) -> Section:
+    """Variety counts only what is not rejected, or nonsense would score best."""
+    kept = [[output.text for output in own if not output.rejected] for own in outputs]
+    every = [(case, output) for case, own in zip(cases, outputs, strict=True) for output in own]
+    return _quality(cases, [[output.text for output in own] for own in outputs]) | {
+        "rejected": mean(100 * output.rejected for _, output in every),
+        "copies": mean(100 * (fingerprint(o.text) == fingerprint(c.doc.text)) for c, o in every),
+        "self_bleu": self_bleu(kept),
+        "self_wer": self_wer(kept),
+        "compliance": mean(o.compliance for _, o in every if o.compliance is not None),
+    }
+
+
+def _generation(nlp: Language, data: Path, size: int, n: int) -> tuple[Section, list[Row]]:
+    trials = Trials(nlp, n)
+    chosen, available, skipped = read_cases(nlp, data, size)
+    cases = [case for case in chosen if trials.fits(case.doc)]
+    skipped["too_long"] += len(chosen) - len(cases)
+    if not cases:
+        raise DataError(f"The sentences of '{data}' are too long for REAP. Give single sentences.")
+    found = []
+    with tqdm(total=len(cases), desc="Paraphrasing", unit="sentence", disable=None) as progress:
+        for batch in minibatch(cases, _BATCH):
+            found += trials([case.doc for case in batch])
+            progress.update(len(batch))
+    section = {
+        "data": str(data),
+        "size": len(cases),
+        "available": available,
+        "skipped": dict(+skipped),
+        "outputs": n,
+        "judge": {"model": trials.paraphraser.judges.base.name, "min_entailment": MIN_ENTAILMENT},
+        "copy": _quality(cases, [[case.doc.text] for case in cases]),
+        "orders": {system: measure(cases, [own[system] for own in found]) for system in SYSTEMS},
+    }
+    rows = [
+        {"text": case.doc.text, "references": case.references}
+        | {system: [output._asdict() for output in own[system]] for system in SYSTEMS}
+        for case, own in zip(cases, found, strict=True)
+    ]
+    return section, rows
+
+
+def _component(nlp: Language, kind: _Component, data: Path, size: int) -> Section:
+    if not (pipes := pipes_made_by(nlp, {kind.factory})):
+        raise SettingError(
+            f"The pipeline has no {kind.factory}. Name the one that `assemble` writes."
+        )
+    every = list(create_reader(data)(nlp))
+    if not all(kind.suits(example.reference) for example in every):
+        raise DataError(
+            f"'{data}' does not suit {kind.factory}. Give the dev.spacy of `{kind.command}`."
+        )
+    examples = sample(every, size)
+    for example, doc in zip(examples, pipes[0].pipe(e.predicted for e in examples), strict=True):
+        example.predicted = doc
+    scores = pipes[0].score(examples)
+    found = {key.partition("_")[2]: scores[key] for key in kind.scores}
+    return {"data": str(data), "size": len(examples), "available": len(every)} | {
+        name: None if score is None or isnan(score) else 100 * score  # AUC needs both classes
+        for name, score in found.items()
+    }
+
+
+def _lack(nlp: Language, path: Path) -> str | None:
+    """Why a prepared file has nothing to score, if the training data gave it nothing."""
+    if path.suffix != ".spacy":
+        return None
+    if not path.exists() and (absent := read_meta(path).get("absent")):
+        return str(absent)
+    return None if list(create_reader(path, 1)(nlp)) else f"'{path}' is empty."
+
+
+def evaluate(
+    nlp: Language, files: Mapping[str, Path], *, size: int = 0, n: int = 10
+) -> tuple[dict[str, Section], list[Row]]:
+    """The scores, and for each sentence a row with all its outputs.
+
+    `files` has the data for any of "generation", "parser" and "detector".
+    """
+    lacking = {part: reason for part, path in files.items() if (reason := _lack(nlp, path))}
+    results = {
+        part: _component(nlp, kind, files[part], size)
+        for part, kind in _COMPONENTS.items()
+        if part in files and part not in lacking
+    }
+    rows: list[Row] = []
+    if "generation" in files and "generation" not in lacking:
+        results["generation"], rows = _generation(nlp, files["generation"], size, n)
+    return results | {"passed_over": lacking}, rows

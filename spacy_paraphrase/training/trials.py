@@ -1,0 +1,133 @@
+"""REAP's outputs for each kind of order, as the paper takes them: none is dropped or retried."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import cycle, islice
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..errors import SettingError
+from ..generation.candidates import Examiner
+from ..generation.planning import Choice, plan
+from ..generation.search import shipped_search
+from ..generation.sentences import Sentence
+from ..generation.settings import is_too_long
+from ..models.checkers import entailment_checker
+from ..models.prompts import Prompt
+from ..pipeline.annotators import pipes_made_by
+from ..pipeline.meaning import MIN_ENTAILMENT
+from ..pipeline.targets import get_target
+from ..syntax.style import conventional, follow_punctuation, follow_words
+from ..syntax.typography import plain
+from ..syntax.words import fingerprint, realised_order, realised_tau
+from .baselines import random_orders, source_order
+
+SYSTEMS = ["source", "random", "sow", "true"]
+
+_Order = tuple[int, ...]
+_Key = tuple[int, _Order, int]  # a Doc's index, an order, and how many outputs it is asked for
+
+
+class Output(NamedTuple):
+    text: str
+    order: list[int]
+    compliance: float | None
+    rejected: bool
+
+
+def _compliance(tokens: list[str], text: str, order: _Order) -> float | None:
+    """None for a text with under two of the source's words, which would suit every order."""
+    return realised_tau(tokens, text, order)[0] if len(realised_order(tokens, text)) > 1 else None
+
+
+class Trials:
+    """Gives `n` outputs of each kind of order. With fewer than `n` orders, they take turns, and
+    an order that comes up several times gives as many hypotheses of one search.
+    """
+
+    def __init__(self, nlp: Language, n: int) -> None:
+        found = pipes_made_by(nlp, {"reap_paraphraser"})
+        if not found:
+            raise SettingError(
+                "The pipeline has no reap_paraphraser. Name the one that `assemble` writes."
+            )
+        self.n, self.paraphraser = n, found[0]
+        self.reorderer = next(iter(pipes_made_by(nlp, {"reorder_sow"})), None)
+
+    def _prompt(self, examiner: Examiner, order: Sequence[int]) -> Prompt:
+        """At the novelty level that the paraphraser would try first, never at the reference's."""
+        requests = plan(examiner.sentence.span, [Choice(list(order))], self.paraphraser.settings)
+        return examiner.prompt(examiner.masked(), requests[0])
+
+    def fits(self, doc: Doc) -> bool:
+        if is_too_long(doc[:], self.paraphraser.settings.max_tokens):
+            return False
+        prompt = self._prompt(Examiner(Sentence(doc[:], [])), range(len(doc)))
+        return bool(self.paraphraser.network.codec.fits(prompt, len(doc)))
+
+    def _shares(self, docs: Sequence[Doc]) -> list[dict[str, Counter[_Order]]]:
+        """For each Doc and system, how many outputs each order gives."""
+        if self.reorderer:
+            proposed: Any = [orders for _, orders in self.reorderer.predict(docs)]
+        else:
+            search = shipped_search(self.paraphraser.settings.max_tokens)
+            proposed = self.paraphraser._search(search, [doc[:] for doc in docs])
+        shares = []
+        for doc, own in zip(docs, proposed, strict=True):
+            lists = [source_order(doc[:]), random_orders(doc[:], self.n), own]
+            orders = [[tuple(r.order) for r in found or lists[0]] for found in lists]
+            orders.append([tuple(get_target(doc).order)])
+            counts = (Counter(islice(cycle(found), self.n)) for found in orders)
+            shares.append(dict(zip(SYSTEMS, counts, strict=True)))
+        return shares
+
+    def _decode(self, examiners: list[Examiner], keys: list[_Key]) -> dict[_Key, list[Any]]:
+        """Each key's texts, written like their source, with whether each came to an end."""
+        decoder, found, by_beams = self.paraphraser._decoder(), {}, defaultdict(list)
+        for key in dict.fromkeys(keys):
+            by_beams[key[2]].append(key)
+        for beams, batch in by_beams.items():
+            prompts = [self._prompt(examiners[i], order) for i, order, _ in batch]
+            for key, hypotheses in zip(batch, decoder(prompts, beams), strict=True):
+                source = examiners[key[0]].source
+                found[key] = [
+                    (follow_punctuation(source, follow_words(source, plain(h.text))), h.finished)
+                    for h in hypotheses
+                ]
+        return found
+
+    def _accepted(self, examiners: list[Examiner], texts: list[list[str]]) -> list[set[str]]:
+        """Those of each Doc's texts that entail it and are entailed by it."""
+        pipe = self.paraphraser
+        groups = [
+            (conventional(e.source, e.mood.mark), [conventional(t, e.mood.mark) for t in own])
+            for e, own in zip(examiners, texts, strict=True)
+        ]
+        checker = entailment_checker(pipe.judges.base, pipe.network.device)
+        scores = checker.both_ways(groups, MIN_ENTAILMENT, pipe.threads)
+        return [
+            {text for text, score in zip(*both, strict=True) if score >= MIN_ENTAILMENT}
+            for both in zip(texts, scores, strict=True)
+        ]
+
+    def __call__(self, docs: Sequence[Doc]) -> list[dict[str, list[Output]]]:
+        """For each Doc, which has a target, each system's outputs."""
+        examiners, shares = [Examiner(Sentence(doc[:], [])) for doc in docs], self._shares(docs)
+        keys = [(i, *x) for i, own in enumerate(shares) for s in SYSTEMS for x in own[s].items()]
+        decoded = self._decode(examiners, keys)
+        whole: list[set[str]] = [set() for _ in docs]
+        for (i, _, _), texts in decoded.items():
+            whole[i].update(text for text, finished in texts if finished and fingerprint(text))
+        accepted = self._accepted(examiners, [sorted(texts) for texts in whole])
+
+        def outputs(i: int, system: str) -> list[Output]:
+            tokens = examiners[i].tokens
+            return [
+                Output(text, [*order], _compliance(tokens, text, order), text not in accepted[i])
+                for order, count in shares[i][system].items()
+                for text, _ in decoded[i, order, count]
+            ]
+
+        return [{system: outputs(i, system) for system in SYSTEMS} for i in range(len(docs))]
