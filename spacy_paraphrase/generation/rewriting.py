@@ -7,8 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..models.checkers import Group
+from ..models.codecs import Codec
 from ..models.decoders import Decoder
-from ..models.prompts import Codec
 from .candidates import Candidate
 from .job import Job
 from .planning import Request
@@ -17,7 +17,6 @@ from .sentences import TOO_LONG
 _CHECKED_ROUNDS, _UNCHECKED_ROUNDS = (1, 4, 1, 6), (1, 1, 1, 4)  # the least beams of each
 _SPARE = 2  # candidates beyond those missing, in a round whose outputs will be checked
 _MAX_BEAMS = 24
-_MAX_INPUT = 1020  # BART has 1,024 positions
 
 
 class Check(NamedTuple):
@@ -96,7 +95,7 @@ def run(jobs: Sequence[Job], decoder: Decoder, codec: Codec, checks: Checks) -> 
     for job in jobs:
         if job.missing:
             prompt = job.examiner.masked().prompt(*job.requests[0])
-            if len(codec.encode(prompt)) + len(job.sentence.span) > _MAX_INPUT:
+            if not codec.fits(prompt, len(job.sentence.span)):
                 job.objection = TOO_LONG
 
     queues = [iter(job.requests) for job in jobs]

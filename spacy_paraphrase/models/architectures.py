@@ -13,8 +13,10 @@ from .embedder import MINILM
 from .hub import BaseModel
 from .network import LazyNetwork
 from .pair import NLI, PairNetwork
+from .paper_reap import PaperReapNetwork
 from .reap import BART, ReapNetwork
 from .sow import SowNetwork
+from .subwords import MIN_VOCABULARY
 from .weights import Weights
 
 
@@ -25,10 +27,38 @@ def build_reap(
     rank: int = 16,
     sampled_softmax: bool = False,
 ) -> Model:
-    """`base` is a BART model's name or folder. `rank` is the size of a newly trained adapter."""
+    """`base` names a BART or T5 model, or its folder. `rank` is the size of a new adapter."""
     if rank < 1:
         raise SettingError(f"`rank` is {rank}. Give 1 or more.")
     return _wrap(ReapNetwork(pinned(base, revision), rank, sampled_softmax))
+
+
+@registry.architectures("spacy_paraphrase.PaperReap.v1")
+def build_paper_reap(
+    width: int = 256,
+    depth: int = 2,
+    heads: int = 8,
+    vocabulary: int = 8000,
+    dropout: float = 0.1,
+    coverage: float = 0.0,
+    top_k: int = 20,
+) -> Model:
+    """`coverage` weighs the coverage loss. Outputs are sampled from the `top_k` likeliest tokens,
+    or with 0, searched for. The sizes are for a new network: saved weights bring their own.
+    """
+    if min(width, depth, heads) < 1 or width % heads:
+        raise SettingError("REAP's sizes must be positive, and `width` a multiple of `heads`.")
+    for name, value, least in [
+        ("vocabulary", vocabulary, MIN_VOCABULARY),
+        ("coverage", coverage, 0),
+        ("top_k", top_k, 0),
+    ]:
+        if not value >= least:
+            raise SettingError(f"`{name}` is {value}. Give {least} or more.")
+    if not 0 <= dropout < 1:
+        raise SettingError(f"`dropout` is {dropout}. Give 0 or more, and less than 1.")
+    shape = {"width": width, "depth": depth, "heads": heads}
+    return _wrap(PaperReapNetwork(shape, vocabulary, dropout, coverage, top_k))
 
 
 @registry.architectures("spacy_paraphrase.Sow.v1")

@@ -3,7 +3,7 @@
 import multiprocessing
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from typing import Any, NamedTuple, Protocol
 from weakref import WeakKeyDictionary
@@ -11,10 +11,13 @@ from weakref import WeakKeyDictionary
 import torch
 from spacy.util import minibatch
 
+from .codecs import Codec
+from .devices import batch_plan
 from .export import exported, import_ctranslate2
 from .network import one_thread, worker_count
-from .prompts import END, PAD, START, Prompt
-from .reap import ReapNetwork, pad
+from .prompts import Prompt
+from .reap import ReapNetwork
+from .rewriter import Rewriter
 
 _BATCH_ROWS = 40
 
@@ -32,82 +35,84 @@ class Decoder(Protocol):
         """For each prompt, `beams` hypotheses, best first."""
 
 
-class _Row(NamedTuple):
+class Row(NamedTuple):
+    prompt: Prompt
     source: list[int]
     opening: list[int]  # the output's first tokens
 
 
-def _longest(source: Sequence[int]) -> int:
-    """The most tokens that an output may have. The input holds the sentence twice."""
-    return min(int(0.8 * len(source)) + 8, 1000)
+def _hypothesis(codec: Codec, row: Row, ids: list[int], total: float) -> Hypothesis:
+    """`ids` start after the decoder's prefix and include the end token, if it was reached."""
+    finished = ids[-1:] == [codec.end] and len(ids) <= codec.longest(len(row.source))
+    return Hypothesis(codec.decode(ids, row.prompt.source), total / max(len(ids), 1), finished)
 
 
-def _hypothesis(
-    network: ReapNetwork, source: list[int], ids: list[int], total: float
-) -> Hypothesis:
-    """`ids` start after the start token and include the end token, if it was reached."""
-    finished = ids[-1:] == [END] and len(ids) <= _longest(source)
-    return Hypothesis(network.codec.decode(ids), total / max(len(ids), 1), finished)
-
-
-def _batches(rows: Sequence[_Row], beams: int, workers: int = 1) -> Iterator[list[int]]:
+def _batches(rows: Sequence[Row], beams: int, most: int, workers: int) -> Iterator[list[int]]:
     """Indices of rows of equal lengths. Padding changes the rounding, and at times a word."""
     alike = defaultdict(list)
     for i, row in enumerate(rows):
         alike[len(row.source), len(row.opening)].append(i)
-    size = max(1, min(_BATCH_ROWS // beams, -(-len(rows) // workers)))
+    size = max(1, min(most // beams, -(-len(rows) // workers)))
     for _, indices in sorted(alike.items(), reverse=True):
         yield from minibatch(indices, size)
 
 
-def _rows(network: ReapNetwork, prompts: Sequence[Prompt]) -> list[_Row]:
-    return [_Row(network.codec.encode(p), network.codec.opening(p)) for p in prompts]
+def _rows(codec: Codec, prompts: Sequence[Prompt]) -> list[Row]:
+    return [Row(prompt, codec.encode(prompt), codec.opening(prompt)) for prompt in prompts]
 
 
 class TorchDecoder:
-    def __init__(self, network: ReapNetwork) -> None:
+    """Runs the network itself, on its own device."""
+
+    def __init__(self, network: Rewriter) -> None:
         self.network = network
 
     def __call__(self, prompts: Sequence[Prompt], beams: int) -> list[list[Hypothesis]]:
-        rows = _rows(self.network, prompts)
+        rows = _rows(self.network.codec, prompts)
         found: dict[int, list[Hypothesis]] = {}
-        for batch in _batches(rows, beams):
-            found.update(zip(batch, self._generate([rows[i] for i in batch], beams), strict=True))
+        for batch in _batches(rows, beams, *batch_plan(self.network.device, _BATCH_ROWS, 1)):
+            found.update(zip(batch, self.search([rows[i] for i in batch], beams), strict=True))
         return [found[i] for i in range(len(rows))]
 
-    def _generate(self, rows: list[_Row], beams: int) -> list[list[Hypothesis]]:
-        from transformers import GenerationConfig
+    def search(self, rows: list[Row], beams: int) -> Iterable[list[Hypothesis]]:
+        """The hypotheses of each of the rows, whose lengths are equal."""
+        return minibatch(self.generate(rows, beams), beams)
 
-        bart = self.network.ready().eval().get_base_model()
-        # BART's own defaults are for summaries: they forbid repeated trigrams, for one.
-        bart.generation_config = GenerationConfig(
-            bos_token_id=START, eos_token_id=END, pad_token_id=PAD, decoder_start_token_id=END
+    def generate(self, rows: list[Row], beams: int, **settings: Any) -> list[Hypothesis]:
+        from transformers import GenerationConfig
+        from transformers.modeling_outputs import BaseModelOutput
+
+        codec, model = self.network.codec, self.network.seq2seq().eval()
+        # A checkpoint's own defaults are for summaries: BART's forbid repeated trigrams, for one.
+        model.generation_config = GenerationConfig(
+            eos_token_id=codec.end, pad_token_id=codec.pad, decoder_start_token_id=codec.prefix[0]
         )
-        sources = [row.source for row in rows]
-        inputs = pad(sources, self.network.device)
         with torch.no_grad(), one_thread() if multiprocessing.parent_process() else nullcontext():
-            output = bart.generate(
-                input_ids=inputs,
-                attention_mask=inputs != PAD,
-                decoder_input_ids=inputs.new_tensor([[END, START, *row.opening] for row in rows]),
+            memory, inputs = self.network.read([row.prompt for row in rows])
+            output = model.generate(
+                encoder_outputs=BaseModelOutput(last_hidden_state=memory),
+                attention_mask=inputs != codec.pad,
+                decoder_input_ids=inputs.new_tensor([[*codec.prefix, *r.opening] for r in rows]),
                 num_beams=beams,
                 num_return_sequences=beams,
-                max_new_tokens=max(map(_longest, sources)),
+                max_new_tokens=codec.longest(inputs.shape[1]),
                 return_dict_in_generate=True,
-                output_scores=True,
+                output_logits=beams == 1,
+                output_scores=beams > 1,
+                **settings,
             )
-            scores = bart.compute_transition_scores(
+            scores = model.compute_transition_scores(
                 output.sequences,
-                output.scores,
+                output.logits or output.scores,
                 getattr(output, "beam_indices", None),
                 normalize_logits=beams == 1,
-            )
+            ).cpu()
         found = []
-        for row, ids in enumerate(output.sequences[:, 2:].tolist()):
-            ids = ids[: ids.index(END) + 1] if END in ids else ids
-            total = float(scores[row, : len(ids) - len(rows[0].opening)].sum())
-            found.append(_hypothesis(self.network, sources[row // beams], ids, total))
-        return [found[start : start + beams] for start in range(0, len(found), beams)]
+        for i, ids in enumerate(output.sequences[:, len(codec.prefix) :].tolist()):
+            ids = ids[: ids.index(codec.end) + 1] if codec.end in ids else ids
+            total = float(scores[i, : len(ids) - len(rows[0].opening)].sum())
+            found.append(_hypothesis(codec, rows[i // beams], ids, total))
+        return found
 
 
 # A handle must not reach a pickle, and a forked process must neither use its parent's (the worker
@@ -126,49 +131,62 @@ if hasattr(os, "register_at_fork"):
 
 
 class FastDecoder:
-    """Runs the export with one single-threaded worker for each of `threads` cores (0: up to 8)."""
+    """Runs the export with one single-threaded worker for each of `threads` cores (0: up to 8).
+
+    It runs on the network's GPU instead, if that is one that CTranslate2 can use.
+    """
 
     def __init__(self, network: ReapNetwork, quantisation: str = "int8", threads: int = 0) -> None:
-        self.network, self.quantisation = network, quantisation
-        self.threads = worker_count(threads)
+        self.network, self.quantisation, self.device = network, quantisation, network.device
+        if self.device.type != "cuda" or not import_ctranslate2().get_cuda_device_count():
+            self.device = torch.device("cpu")
+        self.rows, self.threads = batch_plan(self.device, _BATCH_ROWS, worker_count(threads))
 
     def _translator(self) -> Any:
         ctranslate2 = import_ctranslate2()
-        key = (self.network.generation, self.quantisation, self.threads)
+        key = (self.network.generation, self.quantisation, self.threads, self.device)
         if _TRANSLATORS.get(self.network, (None,))[0] != key:
-            folder = str(exported(self.network, self.quantisation))
-            handle = ctranslate2.Translator(folder, inter_threads=self.threads, intra_threads=1)
+            handle = ctranslate2.Translator(
+                str(exported(self.network, self.quantisation)),
+                device=self.device.type,
+                device_index=self.device.index or 0,
+                inter_threads=self.threads,
+                intra_threads=1,
+            )
             _TRANSLATORS[self.network] = key, handle
         return _TRANSLATORS[self.network][1]
 
     def __call__(self, prompts: Sequence[Prompt], beams: int) -> list[list[Hypothesis]]:
-        rows, tokenizer = _rows(self.network, prompts), self.network.codec.tokenizer
+        codec = self.network.codec
+        rows, tokenizer = _rows(codec, prompts), codec.tokenizer
+        forced = codec.prefix[1:]  # the export supplies the first itself
+        spare = tokenizer.get_vocab_size()  # T5's embeddings have more rows than it has tokens
 
         def spelt(ids: list[int]) -> list[str]:
             return [tokenizer.id_to_token(i) for i in ids]
 
+        def numbered(tokens: list[str]) -> list[int]:
+            return [spare if i is None else i for i in map(tokenizer.token_to_id, tokens)]
+
         pending: dict[int, Any] = {}
-        for batch in _batches(rows, beams, self.threads):
+        for batch in _batches(rows, beams, self.rows, self.threads):
+            starts = [spelt([*forced, *rows[i].opening]) for i in batch]
             results = self._translator().translate_batch(
                 [spelt(rows[i].source) for i in batch],
-                target_prefix=[spelt([START, *rows[i].opening]) for i in batch],
+                target_prefix=starts if starts[0] else None,
                 asynchronous=True,
                 beam_size=beams,
                 num_hypotheses=beams,
                 max_input_length=0,
-                max_decoding_length=_longest(rows[batch[0]].source) + 1,
+                min_decoding_length=len(forced),
+                max_decoding_length=codec.longest(len(rows[batch[0]].source)) + len(forced),
                 return_scores=True,
                 return_end_token=True,
             )
             pending.update(zip(batch, results, strict=True))
         return [
             [
-                _hypothesis(
-                    self.network,
-                    row.source,
-                    [tokenizer.token_to_id(token) for token in tokens[1:]],
-                    score * len(tokens),
-                )
+                _hypothesis(codec, row, numbered(tokens[len(forced) :]), score * len(tokens))
                 for tokens, score in zip(result.hypotheses, result.scores, strict=True)
             ]
             for row, result in ((row, pending[i].result()) for i, row in enumerate(rows))

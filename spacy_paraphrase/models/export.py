@@ -1,4 +1,4 @@
-"""The cached CTranslate2 export of BART with the adapter merged in."""
+"""The cached CTranslate2 export of the base model with the adapter merged in."""
 
 import hashlib
 import importlib
@@ -86,15 +86,21 @@ def _convert(network: ReapNetwork, folder: Path, quantisation: str) -> None:
     from ctranslate2.converters import TransformersConverter
     from transformers import PreTrainedTokenizerFast
 
+    codec, spelt = network.codec, network.codec.tokenizer.id_to_token
     tokenizer = PreTrainedTokenizerFast(
         tokenizer_file=str(network.base.fetch(["tokenizer.json"]) / "tokenizer.json"),
-        bos_token="<s>",
-        eos_token="</s>",
+        bos_token=spelt(codec.prefix[-1]),
+        eos_token=spelt(codec.end),
+        pad_token=spelt(codec.pad),
         unk_token="<unk>",
     )
     with one_thread(), torch.random.fork_rng(devices=[]), quiet_loading():
         merged = network.restore().merge_and_unload()
-        merged.config.normalize_before = False  # true of every BART, but newer configs omit it
+        # transformers runs every BART like this, whatever its config says or omits.
+        merged.config.normalize_before, merged.config.normalize_embedding = False, True
+        tokenizer.add_tokens(
+            [f"<row {i}>" for i in range(len(tokenizer), merged.config.vocab_size)]
+        )
 
         class Converter(TransformersConverter):
             def load_model(self, *args: object, **kwargs: object) -> object:

@@ -1,5 +1,6 @@
 """Finding base models: a folder that the user names, or a pinned revision on huggingface.co."""
 
+import json
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -63,6 +64,16 @@ class BaseModel:
                 "Delete the folder and fetch it again."
             ) from error
 
+    def config(self) -> dict[str, Any]:
+        """What config.json sets, read without importing transformers."""
+        path = self.fetch(["config.json"]) / "config.json"
+        try:
+            return {k: v for k, v in json.loads(path.read_bytes()).items() if v is not None}
+        except (OSError, ValueError, AttributeError) as error:
+            raise ModelUnavailableError(
+                f"The base model's '{path}' is damaged ({error}). Delete it and fetch it again."
+            ) from error
+
     def tokenizer(self) -> Any:
         """The model's tokenizer, set to cut nothing and to read a user's "</s>" as text."""
         from tokenizers import Tokenizer
@@ -81,6 +92,7 @@ class BaseModel:
 
     def _download(self, file: str) -> Path:
         from huggingface_hub import hf_hub_download, try_to_load_from_cache
+        from huggingface_hub.errors import RemoteEntryNotFoundError
 
         try:
             cached = try_to_load_from_cache(self.name, file, revision=self.revision)
@@ -88,6 +100,12 @@ class BaseModel:
                 return Path(cached)
             print(f"spacy-paraphrase: downloading {file} of {self.name}", file=sys.stderr)
             return Path(hf_hub_download(self.name, file, revision=self.revision))
+        except RemoteEntryNotFoundError as error:
+            raise ModelUnavailableError(
+                f"'{self.name}' on huggingface.co has no {file}. Name a model or revision that has "
+                "config.json, tokenizer.json and one model.safetensors, or save this one to a "
+                "folder in that form with transformers' save_pretrained."
+            ) from error
         except Exception as error:  # the client raises its own, its HTTP library's and OS errors
             raise ModelUnavailableError(
                 f"Could not download {file} of '{self.name}' from huggingface.co "

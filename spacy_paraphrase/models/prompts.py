@@ -1,9 +1,4 @@
-"""REAP's input: a novelty word, the source, and the source again in the order wanted.
-
-    <s> low The dog chased the cat. </s></s> the cat chased The dog </s>
-
-The second view has no free punctuation, because REAP places that anew.
-"""
+"""What REAP is asked: a source, the order wanted for it, and a novelty level."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -12,20 +7,31 @@ from spacy.tokens import Span
 
 from ..syntax.literals import glued_tokens
 from ..syntax.typography import plain
-from .hub import BaseModel
-
-START, PAD, END = 0, 1, 2
 
 _FREE_PUNCTUATION = frozenset(',.;:?!"—')
 
 
 class Prompt(NamedTuple):
-    """With `same_start`, the output is made to begin with the source's first token."""
+    """With `same_start`, the output is made to begin with the source's first token.
+
+    The order comes in two forms. `view` is the source in that order, without free punctuation,
+    which REAP places anew. `ranks` has, for each of the source's characters that is no space,
+    its token's place in the order, from 1.
+    """
 
     source: str
     view: str
     novelty: str
     same_start: bool = False
+    ranks: tuple[int, ...] = ()
+
+
+def _ranks(sentence: Span, order: Sequence[int]) -> tuple[int, ...]:
+    """Tokens that the order leaves out come last."""
+    sizes = [len("".join(token.text.split())) for token in sentence]
+    placed = [i for i in dict.fromkeys([*order, *range(len(sentence))]) if sizes[i]]
+    ranks = {i: rank for rank, i in enumerate(placed, 1)}
+    return tuple(ranks[i] for i, size in enumerate(sizes) for _ in range(size))
 
 
 def make_prompt(
@@ -41,28 +47,4 @@ def make_prompt(
         joined = i == previous + 1 and not sentence[previous].whitespace_
         view += word if joined else f" {word}"
         previous = i
-    return Prompt(plain(sentence.text), view.strip(), novelty)
-
-
-class Codec:
-    """Turns prompts and targets into BART's token ids, and ids into text."""
-
-    def __init__(self, base: BaseModel) -> None:
-        self.tokenizer = base.tokenizer()
-
-    def ids(self, text: str) -> list[int]:
-        return list(self.tokenizer.encode(text, add_special_tokens=False).ids)
-
-    def is_one_token(self, word: str) -> bool:
-        """True of common English words, and of few others."""
-        return len(self.ids(f" {word}")) == 1
-
-    def encode(self, prompt: Prompt) -> list[int]:
-        control, view = self.ids(f" {prompt.novelty}"), self.ids(f" {prompt.view}")
-        return [START, *control, *self.ids(prompt.source), END, END, *view, END]
-
-    def opening(self, prompt: Prompt) -> list[int]:
-        return self.ids(prompt.source)[:1] if prompt.same_start else []
-
-    def decode(self, ids: Sequence[int]) -> str:
-        return str(self.tokenizer.decode(list(ids))).strip()
+    return Prompt(plain(sentence.text), view.strip(), novelty, ranks=_ranks(sentence, order))

@@ -1,85 +1,160 @@
-"""REAP's network: BART with a LoRA adapter on every linear layer, and trained layer norms."""
+"""REAP's default network: BART or T5 with a LoRA adapter on every linear layer, and trained
+layer norms.
+"""
 
-from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
+import hashlib
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import torch
 from torch.nn.functional import cross_entropy
-from torch.nn.utils.rnn import pad_sequence
 
+from ..errors import ModelUnavailableError, SettingError, WeightsError
+from .codecs import BartCodec, Codec, T5Codec
 from .hub import BaseModel
-from .network import LazyNetwork, mixed_precision
-from .prompts import END, PAD, START, Codec, Prompt
+from .network import mixed_precision
+from .rewriter import ADAPTER, Pairs, Rewriter, by_example
+from .rewriter import pad as pad
 
 BART = BaseModel("facebook/bart-base", "aadd2ab0ae0c8268c7c9693540e9904811f36177")
 
-# BART's ids run from common to rare. A sampled softmax scores these and the batch's own tokens.
+# Ids run from common to rare. A sampled softmax scores these and the batch's own tokens.
 # It is faster, but leaves rare words too likely, so training must end with the full softmax.
 _COMMON_IDS = 8000
-_ADAPTED = ["q_proj", "k_proj", "v_proj", "out_proj", "fc1", "fc2"]
+
+# Weights note the base that they were trained on. The shipped ones, known by their checksum, don't.
+_UNNOTED = {
+    "dbc5354e1f674de6eac1115509da51cdeddd1f4d6e504b7777ec5033bf0ebcbc": {
+        "name": BART.name,
+        "digest": "b5930356db92d6b3",
+    }
+}
 
 
-def pad(rows: Sequence[Sequence[int]], device: torch.device) -> torch.Tensor:
-    tensors = [torch.tensor(row) for row in rows]
-    return pad_sequence(tensors, batch_first=True, padding_value=PAD).to(device)
+class _Family(NamedTuple):
+    class_name: str
+    codec: Callable[[Any, dict[str, Any]], Codec]
+    adapted: list[str]
+    dropouts: list[str]
 
 
-class ReapNetwork(LazyNetwork):
-    kind = "reap"
+_FAMILIES = {
+    "bart": _Family(
+        "BartForConditionalGeneration",
+        BartCodec,
+        "q_proj k_proj v_proj out_proj fc1 fc2".split(),
+        "dropout attention_dropout activation_dropout encoder_layerdrop decoder_layerdrop".split(),
+    ),
+    "t5": _Family(
+        "T5ForConditionalGeneration", T5Codec, "q k v o wi wi_0 wi_1 wo".split(), ["dropout_rate"]
+    ),
+}
+
+
+def _digest(model: torch.nn.Module, adapted: list[str]) -> str:
+    """Of one row of each layer that is adapted. A renamed or float16 copy has the same."""
+    rows = [
+        layer.get_parameter("weight")[0].detach().half().cpu().numpy().tobytes()
+        for name, layer in model.named_modules()
+        if name.rpartition(".")[2] in adapted
+    ]
+    return hashlib.sha256(b"".join(sorted(rows))).hexdigest()[:16]
+
+
+class ReapNetwork(Rewriter):
+    architecture = ADAPTER
 
     def __init__(self, base: BaseModel, rank: int, sampled_softmax: bool = False) -> None:
         super().__init__()
         self.base = base
         self.rank = rank
         self.sampled_softmax = sampled_softmax
+        self._built_on: dict[str, str] = {}
 
-    @cached_property
-    def codec(self) -> Codec:
-        return Codec(self.base)
+    def _family(self) -> _Family:
+        model_type = str(self.base.config().get("model_type"))
+        if model_type not in _FAMILIES:
+            raise SettingError(
+                f"REAP's base '{self.base.name}' is a model of type {model_type}. "
+                f"Name a BART or T5 checkpoint, such as {BART.name} or google/flan-t5-small."
+            )
+        return _FAMILIES[model_type]
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in super().__getstate__().items() if key != "codec"}
+    def fresh_settings(self, texts: Iterable[str]) -> dict[str, Any]:
+        return {"rank": self.rank}
+
+    def make_codec(self) -> Codec:
+        return self._family().codec(self.base.tokenizer(), self.base.config())
+
+    def _load_base(self, family: _Family) -> Any:
+        model, report = self.base.load(
+            family.class_name,
+            attn_implementation="eager",  # trains faster than SDPA on short inputs
+            dtype=torch.float32,
+            output_loading_info=True,
+            **dict.fromkeys(family.dropouts, 0.0),
+        )
+        if missing := report["missing_keys"]:
+            raise ModelUnavailableError(
+                f"The base model '{self.base.name}' lacks {len(missing)} tensors, such as "
+                f"{min(missing)}. Name a checkpoint with a whole encoder and decoder."
+            )
+        # transformers calls every T5's embeddings tied, and peft warns of those that are not.
+        tied = model.lm_head.weight is model.get_input_embeddings().weight
+        model.config.tie_word_embeddings = tied
+        folder = Path(self.base.name).expanduser()
+        self._built_on = {
+            "name": folder.resolve().name if folder.is_dir() else self.base.name,
+            "digest": _digest(model, family.adapted),
+        }
+        noted = self.settings.get("base") or self._stored and _UNNOTED.get(self._stored.checksum())
+        if noted and noted["digest"] != self._built_on["digest"]:
+            raise WeightsError(
+                f"The REAP weights do not fit '{self.base.name}': they were trained on another "
+                f"model or revision, named '{noted['name']}'. Use the base model that they were "
+                "trained on as `model.base`, or set `pretrained` to null and train new weights."
+            )
+        return model
 
     def build(self) -> torch.nn.Module:
-        bart = self.base.load(
-            "BartForConditionalGeneration",
-            attn_implementation="eager",  # trains faster than SDPA on short inputs
-            dropout=0.0,
-            attention_dropout=0.0,
-            activation_dropout=0.0,
-        )
+        family, rank = self._family(), self.settings["rank"]
+        model = self._load_base(family)
 
         from peft import LoraConfig, get_peft_model
 
-        rank = self.settings["rank"]
         adapted = get_peft_model(
-            bart, LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=_ADAPTED)
+            model, LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=family.adapted)
         )
         for module in adapted.modules():
-            if isinstance(module, torch.nn.LayerNorm):
+            if type(module).__name__.endswith("LayerNorm"):  # T5 has a class of its own
                 module.requires_grad_(True)
         return adapted
 
-    def forward(self, pairs: Sequence[tuple[Prompt, str]]) -> torch.Tensor:
+    def start(self, settings: dict[str, Any]) -> None:
+        super().start(settings)
+        self.changed()
+
+    def changed(self) -> None:
+        self.settings = self.settings | {"base": self._built_on}
+        super().changed()
+
+    def seq2seq(self) -> Any:
+        return self.ready().get_base_model()
+
+    def forward(self, pairs: Pairs) -> torch.Tensor:
         """Each target's summed negative log-likelihood over the batch's mean target length."""
-        bart = self.ready().get_base_model()
-        source = pad([self.codec.encode(prompt) for prompt, _ in pairs], self.device)
-        target = pad([[END, START, *self.codec.ids(text), END] for _, text in pairs], self.device)
-        wanted = target[:, 2:]
-        real = wanted != PAD
+        model = self.seq2seq()
         with mixed_precision(self):
-            states = bart.model(
-                input_ids=source,
-                attention_mask=source != PAD,
-                decoder_input_ids=target[:, :-1],
-                use_cache=False,
-            ).last_hidden_state[:, 1:][real]
-        table, labels = bart.lm_head.weight, wanted[real]
+            output, source, wanted = self.teach(pairs)
+        real = wanted != self.codec.pad
+        states = output.last_hidden_state[:, -wanted.shape[1] :][real].float()
+        if getattr(model.config, "scale_decoder_outputs", False):  # the first T5s
+            states = states * model.config.d_model**-0.5
+        table, labels = model.lm_head.weight, wanted[real]
+        bias = getattr(model, "final_logits_bias", table.new_zeros(1, len(table)))
         if self.training and self.sampled_softmax:
             common = torch.arange(min(_COMMON_IDS, len(table)), device=self.device)
             scored = torch.cat([common, source.flatten(), labels]).unique()
-            table, labels = table[scored], torch.searchsorted(scored, labels)
-        losses = cross_entropy(states.float() @ table.T, labels, reduction="none")
-        summed = losses.new_zeros(real.shape).masked_scatter(real, losses).sum(1)
-        return summed / real.sum(1).float().mean()
+            table, bias, labels = table[scored], bias[:, scored], torch.searchsorted(scored, labels)
+        return by_example(cross_entropy(states @ table.T + bias, labels, reduction="none"), real)

@@ -9,7 +9,7 @@ from spacy.training import Example
 from spacy.util import minibatch
 from thinc.api import Model
 
-from ..errors import SettingError
+from ..errors import SettingError, WeightsError
 from ..generation.job import Job
 from ..generation.joining import join_paraphrases
 from ..generation.labels import labelled_copies, labelled_spans
@@ -22,10 +22,13 @@ from ..generation.settings import MAX_TOKENS, Settings, check_range
 from ..models.architectures import network_of, pinned
 from ..models.decoders import Decoder, FastDecoder, TorchDecoder
 from ..models.pair import NLI
+from ..models.paper_reap import PaperReapNetwork
 from ..models.prompts import make_prompt
+from ..models.sampling import SamplingDecoder
 from ..models.weights import SHIPPED
 from ..results import Paraphrase
 from ..syntax.novelty import Novelty
+from ..syntax.typography import plain
 from . import extensions
 from .annotators import parsed_copies
 from .meaning import MIN_QUALITY, JudgeName, Judges
@@ -91,6 +94,7 @@ def make_paraphraser(
     paraphraser.judges = Judges(judge, base, min_meaning, critic, min_quality)
     paraphraser.backend, paraphraser.precision = backend, precision
     paraphraser.threads = check_range("threads", threads, 0, 256)
+    paraphraser._check_architecture(novelty)
     return paraphraser
 
 
@@ -189,9 +193,32 @@ class Paraphraser(OrderingPipe):
         for job in scores:
             extensions.store_paraphrases(job.sentence.span, job.paraphrases(), job.status())
 
+    def _check_architecture(self, novelty: Novelty | None) -> None:
+        if isinstance(network_of(self.model), PaperReapNetwork):
+            if novelty is not None:
+                raise SettingError(
+                    "PaperReap.v1 has no `novelty` levels. Leave it unset: the model's `top_k` "
+                    "decides how much the wording varies."
+                )
+            if self.backend == "ctranslate2":
+                raise SettingError(
+                    'CTranslate2 cannot run PaperReap.v1. Set `backend` to "auto" or "torch".'
+                )
+
+    def _load_pretrained(self) -> None:
+        network = network_of(self.model)
+        wanted = self.pretrained == SHIPPED and not network.has_weights
+        if wanted and isinstance(network, PaperReapNetwork):
+            raise WeightsError(
+                "No weights are shipped for PaperReap.v1. Train it with configs/reap-paper.cfg and "
+                "name the weight file as `pretrained`, or set that to null to train from nothing."
+            )
+        super()._load_pretrained()
+
     def _planner(
         self, n: int | None = None, novelty: Novelty | None = None, protect: Any = None
     ) -> Planner:
+        self._check_architecture(novelty)
         rules = self.settings.protect + protection_rules(protect)
         return Planner(
             self.settings.override(n=n, novelty=novelty, protect=rules),
@@ -210,6 +237,9 @@ class Paraphraser(OrderingPipe):
     def _decoder(self) -> Decoder:
         """With "auto", torch serves a GPU, and a network in training: its export would not last."""
         network = self.network
+        if isinstance(network, PaperReapNetwork):
+            sampler = SamplingDecoder(network, network.top_k, self.settings.seed)
+            return sampler if network.top_k else TorchDecoder(network)
         needs_torch = network.layers is not None or network.device.type != "cpu"
         if self.backend == "torch" or (self.backend == "auto" and needs_torch):
             return TorchDecoder(network)
@@ -220,4 +250,8 @@ class Paraphraser(OrderingPipe):
         return [(make_prompt(doc[:], target.order, target.novelty), target.text)]
 
     def fresh_settings(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:
-        return {"rank": network_of(self.model).rank}
+        def texts() -> Iterator[str]:
+            for example in get_examples():
+                yield from (plain(example.reference.text), get_target(example.reference).text)
+
+        return dict(network_of(self.model).fresh_settings(texts()))

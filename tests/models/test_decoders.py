@@ -2,9 +2,10 @@
 
 import pytest
 
+from spacy_paraphrase.models.codecs import END
 from spacy_paraphrase.models.decoders import FastDecoder, TorchDecoder
 from spacy_paraphrase.models.export import CACHE_VARIABLE
-from spacy_paraphrase.models.prompts import END, Prompt, make_prompt
+from spacy_paraphrase.models.prompts import Prompt, make_prompt
 from spacy_paraphrase.models.reap import BART, ReapNetwork
 from spacy_paraphrase.models.weights import load_weights
 
@@ -52,7 +53,7 @@ def test_an_output_can_be_held_to_the_sources_start(network):
 
 def test_the_second_view_is_the_reordered_sentence(parser):
     prompt = make_prompt(parser("Today, we don’t open.")[:], [2, 3, 4, 5, 0, 1, 6], "low")
-    assert prompt == Prompt("Today, we don't open.", "we don't open Today", "low")
+    assert prompt[:3] == ("Today, we don't open.", "we don't open Today", "low")
 
 
 def test_a_users_end_mark_is_text(network):

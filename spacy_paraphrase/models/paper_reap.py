@@ -1,0 +1,99 @@
+"""REAP as Goyal and Durrett (2020) built it: a small Transformer, trained from nothing.
+
+The encoder reads the source alone. The embedding of each subword's rank in the wanted order is
+added to the encoder's output, so only the decoder's cross-attention sees the order.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import torch
+from torch import nn
+from torch.nn.functional import cross_entropy
+
+from .codecs import END, PAD, START
+from .network import mixed_precision
+from .prompts import Prompt
+from .rewriter import PAPER, Pairs, Rewriter, by_example, pad
+from .subwords import SubwordCodec, learn_subwords
+
+
+def coverage_loss(attention: torch.Tensor) -> torch.Tensor:
+    """(batch, steps, source) attention to each step's overlap with that of the steps before it."""
+    return torch.minimum(attention, attention.cumsum(1) - attention).sum(2)
+
+
+class PaperLayers(nn.Module):
+    """transformers' Marian is the original Transformer: post-norm, sinusoids, tied embeddings."""
+
+    def __init__(
+        self, codec: SubwordCodec, dropout: float, width: int, depth: int, heads: int
+    ) -> None:
+        from transformers import MarianConfig, MarianMTModel
+
+        super().__init__()
+        sizes = {"layers": depth, "attention_heads": heads, "ffn_dim": 4 * width}
+        config = MarianConfig(
+            vocab_size=codec.tokenizer.get_vocab_size(),
+            max_position_embeddings=codec.positions,
+            d_model=width,
+            activation_function="relu",
+            dropout=dropout,
+            init_std=width**-0.5,
+            scale_embedding=True,
+            decoder_start_token_id=START,
+            pad_token_id=PAD,
+            eos_token_id=END,
+            forced_eos_token_id=None,
+            attn_implementation="eager",  # the others do not return the attention
+            **{f"{side}_{key}": n for side in ("encoder", "decoder") for key, n in sizes.items()},
+        )
+        self.seq2seq = MarianMTModel(config)
+        sinusoids = self.seq2seq.get_encoder().embed_positions.weight.detach().clone()
+        sinusoids[0] = 0
+        self.ranks = nn.Embedding.from_pretrained(sinusoids, freeze=False, padding_idx=0)
+
+
+class PaperReapNetwork(Rewriter):
+    """`shape` and `vocabulary` are for a new network. Saved weights bring their own."""
+
+    architecture = PAPER
+
+    def __init__(
+        self, shape: dict[str, int], vocabulary: int, dropout: float, coverage: float, top_k: int
+    ) -> None:
+        super().__init__()
+        self.name = "reap-paper"
+        self.shape, self.vocabulary = shape, vocabulary
+        self.dropout, self.coverage, self.top_k = dropout, coverage, top_k
+
+    def fresh_settings(self, texts: Iterable[str]) -> dict[str, Any]:
+        subwords = learn_subwords(texts, self.vocabulary)
+        return {"architecture": PAPER, "shape": self.shape, "subwords": subwords}
+
+    def make_codec(self) -> SubwordCodec:
+        return SubwordCodec(self.settings["subwords"])
+
+    def build(self) -> PaperLayers:
+        return PaperLayers(self.codec, self.dropout, **self.settings["shape"])
+
+    def seq2seq(self) -> Any:
+        return self.ready().seq2seq
+
+    def read(self, prompts: Sequence[Prompt]) -> tuple[torch.Tensor, torch.Tensor]:
+        states, source = super().read(prompts)
+        ranks = pad([self.codec.ranks(prompt) for prompt in prompts], self.device, 0)
+        return states + self.ready().ranks(ranks), source
+
+    def forward(self, pairs: Pairs) -> torch.Tensor:
+        """Each target's summed loss over the batch's mean target length."""
+        model = self.seq2seq()
+        with mixed_precision(self):
+            output, _, wanted = self.teach(pairs, output_attentions=self.coverage > 0)
+            real = wanted != PAD
+            logits = model.lm_head(output.last_hidden_state[real])
+        losses = cross_entropy(logits.float(), wanted[real], reduction="none")
+        if self.coverage:
+            attention = output.cross_attentions[-1].float().mean(1)  # over the last layer's heads
+            losses = losses + self.coverage * coverage_loss(attention)[real]
+        return by_example(losses, real)
