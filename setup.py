@@ -35,10 +35,17 @@ setup(
         "scikit-learn>=1.5,<2",
         "filelock>=3.12",
         "srsly>=2.4",
+        "tqdm>=4.66",
         "typer>=0.15",
+        "rapidfuzz>=3",
+        "packaging>=22",
+        "setuptools>=70.1",
     ],
-    # amrlib imports the last two without declaring them.
-    extras_require={"amrlib": ["amrlib>=0.8.1,<0.9", "unidecode", "word2number"]},
+    extras_require={
+        # amrlib imports the last two without declaring them.
+        "amrlib": ["amrlib>=0.8.1,<0.9", "unidecode", "word2number"],
+        "benepar": ["benepar>=0.2,<0.3"],
+    },
     entry_points={
         "console_scripts": [f"spacy-paraphrase = {PACKAGE}.cli:main"],
         "spacy_factories": [
@@ -46,12 +53,14 @@ setup(
             f"reap_paraphraser = {PACKAGE}.pipeline.paraphraser:make_paraphraser",
             f"amr_parser = {PACKAGE}.pipeline.amr_parser:make_amr_parser",
             f"amr_paraphrase_detector = {PACKAGE}.pipeline.detector:make_detector",
+            f"benepar = {PACKAGE}.pipeline.benepar_pipe:make_benepar",
         ],
         "spacy_architectures": registered(
             "models.architectures",
             {
                 "Sow": "build_sow",
                 "Reap": "build_reap",
+                "PaperReap": "build_paper_reap",
                 "Amr": "build_amr",
                 "PairEncoder": "build_pair_encoder",
             },
@@ -66,8 +75,13 @@ setup(
             },
         ),
         "spacy_misc": registered(
-            "pipeline.reorderer", {"DependencyConstituents": "create_constituent_parser"}
-        ),
+            "pipeline.reorderer",
+            {
+                "Constituents": "create_best_parser",
+                "DependencyConstituents": "create_constituent_parser",
+            },
+        )
+        + registered("pipeline.packaged", {"PackagedFolder": "packaged_folder"}),
         "spacy_readers": registered("training.corpus", {"Corpus": "create_reader"}),
         "spacy_augmenters": registered(
             "training.augmenter", {"ParaphraseAugmenter": "create_augmenter"}

@@ -5,8 +5,11 @@ import sys
 import typer
 
 from ..errors import ParaphraseError
+from .convert import convert
 from .generate import generate
-from .training import prepare, prepare_amr, prepare_pairs, promote, train_critic
+from .preparation import prepare, prepare_amr, prepare_pairs
+from .release import assemble, evaluate, package
+from .training import promote, train, train_critic
 
 app = typer.Typer(
     help="Rewrite English sentences with control over their syntax, and train the models.",
@@ -16,6 +19,9 @@ app = typer.Typer(
 )
 for _command in (generate, prepare, prepare_amr, prepare_pairs, train_critic, promote):
     app.command()(_command)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(train)
+for _step in (convert, assemble, evaluate, package):
+    app.command()(_step)
 
 
 def main() -> None:

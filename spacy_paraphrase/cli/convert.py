@@ -19,8 +19,14 @@ def convert(
     paranmt_score: Annotated[
         float, typer.Option(min=-1, max=1, help="The lowest score that such a pair may have.")
     ] = 0.5,
+    optional: Annotated[
+        bool, typer.Option("--optional", help="Do nothing if ASSETS is an empty folder.")
+    ] = False,
 ) -> None:
     """Verify the public corpora, and convert them for training and the benchmarks."""
+    if optional and not paranmt and assets.is_dir() and not any(assets.iterdir()):
+        typer.echo(f"'{assets}' is empty. For the public corpora, run: spacy project assets")
+        return
     from ..training.conversion import run
     from ..training.conversion.paranmt import ParaNmt
     from ..training.mix import Mix
@@ -29,3 +35,4 @@ def convert(
     run.convert(
         assets, output, project, Mix.read(mix), only=only or (), large=large, log=typer.echo
     )
+    typer.echo(f"To train on them: spacy project run train . --vars.data {output}")

@@ -65,7 +65,7 @@ def _run(
     config = nlp.config.interpolate()
     if config["training"]["seed"] is not None:
         fix_random_seed(config["training"]["seed"])
-    training = registry.resolve(config["training"], schema=ConfigSchemaTraining)  # type: ignore[arg-type]
+    training = registry.resolve(config["training"], schema=ConfigSchemaTraining)
     corpus, dev = resolve_dot_names(config, [training["train_corpus"], training["dev_corpus"]])
     checkpoint = Checkpoint(output, digest, nlp, training["optimizer"])
     for other in checkpoint.others():
