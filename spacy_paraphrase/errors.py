@@ -1,5 +1,7 @@
 """The package's exceptions. Every message names the cause and the remedy."""
 
+UPGRADE = "In a newer clone of spacy-paraphrase, run: pip install --upgrade ."
+
 
 class ParaphraseError(Exception):
     """Base class of every error that the package raises on purpose."""

@@ -10,7 +10,7 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from ..errors import WeightsError
+from ..errors import UPGRADE, WeightsError
 
 FORMAT_VERSION = 1
 SHIPPED = "default"
@@ -19,7 +19,7 @@ SHIPPED_FOLDER = Path(__file__).parent.parent / "weights"
 _ENTRY = "spacy_paraphrase"
 _REMEDY = (
     "Restore the file from a good copy or train the model again. For the shipped weights, "
-    "reinstall the package: pip install --force-reinstall --no-deps spacy-paraphrase"
+    "reinstall the package from its clone: pip install --force-reinstall --no-deps ."
 )
 
 
@@ -62,7 +62,7 @@ class Weights:
             if header["version"] > FORMAT_VERSION:
                 raise WeightsError(
                     f"The weights in {origin} have format {header['version']}, and this release "
-                    f"reads up to {FORMAT_VERSION}. Run: pip install --upgrade spacy-paraphrase"
+                    f"reads up to {FORMAT_VERSION}. {UPGRADE}"
                 )
             weights, checksum = cls(header["kind"], tensors, header["settings"]), header["sha256"]
         except WeightsError:

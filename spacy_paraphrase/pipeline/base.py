@@ -11,7 +11,7 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
-from ..errors import ParaphraseError, WeightsError
+from ..errors import UPGRADE, ParaphraseError, WeightsError
 from ..models.architectures import network_of
 from ..models.weights import load_weights
 
@@ -134,6 +134,5 @@ class NetworkPipe(TrainablePipe):
             ) from error
         if self.cfg["version"] > FORMAT_VERSION:
             raise WeightsError(
-                f"The saved '{self.name}' in {origin} comes from a later release. "
-                "Run: pip install --upgrade spacy-paraphrase"
+                f"The saved '{self.name}' in {origin} comes from a later release. {UPGRADE}"
             )

@@ -9,7 +9,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from ..errors import DataError
+from ..errors import UPGRADE, DataError
 
 FORMAT_VERSION = 1
 
@@ -26,7 +26,7 @@ def _readable(entry: Entry) -> Entry:
     if entry["version"] > FORMAT_VERSION:
         raise DataError(
             f"This Doc's results have format {entry['version']}, and this release reads up "
-            f"to {FORMAT_VERSION}. Run: pip install --upgrade spacy-paraphrase"
+            f"to {FORMAT_VERSION}. {UPGRADE}"
         )
     return entry
 
