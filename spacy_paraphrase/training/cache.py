@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import sys
 import zlib
 from collections.abc import Callable, Iterable
@@ -21,7 +22,7 @@ _REASON = "spacy_paraphrase.skipped"
 def progress(items: Iterable[Any] | None, what: str, total: float) -> tqdm:
     """A bar on standard error. In a log file it writes a line every half minute at most."""
     wait = 0.2 if sys.stderr.isatty() else 30
-    return tqdm(items, what, total, leave=False, mininterval=wait, delay=wait)
+    return tqdm(items, what, math.ceil(total), leave=False, mininterval=wait, delay=wait)
 
 
 class DocCache:

@@ -1,7 +1,9 @@
 import shutil
+from unittest.mock import Mock
 
 import huggingface_hub.constants
 import pytest
+from huggingface_hub.errors import RemoteEntryNotFoundError
 
 from spacy_paraphrase import ModelUnavailableError, WeightsError
 from spacy_paraphrase.models.hub import BaseModel
@@ -46,3 +48,12 @@ def test_a_damaged_config_is_named(tmp_path):
     (tmp_path / "config.json").write_text("[1, 2")
     with pytest.raises(ModelUnavailableError, match="config.json' is damaged"):
         BaseModel(str(tmp_path)).config()
+
+
+def test_a_model_without_safetensors_says_what_to_name_instead(monkeypatch):
+    def refuse(*args, **kwargs):
+        raise RemoteEntryNotFoundError("404", response=Mock(headers={}))
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
+    with pytest.raises(ModelUnavailableError, match="has no model.safetensors. Name a model"):
+        BaseModel(BART.name, "0" * 40).fetch(["model.safetensors"])

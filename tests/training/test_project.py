@@ -1,0 +1,179 @@
+"""`spacy project run all` on the sample with tiny models, from conversion to the loaded package."""
+
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import spacy
+import srsly
+import torch
+from spacy.util import load_config
+from weasel.cli import run
+from weasel.util import load_project_config
+
+from spacy_paraphrase import DataError
+from spacy_paraphrase.cli import app
+from spacy_paraphrase.models import devices
+from spacy_paraphrase.training.corpus import create_reader
+
+ROOT = Path(__file__).parents[2]
+COMPONENTS = ["reorder_sow", "reap_paraphraser", "amr_parser", "amr_paraphrase_detector"]
+USE = """
+import spacy, sys
+nlp = spacy.load("en_tiny")
+doc = nlp("The ferry left because the wind had dropped.")
+assert doc._.reorderings and doc._.amr and doc._.paraphrase_status.requested == 5
+assert 0 < doc._.paraphrase_score("The wind had dropped, so the ferry left.") < 1
+print(*(nlp.get_pipe(name).network.weights().checksum() for name in sys.argv[1:]))
+"""
+
+
+def run_project(folder, workflow, **variables):
+    """The commands that were not skipped. They run in this process, which saves their imports."""
+    ran = []
+
+    def in_process(command, capture):
+        assert command[:3] == [sys.executable, "-m", "spacy_paraphrase"]
+        ran.append(shlex.join(command[3:]))
+        app(command[3:], standalone_mode=False)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(run, "run_command", in_process)
+        run.project_run(folder, workflow, overrides={f"vars.{k}": x for k, x in variables.items()})
+    return ran
+
+
+def copy_project(folder):
+    for name in ("configs", "corpus/sample"):
+        shutil.copytree(ROOT / name, folder / name)
+    for name in ("corpus/written", "corpus/contrasts", "benchmarks"):
+        (folder / name).symlink_to(ROOT / name)
+    shutil.copy(ROOT / "project.yml", folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory, tiny_bart, tiny_bert, tiny_deberta):
+    folder = copy_project(tmp_path_factory.mktemp("a project"))
+    detector = {"components.amr_paraphrase_detector.model.base": str(tiny_deberta)}
+    changes = {
+        "sow": {"training.max_epochs": 1},
+        "reap": {"corpora.train.limit": 24, "corpora.dev.limit": 1},
+        "reap-finish": {"corpora.train.limit": 12, "corpora.dev.limit": 1},
+        "amr": {"components.amr_parser.model.base": str(tiny_bert), "training.max_epochs": 3},
+        "encoder": detector | {"corpora.dev.limit": 2},
+        "detector": detector | {"corpora.dev.limit": 2},
+    }
+    for name, overrides in changes.items():
+        path = folder / f"configs/{name}.cfg"
+        load_config(path, overrides).to_disk(path, interpolate=False)
+    variables = {"base": str(tiny_bart), "size": 1, "name": "tiny"}
+    return folder, variables, run_project(folder, "all", **variables)
+
+
+def test_the_package_holds_what_was_trained_and_loads_elsewhere(project, tmp_path):
+    folder = project[0]
+    (wheel,) = (folder / "packages").glob("*.whl")
+    install = ["install", "--quiet", "--no-deps", "--no-index", "--target", tmp_path, wheel]
+    subprocess.run([sys.executable, "-m", "pip", *install], check=True, capture_output=True)
+    used = subprocess.run(
+        [sys.executable, "-c", USE, *COMPONENTS[:3]], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert used.returncode == 0, used.stderr
+    trained = (
+        spacy.load(folder / f"training/{x}/model-last") for x in ("sow", "reap-finished", "amr")
+    )
+    assert used.stdout.split() == [x.pipeline[0][1].network.weights().checksum() for x in trained]
+
+
+def test_the_evaluation_is_written_as_json_and_as_a_table(project):
+    report = srsly.read_json(project[0] / "metrics/evaluation.json")
+    assert {"generation", "parser", "detector"} <= report.keys()
+    assert "self-WER" in (project[0] / "metrics/evaluation.md").read_text()
+
+
+def test_only_steps_whose_inputs_changed_run_again(project):
+    folder, variables, first = project
+    assert len(first) >= 14 and run_project(folder, "all", **variables) == []
+    with (folder / "configs/sow.cfg").open("a") as config:
+        config.write("\n# A change.\n")
+    ran = run_project(folder, "train", **variables)
+    assert [command.split()[:2] for command in ran] == [
+        ["train", "configs/sow.cfg"],
+        ["assemble", "training"],
+    ]
+
+
+def update(folder, name):
+    """A step of the assembled component, on a few examples from its corpus."""
+    nlp = spacy.load(folder / "training/assembled")
+    corpus = dict(zip(COMPONENTS, ["", "", "-amr", "-pairs"], strict=True))[name]
+    examples = list(create_reader(folder / f"corpus/prepared{corpus}/train.spacy", 8)(nlp))
+    pipe = nlp.get_pipe(name)
+    pipe.network.ready()
+    return pipe, lambda: pipe.update(examples, sgd=nlp.create_optimizer())[name]
+
+
+@pytest.mark.parametrize("name", COMPONENTS)
+def test_training_makes_no_tensor_away_from_the_network(project, name, monkeypatch):
+    """One that is made on the default device cannot meet the weights, here or on a GPU."""
+    from transformers.models.deberta_v2 import modeling_deberta_v2 as deberta
+
+    def bucketed(*arguments, real=deberta.make_log_bucket_position):
+        with torch.device("cpu"):  # it copies scalars to the right device, which "meta" cannot do
+            return real(*arguments)
+
+    monkeypatch.setattr(deberta, "make_log_bucket_position", bucketed)
+    pipe, step = update(project[0], name)
+    with torch.device("meta"):
+        assert step() > 0
+
+
+@pytest.mark.skipif(devices._gpu_fault(0) is not None, reason="no usable GPU")
+def test_the_whole_workflow_runs_on_a_gpu(project, tmp_path):
+    folder = copy_project(tmp_path)
+    shutil.copytree(project[0] / "configs", folder / "configs", dirs_exist_ok=True)
+    try:
+        run_project(folder, "all", **project[1], gpu=0)
+        pipe, step = update(folder, "reap_paraphraser")
+        assert pipe.network.device.type != "cpu" and step() > 0
+    finally:
+        spacy.require_cpu()
+
+
+def test_a_file_of_graphs_prepares_nothing_for_the_other_components(tmp_path):
+    run_project(copy_project(tmp_path), "convert", data="corpus/sample/sample.amr")
+    prepared = {path.parent.name for path in tmp_path.glob("corpus/*/train.spacy")}
+    assert prepared == {"prepared-amr"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("text1,text2\nWe left.,\n", "own.csv', line 2 lacks a text"),
+        ("text1,text2\nYes.,Sure.\n", "Too few pairs in 'own.csv' are usable"),
+        ("text1,text2,label\nWe left.,We went.,1\n", "own.csv', line 2 have the label 0"),
+    ],
+)
+def test_bad_data_stops_the_workflow(tmp_path, text, message):
+    (copy_project(tmp_path) / "own.csv").write_text(text)
+    with pytest.raises(DataError, match=message):
+        run_project(tmp_path, "train", data="own.csv")
+
+
+def test_the_real_command_exits_with_the_error(tmp_path):
+    (copy_project(tmp_path) / "own.csv").write_text("text1,label\nWe left.,1\n")
+    command = [sys.executable, *"-m spacy project run train . --vars.data own.csv".split()]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1 and "Traceback" not in done.stderr
+    assert "'own.csv', line 1 ('text1,label') does not name both text columns" in done.stderr
+
+
+def test_the_project_trains_without_touching_the_shipped_weights():
+    project = load_project_config(ROOT)
+    commands = {command["name"]: command for command in project["commands"]}
+    for name in project["workflows"]["all"]:
+        assert project["vars"]["weights"] not in str(commands[name])
