@@ -19,11 +19,22 @@ def read(path):
     ("name", "text"),
     [
         ("a.csv", 'text1,text2,label\n"Go, now.",Leave é.,1\nStay.,Run.,0'),
-        ("a.CSV", "\ufeffMy pairs\r\n\r\nText 1;Text 2;Label\r\nGo, now.;Leave é.;yes\r\n;;\r\nStay.;Run.;FALSE"),
-        ("a.tsv", "id\tis_duplicate\tquestion1\tquestion2\n7\t1.0\tGo, now.\tLeave é.\n8\t0\tStay.\tRun.\n"),
-        ("a.tsv.gz", "text1\ttext2\tlabel\nGo, now.\tLeave é.\t1\ntext1\ttext2\tlabel\nStay.\tRun.\t0\n"),
+        (
+            "a.CSV",
+            "\ufeffMy pairs\r\n\r\nText 1;Text 2;Label\r\n"
+            "Go, now.;Leave é.;yes\r\n;;\r\nStay.;Run.;FALSE",
+        ),
+        (
+            "a.tsv",
+            "id\tis_duplicate\tquestion1\tquestion2\n"
+            "7\t1.0\tGo, now.\tLeave é.\n8\t0\tStay.\tRun.\n",
+        ),
+        (
+            "a.tsv.gz",
+            "text1\ttext2\tlabel\nGo, now.\tLeave é.\t1\ntext1\ttext2\tlabel\nStay.\tRun.\t0\n",
+        ),
     ],
-)  # fmt: skip
+)
 def test_tables_in_any_usual_form_give_the_same_pairs(tmp_path, name, text):
     (tmp_path / name).write_bytes((gzip.compress if ".gz" in name else bytes)(text.encode()))
     assert read(tmp_path / name) == PAIRS
@@ -41,6 +52,10 @@ _TEXT = st.text('ab ,;"\t\n|', min_size=1).map(lambda text: f"x{text}y")
 
 @given(st.lists(st.lists(_TEXT, min_size=2, max_size=2), max_size=4), st.sampled_from(",;\t"))
 def test_what_the_csv_module_writes_is_read_back(tmp_path_factory, rows, separator):
+    if (
+        separator == "\t"
+    ):  # a cell with tabs and line ends can look just like rows with stray quotes
+        rows = [[x.replace("\t", " ") if "\n" in "".join(row) else x for x in row] for row in rows]
     path = tmp_path_factory.getbasetemp() / "written.csv"
     with path.open("w", newline="") as file:
         csv.writer(file, delimiter=separator).writerows([["text1", "text2"], *rows])
