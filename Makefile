@@ -7,19 +7,22 @@ override DEMO_TEXT := $(value TEXT)
 export DEMO_TEXT
 unexport TEXT
 
-.PHONY: demo test lint setup
+.PHONY: demo test lint setup check-install
 
 demo: $(READY)
 	@$(BIN)/python scripts/demo.py
 
 test: lint
-	$(BIN)/pytest -q
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+check-install: $(READY)
+	$(BIN)/python scripts/check_install.py
 
 setup: $(READY)
 

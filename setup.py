@@ -18,7 +18,9 @@ setup(
     license="MIT (code); see spacy_paraphrase/weights/README.md for the weights",
     python_requires=">=3.11",
     packages=find_packages(include=[PACKAGE, f"{PACKAGE}.*"]),
-    package_data={PACKAGE: ["py.typed", "weights/*.safetensors", "weights/*.md"]},
+    package_data={
+        PACKAGE: ["py.typed", "weights/*.safetensors", "weights/*.md", "cli/views/templates/*"]
+    },
     install_requires=[
         "spacy>=3.8,<4",
         "torch>=2.6,<3",
@@ -36,8 +38,12 @@ setup(
         "filelock>=3.12",
         "srsly>=2.4",
         "tqdm>=4.66",
-        "typer>=0.15",
+        "typer>=0.19",
         "rapidfuzz>=3",
+        "jinja2>=3.1",
+        "openpyxl>=3.1,<4",
+        "defusedxml>=0.7",  # with which openpyxl refuses XML bombs
+        "pyyaml>=6",
         "packaging>=22",
         "setuptools>=70.1",
     ],
@@ -45,6 +51,8 @@ setup(
         # amrlib imports the last two without declaring them.
         "amrlib": ["amrlib>=0.8.1,<0.9", "unidecode", "word2number"],
         "benepar": ["benepar>=0.2,<0.3"],
+        # Ray 2.64 is to drop `max_task_retries`, without which a fatal row is retried for ever.
+        "ray": ["ray[data]>=2.61,<2.64"],
     },
     entry_points={
         "console_scripts": [f"spacy-paraphrase = {PACKAGE}.cli:main"],

@@ -7,6 +7,8 @@ Installing the package registers its components, so most programs never import i
     nlp("If it keeps raining, I will stay at home.")._.paraphrases
 """
 
+from typing import TYPE_CHECKING, Any
+
 from .errors import (
     DataError,
     GraphError,
@@ -20,6 +22,9 @@ from .errors import (
     WeightsError,
 )
 from .results import AmrStatus, Difference, Match, Paraphrase, ParaphraseStatus, Reordering, Verdict
+
+if TYPE_CHECKING:
+    from .cli.views.rendering import render
 
 __version__ = "0.1.0"
 
@@ -41,4 +46,14 @@ __all__ = [
     "TextError",
     "Verdict",
     "WeightsError",
+    "render",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """`render` needs spaCy, which the command's --help must not wait for."""
+    if name != "render":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from .cli.views.rendering import render
+
+    return render

@@ -35,7 +35,7 @@ class Triples(NamedTuple):
         return {node: value for node, role, value in self.attributes if role == INSTANCE}
 
 
-def _bare(text: str) -> str:
+def bare(text: str) -> str:
     """Without an alignment mark such as ~e.3."""
     return text if "~" not in text or text.endswith('"') else text.rpartition("~")[0]
 
@@ -45,8 +45,8 @@ def _written(text: str) -> tuple[str, list[tuple[str, str, Any]]]:
     return tree.node[0], [
         (
             variable,
-            INSTANCE if role == "/" else _bare(role),
-            t[0] if isinstance(t, tuple) else _bare(t),
+            INSTANCE if role == "/" else bare(role),
+            t[0] if isinstance(t, tuple) else bare(t),
         )
         for variable, branches in tree.nodes()
         for role, t in branches

@@ -1,31 +1,58 @@
 """The `spacy-paraphrase` command. Each subcommand imports spaCy and torch only when it runs."""
 
 import sys
+from typing import Any
 
 import typer
 
 from ..errors import ParaphraseError
+from .amr import amr
+from .augment import augment
+from .compare import compare
 from .convert import convert
+from .dedupe import dedupe
 from .generate import generate
+from .installation import download, info
 from .preparation import prepare, prepare_amr, prepare_pairs
 from .release import assemble, evaluate, package
+from .smatch import smatch
+from .terminal import printable
 from .training import promote, train, train_critic
 
+_PANELS: dict[str, list[Any]] = {
+    "Texts and files": [generate, compare, dedupe, augment, amr, smatch],
+    "Installation": [download, info],
+    "Steps of `spacy project run train`": [
+        convert,
+        prepare,
+        prepare_amr,
+        prepare_pairs,
+        train,
+        train_critic,
+        assemble,
+        evaluate,
+        package,
+        promote,
+    ],
+}
+_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
+
 app = typer.Typer(
-    help="Rewrite English sentences with control over their syntax, and train the models.",
+    help="Paraphrase English text, compare meanings, and augment training data.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for _command in (generate, prepare, prepare_amr, prepare_pairs, train_critic, promote):
-    app.command()(_command)
-app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(train)
-for _step in (convert, assemble, evaluate, package):
-    app.command()(_step)
+for _panel, _commands in _PANELS.items():
+    for _command in _commands:
+        _settings = _OVERRIDES if _command is train else None
+        app.command(rich_help_panel=_panel, context_settings=_settings)(_command)
 
 
 def main() -> None:
     try:
         app(prog_name="spacy-paraphrase")
     except ParaphraseError as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {printable(str(error))}")
+    except OSError as error:
+        sys.exit(f"Error: {error}. Check the path, its permissions and the room on the disk.")

@@ -1,33 +1,140 @@
 """The `generate` command."""
 
-from typing import Annotated, Any
+import re
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..errors import SettingError
-from .base import DEFAULT_PIPELINE, PipelineOption, load_pipeline
+from ..errors import OrderError, SettingError
+from . import reports
+from .bulk.task import FACTORIES, Task, Work, component, names_of
+from .inputs import opened
+from .options import Html, Input, Models, Output, Spread, Style, with_groups
+from .reports import Result
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc, Span
 
 
+@dataclass(frozen=True, kw_only=True)
+class Rewriting(Task):
+    """A setting that is None stays as the pipeline has it."""
+
+    batch_size = 64
+
+    n: int | None = None
+    novelty: str | None = None
+    protect: tuple[str, ...] = ()
+    seed: int | None = None
+    check: bool | None = None
+
+    @classmethod
+    def of(cls, style: Style, models: Models, **more: Any) -> "Rewriting":
+        settings: Any = asdict(style) | {"protect": tuple(style.protect or ())}
+        return cls(**settings, **asdict(models), **more)
+
+    def paraphraser(self, nlp: "Language", threads: int) -> Any:
+        from ..generation.protection import protection_rules
+
+        pipe = component(nlp, "reap_paraphraser", threads=threads)
+        rules = pipe.settings.protect + protection_rules(list(self.protect))
+        pipe.settings = pipe.settings.override(
+            n=self.n, novelty=self.novelty, seed=self.seed, protect=rules
+        )
+        pipe.check = pipe.check if self.check is None else self.check
+        return pipe
+
+
+def _find(doc: "Doc", words: str) -> "Span | None":
+    pattern = r"\s+".join(map(re.escape, words.split()))
+    spans = (doc.char_span(*found.span()) for found in re.finditer(pattern, doc.text, re.I))
+    return next(filter(None, spans), None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Generating(Rewriting):
+    front: str | None = None
+    order: tuple[int, ...] | None = None
+    pictures: bool = False
+
+    def _steered(self, pipe: Any, doc: "Doc") -> tuple[list[Any], str]:
+        front = _find(doc, self.front) if self.front else None
+        if self.front and not front:
+            return [], "front_not_found"
+        try:
+            found = pipe.paraphrase(doc, order=self.order, front=front)
+        except OrderError as error:
+            if front:  # it crosses the end of a sentence
+                return [], "front_not_found"
+            tokens = " ".join(f"{token.i}={token.text}" for token in doc)
+            raise OrderError(f"{error} The tokens are: {tokens}") from None
+        return found, "ok" if len(found) >= pipe.settings.n else "too_few"
+
+    def _result(self, pipe: Any, doc: "Doc") -> Result:
+        if self.front or self.order:
+            (found, code), dropped = self._steered(pipe, doc), {}
+        else:
+            found, status = doc._.paraphrases, doc._.paraphrase_status
+            code, dropped = status.code, status.dropped
+        result = {"paraphrases": [asdict(p) for p in found], "status": code, "dropped": dropped}
+        if self.pictures:
+            from .views.moves import draw_moves
+
+            result["picture"] = draw_moves(doc[:], found)
+        return result
+
+    def prepare(self, nlp: "Language", threads: int) -> Work:
+        pipe = self.paraphraser(nlp, threads)
+        idle = names_of(nlp, *FACTORIES[1 if self.front or self.order else 2 :])
+
+        def work(items: list[list[str]]) -> list[Result]:
+            docs = nlp.pipe((text for (text,) in items), batch_size=len(items), disable=idle)
+            return [self._result(pipe, doc) for doc in docs]
+
+        return work
+
+
+class Paraphrases(reports.Report):
+    keys = ["paraphrases", "status", "dropped"]
+    columns = ["paraphrase", "score", "status"]
+
+    def lines(self, texts: list[str], result: Result) -> Iterable[str]:
+        return [*texts, *(f"  {p['score']:.2f}  {p['text']}" for p in result["paraphrases"])]
+
+    def rows(self, result: Result) -> Iterable[Result]:
+        for found in result["paraphrases"] or [{"text": None, "score": None}]:
+            yield {"paraphrase": found["text"], "score": found["score"], "status": result["status"]}
+
+    def warning(self, result: Result) -> str:
+        dropped = "".join(f", {why}: {count}" for why, count in result["dropped"].items())
+        return "" if result["status"] == "ok" else f"  (status: {result['status']}{dropped})"
+
+
+@with_groups
 def generate(
-    texts: Annotated[list[str], typer.Argument(help="One or more texts, each in quotes.")],
-    n: Annotated[int | None, typer.Option("-n", help="How many for each text (5).")] = None,
-    novelty: Annotated[str | None, typer.Option(help="Word change: low, medium or high.")] = None,
-    pipeline: PipelineOption = DEFAULT_PIPELINE,
+    *,
+    texts: Annotated[list[str] | None, typer.Argument(help="Texts, each in quotes.")] = None,
+    style: Style,
+    front: Annotated[str | None, typer.Option(help="Words of the text to start with.")] = None,
+    order: Annotated[
+        str | None, typer.Option(help='For one text, its tokens in the order wanted: "2 0 1".')
+    ] = None,
+    models: Models,
+    given: Input,
+    output: Output,
+    html: Html = None,
+    spread: Spread,
 ) -> None:
-    """Print paraphrases of each text, best first, with their scores."""
-    if any("\ud800" <= character <= "\udfff" for text in texts for character in text):
-        raise SettingError("A text is not valid in this terminal's encoding. Convert it to UTF-8.")
-    nlp = load_pipeline(pipeline)
-    if "reap_paraphraser" not in nlp.pipe_names:
-        nlp.add_pipe("reap_paraphraser")
-    paraphraser: Any = nlp.get_pipe("reap_paraphraser")
-    paraphraser.settings = paraphraser.settings.override(n=n, novelty=novelty)
-    for doc in nlp.pipe(texts, batch_size=16):
-        typer.echo(doc.text)
-        for paraphrase in doc._.paraphrases:
-            typer.echo(f"  {paraphrase.score:.2f}  {paraphrase.text}")
-        status = doc._.paraphrase_status
-        if status.code != "ok":
-            dropped = "".join(f", {why}: {count}" for why, count in status.dropped.items())
-            typer.echo(f"  (status: {status.code}{dropped})", err=True)
-        typer.echo()
+    """Paraphrase texts, a file or standard input. Paraphrases come best first, with scores."""
+    numbers = re.findall(r"[^\s,\[\]]+", order or "")
+    if order is not None and (front or len(texts or ()) != 1):
+        raise SettingError("--order fits one text on the command line. Give one, and no --front.")
+    if order is not None and not (numbers and all(map(str.isdecimal, numbers))):
+        raise SettingError(f'--order is {order!r}. Give the tokens\' numbers, as in "2 0 1".')
+    wanted = tuple(map(int, numbers)) or None
+    task = Generating.of(style, models, front=front, order=wanted, pictures=bool(html))
+    with opened(given, output, texts or ()) as source:
+        reports.run(source, task, Paraphrases(), output, spread, html)

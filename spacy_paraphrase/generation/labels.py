@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, SpanGroup
+from spacy.vocab import Vocab
 
 from .job import Job
 
@@ -45,7 +46,7 @@ def _rewrite(source: str, jobs: Sequence[Job], k: int) -> tuple[str, list[_Copy]
     return text + source[done:], sorted(copies)
 
 
-def _tokenise(text: str, cuts: set[int], tokenizer: Tokenizer, like: Doc) -> Doc:
+def tokenise(text: str, cuts: set[int], tokenizer: Tokenizer, vocab: Vocab) -> Doc:
     """The tokenizer's tokens, split further where a span would start or end inside one."""
     words, spaces = [], []
     for token in tokenizer(text):
@@ -53,7 +54,7 @@ def _tokenise(text: str, cuts: set[int], tokenizer: Tokenizer, like: Doc) -> Doc
         parts = [token.text[a:b] for a, b in pairwise([0, *inner, len(token)])]
         words += parts
         spaces += [False] * (len(parts) - 1) + [bool(token.whitespace_)]
-    return Doc(like.vocab, words, spaces)
+    return Doc(vocab, words, spaces)
 
 
 def _carry(doc: Doc, text: str, copies: list[_Copy], tokenizer: Tokenizer) -> Doc | None:
@@ -69,7 +70,7 @@ def _carry(doc: Doc, text: str, copies: list[_Copy], tokenizer: Tokenizer) -> Do
         return start, start + len(span.text)
 
     cuts = {offset for span in _labelled(doc) for offset in place_of(span)}
-    new = _tokenise(text, cuts, tokenizer, doc)
+    new = tokenise(text, cuts, tokenizer, doc.vocab)
     firsts = {token.idx: token.i for token in new} | {len(text): len(new)}
     lasts = {token.idx + len(token): token.i + 1 for token in new}
 

@@ -14,7 +14,7 @@ _GPU_BATCHES = 16  # so many of a CPU core's inference batches make one of a GPU
 _INSTEAD = "To use the CPU, give -1 as --gpu-id or --vars.gpu."
 
 
-def _gpu_fault(gpu_id: int) -> str | None:
+def gpu_fault(gpu_id: int) -> str | None:
     if torch.backends.mps.is_available():
         return "a Mac has GPU 0 only" if gpu_id else None
     count = torch.cuda.device_count()
@@ -35,7 +35,7 @@ def use_device(gpu_id: int) -> None:
     if gpu_id < -1:
         raise SettingError(f"There is no GPU {gpu_id}: they count from 0. {_INSTEAD}")
     if gpu_id >= 0:
-        if fault := _gpu_fault(gpu_id):
+        if fault := gpu_fault(gpu_id):
             raise SettingError(f"Cannot use GPU {gpu_id}: {fault}. {_INSTEAD}")
         require_gpu(gpu_id)
 

@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import get_lang_class, minibatch
 
+from ..amr.documents import EMPTY
 from ..amr.triples import triples_of
 from ..detection.analysis import Analysis, analyse, dependency_graph
 from ..detection.limits import describe, fault
@@ -76,6 +77,17 @@ class Reader:
             self.known.update(zip(batch, self._analyse(batch, docs), strict=True))
         return [self.known[source] for source in sources]
 
+    def penman(self, texts: Iterable[str]) -> list[str]:
+        """The AMR graphs that these texts are compared by."""
+        docs = annotate((self.nlp.make_doc(tidy(text)[0]) for text in texts), self.annotators)
+        self._parse(docs)
+        return [graphs.get_text(doc) or EMPTY for doc in docs]
+
+    def _parse(self, docs: list[Doc]) -> None:
+        if docs:
+            parser = self.parser or _shipped_parser(self.threads)
+            parser.set_annotations(docs, parser.predict(docs))
+
     def _analyse(self, sources: list[Source], docs: list[Doc]) -> Iterable[Analysis | str]:
         if self.kind == "dependency":
             if not all(doc.has_annotation("DEP") for doc in docs):
@@ -85,9 +97,7 @@ class Reader:
                 )
             yield from (analyse(doc, *dependency_graph(doc)) for doc in docs)
             return
-        if unparsed := [doc for doc, source in zip(docs, sources, strict=True) if not source.graph]:
-            parser = self.parser or _shipped_parser(self.threads)
-            parser.set_annotations(unparsed, parser.predict(unparsed))
+        self._parse([doc for doc, source in zip(docs, sources, strict=True) if not source.graph])
         for doc, source in zip(docs, sources, strict=True):
             if source.graph:
                 yield analyse(doc, triples_of(source.graph), {})

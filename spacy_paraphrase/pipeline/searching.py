@@ -1,7 +1,7 @@
 """Grouping a collection, and looking one list up in another."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -18,6 +18,8 @@ from .judging import Judge
 from .reading import Source, TextLike
 
 _CHUNK, _LISTED = 1024, 20
+
+Scores = list[float | None]
 
 
 class Collection:
@@ -46,10 +48,13 @@ class Collection:
 
 @dataclass
 class Search:
+    """`remember` is asked for each chunk's `count` scores, and may have them from a stopped run."""
+
     judge: Judge
     embedder: TextEmbedder
     candidates: int
     min_similarity: float
+    remember: Callable[[Callable[[], Scores], int], Scores] = lambda score, count: score()
 
     def __post_init__(self) -> None:
         check_range("candidates", self.candidates, 1, 1000)
@@ -59,14 +64,15 @@ class Search:
     def _embed(self, texts: Collection) -> np.ndarray:
         return self.embedder([source.text for source in texts.sources], self.judge.reader.threads)
 
-    def _accept(
-        self, first: Collection, second: Collection, pairs: list[Pair]
-    ) -> list[float | None]:
+    def _accept(self, first: Collection, second: Collection, pairs: list[Pair]) -> Scores:
         """Each pair's score, if it reaches the threshold."""
         judge, sources = self.judge, ((first.sources[i], second.sources[j]) for i, j in pairs)
-        scores = (
-            s for chunk in minibatch(sources, _CHUNK) for s in judge.scores(judge.compare(chunk))
-        )
+
+        def judged(chunk: list[tuple[Source, Source]]) -> Scores:
+            return judge.scores(judge.compare(chunk))
+
+        chunks = minibatch(sources, _CHUNK)
+        scores = (s for chunk in chunks for s in self.remember(partial(judged, chunk), len(chunk)))
         return [None if score is None or score < judge.threshold else score for score in scores]
 
     def groups(self, texts: Collection) -> list[list[int]]:

@@ -14,7 +14,7 @@ from ..pipeline.detector import ParaphraseDetector
 from ..pipeline.paraphraser import Paraphraser
 
 _FOLDER = "base_models"
-_FILES = ["config.json", "model.safetensors", "tokenizer.json"]
+FILES = ["config.json", "model.safetensors", "tokenizer.json"]
 
 
 class Use(NamedTuple):
@@ -58,9 +58,9 @@ def copy_base_models(uses: list[Use], target: Path) -> dict[Use, str]:
     places: dict[Path | BaseModel, str] = {}
     for use in uses:
         if use.needed and (key := use.folder or use.base) not in places:
-            source = use.base.fetch(_FILES)
+            source = use.base.fetch(FILES)
             places[key] = f"{_FOLDER}/{len(places)}-{Path(use.folder or use.base.name).name}"
             (target / places[key]).mkdir(parents=True)
-            for file in _FILES:
+            for file in FILES:
                 shutil.copyfile(source / file, target / places[key] / file)
     return {use: places[key] for use in uses if (key := use.folder or use.base) in places}

@@ -19,10 +19,12 @@ from ..errors import DataError
 _REASON = "spacy_paraphrase.skipped"
 
 
-def progress(items: Iterable[Any] | None, what: str, total: float) -> tqdm:
+def progress(items: Iterable[Any] | None, what: str, total: float, done: int = 0) -> tqdm:
     """A bar on standard error. In a log file it writes a line every half minute at most."""
-    wait = 0.2 if sys.stderr.isatty() else 30
-    return tqdm(items, what, math.ceil(total), leave=False, mininterval=wait, delay=wait)
+    wait, delay = (0.2, 0) if sys.stderr.isatty() else (30, 30)
+    return tqdm(
+        items, what, math.ceil(total), leave=False, initial=done, mininterval=wait, delay=delay
+    )
 
 
 class DocCache:

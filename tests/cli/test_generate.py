@@ -1,26 +1,77 @@
-import sys
+import csv
+import json
+from pathlib import Path
 
 import pytest
 
-from spacy_paraphrase.cli import main
+TEXT = "She signed the lease on Tuesday."
 
 
-def run(monkeypatch, *arguments):
-    monkeypatch.setattr(sys, "argv", ["spacy-paraphrase", *arguments])
-    with pytest.raises(SystemExit) as stop:
-        main()
-    return stop.value.code
-
-
-def test_each_text_is_printed_with_its_paraphrases(monkeypatch, capsys):
+def test_each_text_is_printed_with_its_paraphrases(cli):
     text = "The [b] team won the cup after extra time."
-    assert run(monkeypatch, "generate", "-n", "2", text, " ") == 0
-    output = capsys.readouterr()
-    source, *paraphrases = output.out.strip().splitlines()
-    assert (source, len(paraphrases)) == (text, 2)
-    assert "status: empty" in output.err
+    code, out, err = cli("generate", "-n", "2", text, " ")
+    source, *paraphrases = out.strip().splitlines()
+    assert (code, source, len(paraphrases)) == (0, text, 2)
+    assert "status: empty" in err
 
 
-def test_a_missing_pipeline_says_how_to_install_one(monkeypatch):
-    message = run(monkeypatch, "generate", "--pipeline", "en_absent_sm", "Hello there.")
+def test_a_missing_pipeline_says_how_to_install_one(cli):
+    message = cli("generate", "--pipeline", "en_absent_sm", "Hello there.")[0]
     assert "python -m spacy download en_core_web_sm" in message
+
+
+def test_standard_input_gives_what_the_api_gives(cli, warm, paraphraser, parser):
+    out = cli("generate", "-n", 2, "--json", "--protect", "the lease", stdin=f"\n{TEXT}\r\n")[1]
+    expected = paraphraser.paraphrase(parser(TEXT), n=2, protect=["the lease"])
+    assert [p["text"] for p in json.loads(out)["paraphrases"]] == [p.text for p in expected] != []
+
+
+def test_steering(cli, warm):
+    out = cli("generate", "-n", 1, "--json", "--front", "on tuesday", TEXT, "It rained all day.")[1]
+    first, second = map(json.loads, out.splitlines())
+    assert first["paraphrases"][0]["text"].startswith("On Tuesday")
+    assert second["status"] == "front_not_found"
+    out = cli("generate", "-n", 1, "--order", "3 4 2 0 1 5", "The dog chased the cat.")[1]
+    assert out.splitlines()[1].endswith("The cat was chased by the dog.")
+    assert "0=She 1=signed" in cli("generate", "--order", "1 0", TEXT)[0]
+
+
+def test_a_table_keeps_its_columns_and_its_bad_rows(cli, warm):
+    Path("in.csv").write_text(f"id,Text,status\n1,{TEXT},-1\n2,,b\n3,=1+1,@c\n")
+    code, out, err = cli("generate", "-i", "in.csv", "-o", "out.csv", "-n", 2, "--no-check")
+    header, *rows = csv.reader(Path("out.csv").read_text().splitlines())
+    assert header == ["id", "Text", "status", "paraphrase", "score", "status_2", "error"]
+    assert [row[:3] for row in rows] == [
+        *[["1", TEXT, "-1"]] * 2,
+        ["2", "", "b"],
+        ["3", "'=1+1", "'@c"],
+    ]
+    assert [row[5] for row in rows] == ["ok", "ok", "bad_row", "not_a_sentence"]
+    assert (code, out) == (0, "") and "'in.csv', line 3 has no text" in err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["-n", 0, TEXT], "from 1 to 100"),
+        (["--order", "a b", TEXT], "tokens' numbers"),
+        (["--order", "1 0", TEXT, TEXT], "one text"),
+        (["-i", "absent.txt"], "Cannot read 'absent.txt'"),
+        (["-i", "in.txt", TEXT], "Give only one"),
+        (["-i", "in.txt", "-o", "./in.txt", "--overwrite"], "both the input and the output"),
+        (["-i", "in.txt", "-o", "old.txt"], "exists.*--overwrite"),
+        (["-i", "in.txt", "-o", "no/new.txt"], "does not exist"),
+        (["-i", "in.txt", "-o", "new.pdf"], "extension of .* is unknown"),
+        (["-i", "in.txt", "-o", "new.spacy"], "Only `augment` writes"),
+        (["-i", "in.txt", "-o", "new.csv", "--json"], "--json does not fit"),
+        (["-i", "in.txt", "--html", "old.txt"], "exists"),
+        (["-i", "in.txt", "--html", "new.html"], "up to 200 rows"),
+    ],
+)
+def test_what_cannot_work_is_refused_at_once(cli, arguments, message):
+    Path("in.txt").write_text(f"{TEXT}\n" * 201)
+    Path("old.txt").write_text("kept")
+    with pytest.raises(SystemExit, match=message):
+        raise SystemExit(cli("generate", "--pipeline", "never_loaded", *arguments)[0])
+    assert {p.name for p in Path().iterdir()} == {"in.txt", "old.txt"}
+    assert Path("old.txt").read_text() == "kept"

@@ -7,7 +7,7 @@ from spacy_paraphrase import SettingError
 from spacy_paraphrase.models import devices
 
 TEXT = "Because it rained all day, we stayed at home."
-needs_gpu = pytest.mark.skipif(devices._gpu_fault(0) is not None, reason="no usable GPU")
+needs_gpu = pytest.mark.skipif(devices.gpu_fault(0) is not None, reason="no usable GPU")
 
 
 @pytest.mark.parametrize("gpu_id", [-2, 99])

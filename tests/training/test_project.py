@@ -132,7 +132,7 @@ def test_training_makes_no_tensor_away_from_the_network(project, name, monkeypat
         assert step() > 0
 
 
-@pytest.mark.skipif(devices._gpu_fault(0) is not None, reason="no usable GPU")
+@pytest.mark.skipif(devices.gpu_fault(0) is not None, reason="no usable GPU")
 def test_the_whole_workflow_runs_on_a_gpu(project, tmp_path):
     folder = copy_project(tmp_path)
     shutil.copytree(project[0] / "configs", folder / "configs", dirs_exist_ok=True)

@@ -1,0 +1,108 @@
+"""The `augment` command."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..errors import SettingError
+from .bulk.job import Job
+from .bulk.task import Work
+from .formats.base import Record, Source
+from .formats.docbin import pack, unpack
+from .formats.writing import write_records
+from .generate import Rewriting
+from .inputs import opened, with_file
+from .options import Input, Models, Output, Spread, Style, with_groups
+from .reports import Result, output_format
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+_SPANS = "labelled"
+
+
+def _doc(nlp: "Language", example: dict[str, Any]) -> "Doc":
+    """The example's spans are in one group, and its tokens are cut to fit them."""
+    from spacy.tokens import Doc
+
+    from ..generation.labels import tokenise
+
+    if "doc" in example:
+        return unpack(example["doc"], nlp.vocab)
+    cuts = {offset for span in example["spans"] for offset in span}
+    tokenizer = (lambda x: Doc(nlp.vocab, x.split())) if example.get("split") else nlp.make_doc
+    doc: Any = tokenise(example["text"], cuts, tokenizer, nlp.vocab)
+    doc.spans[_SPANS] = [doc.char_span(start, end, _SPANS) for start, end in example["spans"]]
+    return doc
+
+
+@dataclass(frozen=True, kw_only=True)
+class Augmenting(Rewriting):
+    def prepare(self, nlp: "Language", threads: int) -> Work:
+        pipe = self.paraphraser(nlp, threads)
+
+        def result(example: dict[str, Any], docs: list["Doc"]) -> Result:
+            copies: list[Any] = [
+                pack(doc)
+                if "doc" in example
+                else (doc.text.rstrip(), [(s.start_char, s.end_char) for s in doc.spans[_SPANS]])
+                for doc in docs
+            ]
+            status = "ok" if len(docs) >= pipe.settings.n else "too_few" if docs else "no_copy"
+            return {"copies": copies, "status": status}
+
+        def work(examples: list[dict[str, Any]]) -> list[Result]:
+            docs = (_doc(nlp, example) for example in examples)
+            return list(map(result, examples, pipe.augment_docs(docs, batch_size=len(examples))))
+
+        return work
+
+
+def check_written_back(source: Source, output: Output) -> None:
+    """Refuse an output that is not in the source's format."""
+    if output_format(replace(output, json=False), source.format) != source.format:
+        raise SettingError(
+            f"The output has the format of {source.name}, {source.format}. Give "
+            f"'{output.output}' the same extension."
+        )
+    if output.json and output.path:
+        raise SettingError("Here --json is for standard output. Leave it out, or --output.")
+
+
+@with_groups
+def augment(
+    *,
+    file: Annotated[Path | None, typer.Argument(help="The training data.")] = None,
+    style: Style,
+    only_new: Annotated[bool, typer.Option("--only-new", help="Leave out the originals.")] = False,
+    models: Models,
+    given: Input,
+    output: Output,
+    spread: Spread,
+) -> None:
+    """Follow each example of training data with paraphrases that keep its labels and entities."""
+    with opened(with_file(given, file), output) as source:
+        check_written_back(source, output)
+        if output.json and source.format in ("spacy", "conll", "rasa"):
+            raise SettingError(f"--json would lose the entities of {source.name}. Leave it out.")
+        is_binary = source.format in ("xlsx", "spacy") and not output.json
+        if is_binary and not output.path and sys.stdout.isatty():
+            raise SettingError(f"A terminal cannot show {source.format}. Give --output.")
+        job = Job(source, Augmenting.of(style, models), source.example, output)
+
+        def records(found: Any) -> Iterator[Record]:
+            for record, result in found:
+                if not (only_new and record.row):
+                    yield record
+                yield from (source.copy(record, x) for x in (result["copies"] if result else ()))
+
+        with job.running():
+            found = records(job.results(spread))
+            with job.writing() as target:
+                format = "jsonl" if output.json else source.format
+                write_records(found, target, source, format, escape=not output.raw_cells)

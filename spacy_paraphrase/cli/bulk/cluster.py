@@ -1,0 +1,120 @@
+"""Running batches on Ray Data, with one pipeline in each actor."""
+
+import json
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+from unittest.mock import patch
+
+from ...errors import ModelUnavailableError, ParaphraseError
+from .task import Task
+from .workers import THREADS, Batch, cores, loaded, share
+
+# Rows go to the cluster from this machine, so it needs no shared disk. They go so many batches for
+# each actor at a time, which bounds the memory and makes loading the pipelines again negligible.
+_WINDOW = 256
+_RETRIES = 3
+_QUIET: dict[str, Any] = {"log_to_driver": False, "logging_level": logging.ERROR}
+
+
+class Actor:
+    """A row of the dataset is a whole batch as JSON, so results equal a plain run's."""
+
+    def __init__(self, task: Task, threads: int) -> None:
+        self.task, self.threads = task, threads
+
+    def __call__(self, row: dict[str, str]) -> dict[str, str]:
+        try:
+            results = loaded(self.task, self.threads)(json.loads(row["item"]))
+        except ParaphraseError as error:
+            return {"results": "", "error": str(error)}
+        return {"results": json.dumps(results), "error": ""}
+
+
+def _start_private(ray: Any) -> None:
+    """Even with its dashboard and usage reports off, Ray starts a server for them, which asks the
+    cloud providers' metadata addresses where it is. Ray Data does not need that server.
+    """
+    with patch("ray._private.node.Node.start_api_server"):
+        ray.init("local", num_cpus=cores(), include_dashboard=False, **_QUIET)
+
+
+@contextmanager
+def _connected(address: str | None) -> Iterator[Any]:
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # it logs advice as errors
+    if not address:
+        os.environ.setdefault("RAY_worker_niceness", "0")  # or any busy program starves them
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # on any system: bind to loopback
+    try:
+        import ray.data
+    except ImportError as error:
+        raise ModelUnavailableError(
+            f'--ray needs Ray Data ({error}). In the clone, run: pip install ".[ray]"'
+        ) from error
+    try:
+        with redirect_stdout(sys.stderr):
+            ray.init(address, **_QUIET) if address else _start_private(ray)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise ParaphraseError(
+            f"Cannot reach Ray at '{address or 'local'}' ({error}). Give the HOST:PORT that "
+            "`ray start --head` printed, on a machine of that cluster."
+        ) from error
+    try:
+        context = ray.data.DataContext.get_current()
+        context.execution_options.preserve_order = True
+        context.enable_progress_bars = context.print_on_execution_start = False
+        logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "`ray_remote_args`")  # see the bound in setup.py
+            yield ray
+    finally:
+        ray.shutdown()
+
+
+def _pool(ray: Any, task: Task, workers: int, count: int) -> tuple[int, int]:
+    """The actors, and the cores of each, such that all fit the machines that are there."""
+    nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+    sizes = [int(node.get("CPU", 0)) for node in nodes]
+    if task.gpu_id >= 0:
+        if not (gpus := int(sum(node.get("GPU", 0) for node in nodes))):
+            raise ParaphraseError("Ray finds no GPU. To use the CPU, leave out --gpu-id.")
+        return min(workers or gpus, gpus, count), 1
+    if not any(sizes):
+        return min(workers or 1, count), THREADS  # for a cluster that grows on demand
+    workers = share(sum(sizes), min(workers, sum(sizes)), count)[0]
+    return workers, max(n for n in range(1, 257) if sum(size // n for size in sizes) >= workers)
+
+
+def run_on_ray(
+    task: Task, batches: Iterable[Batch], count: int, workers: int, address: str | None
+) -> Iterator[Batch]:
+    """The results of `count` batches, in order. The batch of an actor that dies is run again."""
+    with _connected(address) as ray:
+        actors, threads = _pool(ray, task, workers, count)
+        texts = map(json.dumps, batches)
+        while window := list(islice(texts, _WINDOW * actors)):
+            dataset = ray.data.from_items(window, override_num_blocks=len(window)).map(
+                Actor,
+                fn_constructor_args=(replace(task, gpu_id=min(task.gpu_id, 0)), threads),
+                compute=ray.data.ActorPoolStrategy(size=actors),
+                num_cpus=threads,
+                num_gpus=int(task.gpu_id >= 0),
+                max_task_retries=_RETRIES,
+            )
+            try:
+                for row in dataset.iter_rows():
+                    if row["error"]:
+                        raise ParaphraseError(row["error"])
+                    yield json.loads(row["results"])
+            except ray.exceptions.RayError as error:
+                raise ParaphraseError(
+                    f"Ray failed: {error}\nCheck that each machine has this package and the "
+                    "pipeline, and 3 GB of memory for each worker."
+                ) from error

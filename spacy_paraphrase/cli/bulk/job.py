@@ -1,0 +1,124 @@
+"""One run of a command, from its input to its output."""
+
+import gzip
+import json
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from itertools import islice
+from typing import IO, Any
+
+from ...errors import DataError
+from ..formats.base import Record, Source
+from ..options import Output, Spread
+from ..terminal import note
+from .journal import Journal
+from .task import Task, digest
+from .workers import Batch, run_here
+
+BAD_ROW = "bad_row"
+
+Item = Callable[[Record], Any]  # a ValueError makes it a bad row
+
+
+class Job:
+    """With an output file, results go to a journal first. Without one, they stream."""
+
+    def __init__(self, source: Source, task: Task, item: Item, output: Output) -> None:
+        self.source, self.task, self.item, self.output = source, task, item, output
+        self.journal = Journal(output.path, output.overwrite) if output.path else None
+        self.total, self.statuses = 0, Counter[str]()
+        for text in source.notes:
+            note(f"{source.name}: {text}")
+        for record, _ in self.items():
+            if record.fault:
+                note(f"{source.name}, {source.unit} {record.line} {record.fault}")
+                self.statuses[BAD_ROW] += 1
+            self.total += record.row and not record.fault
+        if self.statuses and not self.total:
+            raise DataError(f"No row of {source.name} is usable; the lines above say why.")
+
+    def items(self) -> Iterator[tuple[Record, Any]]:
+        """Each record with its item, or with None if there is nothing to do for it."""
+        for record in self.source:
+            item = None
+            try:
+                item = self.item(record) if record.row and not record.fault else None
+            except ValueError as error:
+                record.fault = str(error)
+            yield record, item
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        if not self.journal:
+            yield
+        else:
+            reading = [self.source.format, *asdict(self.source.reading).values()]
+            identity = {"input": digest(self.source.path), "columns": self.source.texts}
+            identity |= {"reading": [reading[0], *reading[2:]], **self.task.identity()}
+            with self.journal.opened(identity, self.output.restart):
+                if self.journal.done:
+                    note(f"Going on from {self.journal.done:,} results in {self.journal.folder}")
+                try:
+                    yield
+                except KeyboardInterrupt:
+                    note("Stopped. Run the same command to go on.")
+                    raise
+        counts = "".join(f", {code}: {count:,}" for code, count in self.statuses.most_common())
+        if self.journal or self.source.unit != "text":
+            written = f"Wrote {self.output.output}. " if self.journal else ""
+            note(f"{written}Rows: {self.total + self.statuses[BAD_ROW]:,}{counts}")
+
+    def _compute(self, spread: Spread, done: int) -> Iterator[Batch]:
+        if done >= self.total:
+            return
+        from ...training.cache import progress
+        from .cluster import run_on_ray
+
+        size = spread.batch_size or self.task.batch_size
+        items = islice((item for _, item in self.items() if item is not None), done, None)
+        batches, count = iter(lambda: list(islice(items, size)), []), -((done - self.total) // size)
+        found: Any = (
+            run_on_ray(self.task, batches, count, spread.workers, spread.ray_address)
+            if spread.ray or spread.ray_address
+            else run_here(self.task, batches, count, spread.workers)
+        )
+        with closing(found), progress(None, type(self.task).__name__, self.total, done) as bar:
+            if self.source.unit == "text":
+                bar.close()
+            for batch in found:
+                if sys.stderr.isatty():
+                    bar.clear()
+                yield json.loads(json.dumps(batch))  # as the journal would give it back
+                sys.stdout.flush()
+                bar.update(len(batch))
+
+    def results(self, spread: Spread) -> Iterable[tuple[Record, Any]]:
+        """Each record with its result, which has a "status", or with None."""
+        if self.journal:
+            for batch in self._compute(spread, self.journal.done):
+                self.journal.add(batch)
+            return self._paired(self.journal.results())
+        return self._paired(result for batch in self._compute(spread, 0) for result in batch)
+
+    def _paired(self, results: Iterator[Any]) -> Iterator[tuple[Record, Any]]:
+        for record, item in self.items():
+            result = None if item is None else next(results)
+            self.statuses.update([result["status"]] if result else [])
+            yield record, result
+        next(results, None)  # which lets the workers end
+
+    @contextmanager
+    def writing(self) -> Iterator[IO[bytes]]:
+        if not self.journal:
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+            return
+        with self.journal.publishing() as file:
+            if self.journal.output.suffix.lower() == ".gz":
+                with gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
+                    yield packed  # type: ignore[misc]
+            else:
+                yield file

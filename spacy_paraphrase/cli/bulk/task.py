@@ -1,0 +1,73 @@
+"""The work of a command, in a form that can be sent to another process or machine."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from importlib import metadata
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from ... import __version__
+from ..base import DEFAULT_PIPELINE, load_pipeline
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+FACTORIES = ("reorder_sow", "reap_paraphraser", "amr_parser", "amr_paraphrase_detector")
+
+Work = Callable[[list[Any]], list[Any]]
+
+
+def digest(*paths: Path) -> str:
+    """Of the content of files, and of all the files in folders."""
+    whole = hashlib.sha256()
+    for path in (found for top in paths for found in (top, *sorted(top.rglob("*")))):
+        if path.is_file():
+            with path.open("rb") as file:
+                whole.update(hashlib.file_digest(file, "sha256").digest())
+    return whole.hexdigest()
+
+
+def component(nlp: "Language", factory: str, **config: Any) -> Any:
+    """The pipeline's own component of that kind, or else a new one with this config."""
+    own = (pipe for name, pipe in nlp.pipeline if nlp.get_pipe_meta(name).factory == factory)
+    return next(own, None) or nlp.add_pipe(factory, config=config)
+
+
+def names_of(nlp: "Language", *factories: str) -> list[str]:
+    return [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory in factories]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    """Items and results are plain JSON data, and each item has one result."""
+
+    batch_size: ClassVar[int] = 256
+
+    pipeline: str = DEFAULT_PIPELINE
+    gpu_id: int = -1
+
+    def prepare(self, nlp: "Language", threads: int) -> Work:
+        raise NotImplementedError
+
+    def load(self, threads: int) -> Work:
+        from ...models.devices import use_device
+
+        use_device(self.gpu_id)
+        nlp = load_pipeline(self.pipeline)
+        for name in names_of(nlp, *FACTORIES):
+            pipe: Any = nlp.get_pipe(name)
+            pipe.threads = threads
+        return self.prepare(nlp, threads)
+
+    def identity(self) -> dict[str, Any]:
+        """All that the results depend on, apart from the items."""
+        from ...models.weights import SHIPPED_FOLDER
+
+        try:
+            models = metadata.version(self.pipeline)
+        except (metadata.PackageNotFoundError, ValueError):
+            models = digest(Path(self.pipeline)) if self.pipeline else ""
+        settings = {name: value for name, value in asdict(self).items() if name != "gpu_id"}
+        release = [__version__, digest(*sorted(SHIPPED_FOLDER.glob("*.safetensors")))]
+        return {"command": type(self).__name__, "models": models, "release": release, **settings}

@@ -1,0 +1,76 @@
+"""Running batches on this machine, in this process or in several."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from functools import cache
+from typing import Any
+
+from ...errors import ParaphraseError
+from .task import Task, Work
+
+THREADS = 4  # for each process: beyond about so many, its Python code keeps them waiting
+
+Batch = list[Any]
+
+
+def cores() -> int:
+    found = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return found or 1
+
+
+def share(available: int, workers: int, batches: int) -> tuple[int, int]:
+    """How many workers to start, and the threads of each. With 0 `workers`, cores decide."""
+    workers = max(1, min(workers or available // THREADS, batches))
+    return workers, min(256, -(-available // workers))
+
+
+@cache
+def loaded(task: Task, threads: int) -> Work:
+    """A worker's one pipeline."""
+    return task.load(threads)
+
+
+def _work(task: Task, threads: int, batch: Batch) -> Batch:
+    return loaded(task, threads)(batch)
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and end with it, even if it is killed."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def run_here(task: Task, batches: Iterable[Batch], count: int, workers: int) -> Iterator[Batch]:
+    """The results of `count` batches, in order. Few are ever waiting."""
+    workers, threads = share(cores(), workers or int(task.gpu_id >= 0), count)
+    if workers == 1:
+        yield from map(task.load(threads), batches)
+        return
+    others, waiting = set(multiprocessing.active_children()), deque[Future[Batch]]()
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent) as pool:
+        try:
+            for batch in batches:
+                waiting.append(pool.submit(_work, task, threads, batch))
+                if len(waiting) > 2 * workers:
+                    yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
+        except BrokenExecutor:
+            raise ParaphraseError(
+                "A worker was killed, perhaps for lack of memory. Run again with fewer --workers."
+            ) from None
+        except BaseException:
+            for child in set(multiprocessing.active_children()) - others:
+                child.kill()
+            raise

@@ -1,0 +1,125 @@
+"""Rasa's NLU YAML, with entities written inline as in `fly to [Paris](city)`.
+
+The file is cut into stretches and written again from them, so comments and layout survive.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ...errors import DataError
+from .base import Record
+from .labels import Copy, LabelledSource
+
+_ENTITY = re.compile(r"\[([^\]]+)\](\([^)]+\)|\{[^}]*\}|\[\s*\{.*?\}\s*\])")
+_LISTED = re.compile(r"^( +- *)(.*?)( *\n)", re.MULTILINE)
+
+
+class _Example(NamedTuple):
+    """Its lines run from `start` to `end`. A copy's text goes between `before` and `after`."""
+
+    start: int
+    end: int
+    intent: str
+    text: str | None
+    before: str = ""
+    after: str = ""
+    quoted: bool = False
+
+
+class _Raw(str):
+    """An example's lines, which remember how they were read."""
+
+    example: _Example
+
+
+def _entries(node: Any) -> dict[str, Any]:
+    return {str(key.value): value for key, value in node.value} if node.id == "mapping" else {}
+
+
+def _line_start(source: str, index: int) -> int:
+    return source.rfind("\n", 0, index) + 1
+
+
+def _last(node: Any) -> int:
+    """Where a node's own text ends. A block's mark lies at the start of whatever follows it."""
+    if node.id == "scalar" or node.flow_style:
+        return int(node.end_mark.index)
+    return _last(node.value[-1][1] if node.id == "mapping" else node.value[-1])
+
+
+def _examples(source: str, intent: str, node: Any) -> Iterator[_Example]:
+    start, end = node.start_mark.index, node.end_mark.index
+    if node.id == "scalar" and node.style == "|":
+        for found in _LISTED.finditer(source, source.index("\n", start) + 1, end):
+            yield _Example(*found.span(), intent, found[2], found[1], "\n")
+    elif node.id == "sequence" and not node.flow_style:
+        for item in node.value:
+            text, first = _entries(item).get("text", item), item.start_mark.index
+            first = _line_start(source, source.rindex("-", 0, first))
+            last = source.index("\n", _last(item) - 1) + 1
+            if text.id != "scalar":
+                yield _Example(first, first, intent, None)
+                continue
+            own = source[text.start_mark.index : text.end_mark.index].rstrip()
+            before = source[first : text.start_mark.index]
+            after = source[text.start_mark.index + len(own) : last]
+            yield _Example(first, last, intent, text.value.strip(), before, after, True)
+    elif node.value:
+        yield _Example(start, start, intent, None)
+
+
+class Rasa(LabelledSource):
+    format = "rasa"
+
+    def open(self) -> None:
+        import yaml
+
+        super().open()
+        self.columns, self._source = ["text", "intent"], "".join(self.lines())
+        try:
+            root = yaml.compose(self._source, yaml.SafeLoader)
+        except (yaml.YAMLError, RecursionError) as error:
+            reason = " ".join(str(error).split())
+            raise DataError(f"{self.name} is not YAML ({reason}). Repair it.") from None
+        items = root and _entries(root).get("nlu")
+        if not items or items.id != "sequence":
+            raise DataError(f"{self.name} has no list under `nlu:`. Name Rasa's NLU data file.")
+        found = {
+            example.start: example  # an alias names the same lines twice
+            for item in map(_entries, items.value)
+            if "intent" in item and "examples" in item
+            for example in _examples(self._source, str(item["intent"].value), item["examples"])
+        }
+        self._examples = sorted(found.values())
+
+    def read(self) -> Iterator[Record]:
+        done, line = 0, 1
+        for example in self._examples:
+            yield Record(line, raw=self._source[done : example.start], row=False)
+            line += self._source.count("\n", done, example.start)
+            raw = _Raw(self._source[example.start : example.end])
+            raw.example = example
+            fields = {"text": _ENTITY.sub(r"\1", example.text or ""), "intent": example.intent}
+            fault = "has examples in another style. List them under `examples: |`, each after `-`."
+            yield Record(line, fields, raw, fault if example.text is None else "")
+            done, line = example.end, line + raw.count("\n")
+        yield Record(line, raw=self._source[done:], row=False)
+
+    def example(self, record: Record) -> dict[str, Any]:
+        spans, removed = [], 0
+        for found in _ENTITY.finditer(record.raw.example.text):
+            if found[1] != found[1].strip():
+                raise ValueError(f"has a space at the edge of [{found[1]}]. Move it outside.")
+            spans.append((found.start() - removed, found.start() - removed + len(found[1])))
+            removed += len(found[0]) - len(found[1])
+        return {"text": record.fields["text"], "spans": spans}
+
+    def copy(self, record: Record, found: Any) -> Record:
+        new, old = Copy(*found), record.raw.example
+        text, marked = new.text, [entity[0] for entity in _ENTITY.finditer(old.text)]
+        for (start, end), entity in sorted(zip(new.spans, marked, strict=True), reverse=True):
+            text = text[:start] + entity + text[end:]
+        text = json.dumps(text, ensure_ascii=False) if old.quoted else text
+        return Record(record.line, raw=old.before + text + old.after)

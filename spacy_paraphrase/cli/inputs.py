@@ -1,0 +1,83 @@
+"""From a command's arguments to the source that it reads."""
+
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from os.path import isfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ..errors import DataError, SettingError
+from .formats import FORMATS, format_of
+from .formats.base import MAX_CHARACTERS, TEXT_NAMES, Reading
+from .formats.labels import LabelledSource
+from .formats.plain import Arguments
+from .options import Input, Output
+from .terminal import note
+
+Names = Sequence[tuple[str, ...]]
+
+
+def with_file(given: Input, file: Path | None) -> Input:
+    """For the commands that also take their input as an argument."""
+    if file and given.input:
+        raise SettingError(f"Both '{file}' and --input name the input. Give one.")
+    return replace(given, input=file or given.input)
+
+
+def _reading(given: Input, names: Names) -> Reading:
+    width = len(names[0])
+    if given.column and not len(given.column) == len(set(given.column)) == width:
+        raise SettingError(f"Give --column {'twice, for two columns' if width == 2 else 'once'}.")
+    separator = "\t" if given.separator in ("tab", "\\t") else given.separator
+    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
+        raise SettingError(f"--separator is {separator!r}. Give one character, or the word tab.")
+    usual = [("1", "2")[:width]] if given.no_header else names
+    wanted = [tuple(given.column)] if given.column else usual
+    return Reading(wanted, given.encoding, separator, given.sheet, not given.no_header)
+
+
+def _arguments(texts: Sequence[str], copy: Path, names: Names) -> Arguments:
+    for text in texts:
+        if any("\ud800" <= character <= "\udfff" for character in text):
+            raise SettingError("A text is not valid in this terminal's encoding. Use UTF-8.")
+        if len(text) <= MAX_CHARACTERS and isfile(text):  # noqa: PTH113 - it never raises
+            note(f"'{text}' is taken as a text. To read that file, give --input {text}")
+    copy.write_text(repr(list(texts)), encoding="utf-8")  # by which a job knows its input
+    source, width = Arguments(copy, "The command line", Reading(names)), len(names[0])
+    source.given = [list(texts[i : i + width]) for i in range(0, len(texts), width)]
+    return source
+
+
+@contextmanager
+def opened(
+    given: Input, output: Output, texts: Sequence[str] = (), names: Names = TEXT_NAMES
+) -> Iterator[LabelledSource]:
+    """The source reads a copy, so a pipe can be read twice and a file may change meanwhile."""
+    path = None if str(given.input) == "-" else given.input
+    if texts and given != Input():
+        raise SettingError("Texts and options for an input file were both given. Give only one.")
+    if not texts and not given.input and sys.stdin.isatty():
+        raise SettingError("There is no input. See --help, name a file with --input, or pipe one.")
+    if path and path.resolve() == output.path:
+        raise SettingError(f"'{path}' is both the input and the output. Name another output.")
+    name, reading = f"'{path}'" if path else "Standard input", _reading(given, names)
+    with TemporaryDirectory(prefix="spacy-paraphrase-") as folder:
+        copy = Path(folder) / "input"
+        if texts:
+            yield _arguments(texts, copy, names)
+            return
+        try:
+            file = path.open("rb") if path else nullcontext(sys.stdin.buffer)
+            with file as original, copy.open("wb") as target:
+                shutil.copyfileobj(original, target)
+        except OSError as error:
+            raise DataError(
+                f"Cannot read {name} ({error.strerror}). Check the path, and the room in {folder}."
+            ) from None
+        format = format_of(path, given.format)
+        if format == "txt" and (given.column or given.separator):
+            format = "tsv"
+        yield FORMATS[format](copy, name, reading)

@@ -1,0 +1,123 @@
+"""The groups of options that several commands share."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields, is_dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from ..errors import SettingError
+from .base import DEFAULT_PIPELINE, GpuOption, PipelineOption
+
+
+def _in(panel: str, help: str, *names: str, **settings: Any) -> Any:
+    return typer.Option(*names, help=help, rich_help_panel=panel, **settings)
+
+
+Json = Annotated[bool, _in("Output", "Print JSON, an object on each line.", "--json")]
+Html = Annotated[Path | None, _in("Output", "Also draw the results in this HTML file.")]
+
+
+@dataclass(frozen=True)
+class Input:
+    input: Annotated[
+        Path | None, _in("Input", "The file to read; by default, standard input.", "--input", "-i")
+    ] = None
+    format: Annotated[
+        str | None,
+        _in("Input", "txt, csv, tsv, xlsx, jsonl, spacy, conll or rasa, if not its extension's."),
+    ] = None
+    column: Annotated[
+        list[str] | None, _in("Input", "The column or key with the text; twice for pairs.")
+    ] = None
+    no_header: Annotated[
+        bool, _in("Input", "The table has none: its columns are 1, 2, ...", "--no-header")
+    ] = False
+    separator: Annotated[str | None, _in("Input", "The character between cells, or tab.")] = None
+    encoding: Annotated[str | None, _in("Input", "Such as cp1252, if it is not Unicode.")] = None
+    sheet: Annotated[str | None, _in("Input", "The workbook's sheet.")] = None
+
+
+@dataclass(frozen=True)
+class Output:
+    output: Annotated[
+        Path | None,
+        _in("Output", "The file to write. Such a job can stop and go on.", "--output", "-o"),
+    ] = None
+    json: Json = False
+    overwrite: Annotated[bool, _in("Output", "Replace files that exist.", "--overwrite")] = False
+    restart: Annotated[bool, _in("Output", "Discard an unfinished job.", "--restart")] = False
+    raw_cells: Annotated[
+        bool, _in("Output", "In CSV and TSV, put no ' before =, +, - or @.", "--raw-cells")
+    ] = False
+
+    @property
+    def path(self) -> Path | None:
+        return None if str(self.output) == "-" or not self.output else self.output.resolve()
+
+
+@dataclass(frozen=True)
+class Models:
+    pipeline: PipelineOption = DEFAULT_PIPELINE
+    gpu_id: GpuOption = -1
+
+
+@dataclass(frozen=True)
+class Spread:
+    workers: Annotated[
+        int, _in("Bulk jobs", "Processes, of up to 3 GB each; 0 for one every 4 cores.", min=0)
+    ] = 0
+    batch_size: Annotated[
+        int | None, _in("Bulk jobs", "Rows that are run and saved at a time.", min=1, max=10_000)
+    ] = None
+    ray: Annotated[bool, _in("Bulk jobs", "Run on a private, local Ray.", "--ray")] = False
+    ray_address: Annotated[str | None, _in("Bulk jobs", "Run on the Ray at HOST:PORT.")] = None
+
+
+@dataclass(frozen=True)
+class Style:
+    n: Annotated[int | None, typer.Option("-n", help="How many for each text (5).")] = None
+    novelty: Annotated[
+        Literal["low", "medium", "high"] | None, typer.Option(help="How many words change.")
+    ] = None
+    protect: Annotated[
+        list[str] | None, typer.Option(help="Words to keep as they are; may be repeated.")
+    ] = None
+    seed: Annotated[int | None, typer.Option(help="Another number gives other outputs.")] = None
+    check: Annotated[
+        bool | None, typer.Option(help="Check grammar and meaning (yes). Half are faulty without.")
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.n is not None and not 1 <= self.n <= 100:
+            raise SettingError(f"`n` is {self.n}. Give a whole number from 1 to 100.")
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer each field of a dataclass parameter as an option of its own."""
+    parameters = inspect.signature(command).parameters.values()
+    groups: dict[str, Any] = {
+        p.name: p.annotation for p in parameters if is_dataclass(p.annotation)
+    }
+    spread = [
+        inner.replace(kind=inner.KEYWORD_ONLY)
+        for p in parameters
+        for inner in (
+            inspect.signature(p.annotation).parameters.values() if p.name in groups else [p]
+        )
+    ]
+
+    @wraps(command)
+    def gathered(**values: Any) -> None:
+        made = {
+            name: group(**{field.name: values.pop(field.name) for field in fields(group)})
+            for name, group in groups.items()
+        }
+        command(**values, **made)
+
+    gathered.__signature__ = inspect.Signature(spread)  # type: ignore[attr-defined]
+    gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in spread}
+    return gathered

@@ -1,0 +1,110 @@
+"""Running a task whose results join their rows: for the eye, as JSON, in a table, or drawn."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import IO, Any, ClassVar
+
+from ..errors import SettingError
+from ..training.files import extension
+from .bulk.job import BAD_ROW, Job
+from .bulk.journal import check_target
+from .bulk.task import Task
+from .formats import format_of
+from .formats.base import Record, Source, unused
+from .formats.writing import TABLES, write_records
+from .options import Output, Spread
+from .terminal import note, printable
+
+MAX_PICTURES = 200
+
+Result = dict[str, Any]
+
+
+class Report:
+    """How a command shows a result. `keys` are a result's, and `columns` those of its `rows`."""
+
+    keys: ClassVar[list[str]]
+    columns: ClassVar[list[str]]
+
+    def lines(self, texts: list[str], result: Result) -> Iterable[str]:
+        raise NotImplementedError
+
+    def rows(self, result: Result) -> Iterable[Result]:
+        raise NotImplementedError
+
+    def warning(self, result: Result) -> str:
+        """What `lines` leave unsaid, for standard error."""
+        return "" if result["status"] == "ok" else f"  (status: {result['status']})"
+
+
+def output_format(output: Output, usual: str = "txt") -> str:
+    """That of the output's extension, or else the `usual` one."""
+    suffix = extension(output.path) if output.path else ""
+    named = "txt" if suffix in (".amr", ".penman") else format_of(output.path) if suffix else None
+    if output.json and named not in (None, "jsonl"):
+        raise SettingError(f"--json does not fit '{output.output}'. Name a .jsonl file.")
+    return "jsonl" if output.json else named or usual
+
+
+def _readable(
+    found: Iterable[tuple[Record, Any]], file: IO[bytes], job: Job, report: Report
+) -> None:
+    for record, result in found:
+        if result:
+            text = "\n".join(report.lines(job.source.texts_of(record), result))
+            file.write(f"{printable(text) if file.isatty() else text}\n".encode())
+            if not job.journal and (warning := report.warning(result)):
+                note(warning)
+            file.write(b"\n")
+
+
+def _joined(
+    found: Iterable[tuple[Record, Any]], names: dict[str, str], report: Report, is_table: bool
+) -> Iterator[Record]:
+    for record, result in found:
+        fault = {"status": BAD_ROW, "error": f"{record.line}: {record.fault}"}
+        if not result and not record.fields and isinstance(record.raw, str):
+            fault["error"] += f" It reads: {record.raw.strip()}"
+        for row in [fault] if not result else report.rows(result) if is_table else [result]:
+            added = {names[key]: row[key] for key in names if key in row}
+            if record.row:
+                yield record.extended(added)
+
+
+def run(
+    source: Source, task: Task, report: Report, output: Output, spread: Spread, html: Path | None
+) -> None:
+    """With `html`, each result must have a "picture"."""
+    format, pictures = output_format(output), list[str]()
+    if format not in ("txt", "jsonl", *TABLES):
+        raise SettingError(f"Only `augment` writes {format}. Name a table, .jsonl or .txt file.")
+    if html:
+        check_target(html, output.overwrite)
+        if html.suffix.lower() not in (".html", ".htm"):
+            raise SettingError(f"--html is '{html}'. Name a file that ends in .html.")
+    job = Job(source, task, source.texts_of, output)
+    if html and job.total > MAX_PICTURES:
+        raise SettingError(
+            f"--html draws up to {MAX_PICTURES} rows, not {job.total:,}. Give fewer."
+        )
+
+    def drawn(found: Iterable[tuple[Record, Any]]) -> Iterator[tuple[Record, Any]]:
+        for record, result in found:
+            pictures.extend([result.pop("picture")] if html and result else [])
+            yield record, result
+
+    with job.running():
+        found = drawn(job.results(spread))
+        with job.writing() as file:
+            if format == "txt":
+                _readable(found, file, job, report)
+            else:
+                keys = report.columns if format in TABLES else report.keys
+                keys = [*keys, "error"] if job.statuses[BAD_ROW] else keys
+                names = {key: unused(key, source.columns) for key in keys}
+                records, added = _joined(found, names, report, format in TABLES), [*names.values()]
+                write_records(records, file, source, format, added, escape=not output.raw_cells)
+            if html:
+                from .views import as_page
+
+                html.write_text(as_page(pictures), encoding="utf-8")

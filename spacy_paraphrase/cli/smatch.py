@@ -1,0 +1,104 @@
+"""The `smatch` command."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..errors import DataError, GraphError, SettingError
+from .bulk.journal import check_target
+from .formats.base import Source
+from .inputs import opened
+from .options import Html, Input, Json, Output
+from .reports import MAX_PICTURES
+from .terminal import note
+
+_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
+
+
+def _graphs(source: Source) -> Iterator[tuple[int, str]]:
+    """Each graph with its first line. One that is never closed ends where the next begins."""
+    lines, start, depth, gap = list[str](), 0, 0, False
+    for number, line in enumerate(source.lines(), 1):
+        is_gap = not line.strip() or line.lstrip().startswith("#")
+        if lines and line.lstrip().startswith("(") and (depth <= 0 or (gap and line[0] == "(")):
+            yield start, "".join(lines)
+            lines, depth = [], 0
+        if lines or not is_gap:
+            start, bare = start if lines else number, _STRING.sub("", "" if is_gap else line)
+            lines.append("\n" if is_gap else line)
+            depth += bare.count("(") - bare.count(")")
+        gap = is_gap
+    if lines:
+        yield start, "".join(lines)
+
+
+def _read(source: Source, line: int, text: str) -> Any:
+    from ..amr.triples import triples_of
+
+    try:
+        return triples_of(text)
+    except GraphError as error:
+        note(f"{source.name}, the graph from line {line}: {error} Its pair is left out.")
+        return None
+
+
+def _scores(matched: int, first: int, second: int) -> dict[str, float]:
+    shares = matched / first, matched / second, 2 * matched / (first + second)
+    return {n: round(x, 4) for n, x in zip(("precision", "recall", "f1"), shares, strict=True)}
+
+
+def _show(title: dict[str, int], scores: dict[str, float], as_json: bool) -> None:
+    figures = [f"{name} {x}" for name, x in title.items() if x]
+    figures += [f"{name} {x:.3f}" for name, x in scores.items()]
+    typer.echo(json.dumps(title | scores) if as_json else "  ".join(figures))
+
+
+def smatch(
+    predicted: Annotated[Path, typer.Argument(help="A PENMAN file, or - for standard input.")],
+    reference: Annotated[Path, typer.Argument(help="One with as many graphs, in that order.")],
+    each: Annotated[bool, typer.Option("--each", help="Also score each pair.")] = False,
+    exact: Annotated[bool, typer.Option("--exact", help="Prove each mapping the best.")] = False,
+    root: Annotated[bool, typer.Option(help="Count a triple for the graphs' tops.")] = True,
+    encoding: Annotated[str | None, typer.Option(help="Such as cp1252, if not Unicode.")] = None,
+    as_json: Json = False,
+    html: Html = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the HTML.")] = False,
+) -> None:
+    """Score the graphs of one PENMAN file against another's: precision, recall and F1."""
+    from ..amr.scoring import match
+    from ..training.cache import progress
+    from .views import as_page
+    from .views.graphs import draw_graphs
+
+    if html:
+        check_target(html, overwrite)
+    given = [Input(path, "txt", encoding=encoding) for path in (predicted, reference)]
+    with opened(given[0], Output()) as first, opened(given[1], Output()) as second:
+        counts = [sum(1 for _ in _graphs(source)) for source in (first, second)]
+        if counts[0] != counts[1] or not counts[0]:
+            raise DataError(
+                f"{first.name} holds {counts[0]} graphs and {second.name} {counts[1]}. "
+                "Give each sentence one graph in both, in the same order."
+            )
+        if html and counts[0] > MAX_PICTURES:
+            raise SettingError(f"--html draws up to {MAX_PICTURES} pairs. Give fewer.")
+        totals, scored, pictures = [0, 0, 0], 0, []
+        pairs = progress(zip(_graphs(first), _graphs(second), strict=True), "Scoring", counts[0])
+        for number, (left, right) in enumerate(pairs, 1):
+            if None in (graphs := [_read(first, *left), _read(second, *right)]):
+                continue
+            found, scored = match(*graphs, root=root, exact=exact), scored + 1
+            totals = [a + b for a, b in zip(totals, (found.matched, *found.sizes), strict=True)]
+            if each:
+                _show({"pair": number}, _scores(found.matched, *found.sizes), as_json)
+            if html:
+                pictures.append(draw_graphs([left[1], right[1]], ["", ""], found))
+    if not scored:
+        raise DataError("No pair could be scored; the lines above say why.")
+    _show({"pairs": scored, "left_out": counts[0] - scored}, _scores(*totals), as_json)
+    if html:
+        html.write_text(as_page(pictures), encoding="utf-8")
