@@ -19,7 +19,8 @@ from .prompts import Prompt
 from .reap import ReapNetwork
 from .rewriter import Rewriter
 
-_BATCH_ROWS = 40
+_BATCH_ROWS = 64
+_STEP = 16  # the export pads each input to a multiple of this, whatever else is in its batch
 
 
 class Hypothesis(NamedTuple):
@@ -47,11 +48,17 @@ def _hypothesis(codec: Codec, row: Row, ids: list[int], total: float) -> Hypothe
     return Hypothesis(codec.decode(ids, row.prompt.source), total / max(len(ids), 1), finished)
 
 
-def _batches(rows: Sequence[Row], beams: int, most: int, workers: int) -> Iterator[list[int]]:
-    """Indices of rows of equal lengths. Padding changes the rounding, and at times a word."""
+def _width(row: Row, step: int) -> int:
+    return -(-len(row.source) // step) * step
+
+
+def _batches(
+    rows: Sequence[Row], beams: int, most: int, workers: int, step: int = 1
+) -> Iterator[list[int]]:
+    """Indices of rows of equal widths. Other padding changes the rounding, and at times a word."""
     alike = defaultdict(list)
     for i, row in enumerate(rows):
-        alike[len(row.source), len(row.opening)].append(i)
+        alike[_width(row, step), len(row.opening)].append(i)
     size = max(1, min(most // beams, -(-len(rows) // workers)))
     for _, indices in sorted(alike.items(), reverse=True):
         yield from minibatch(indices, size)
@@ -169,21 +176,27 @@ class FastDecoder:
             return [spare if i is None else i for i in map(tokenizer.token_to_id, tokens)]
 
         pending: dict[int, Any] = {}
-        for batch in _batches(rows, beams, self.rows, self.threads):
+        for batch in _batches(rows, beams, self.rows, self.threads, _STEP):
+            width = min(_width(rows[batch[0]], _STEP), codec.positions)
+            sources = [spelt(rows[i].source) for i in batch]
             starts = [spelt([*forced, *rows[i].opening]) for i in batch]
+            if max(map(len, sources)) < width:
+                # CTranslate2 pads to the longest row, so add one that ends at once.
+                sources.append(spelt([codec.end] * width))
+                starts.append(spelt([*forced, codec.end]))
             results = self._translator().translate_batch(
-                [spelt(rows[i].source) for i in batch],
-                target_prefix=starts if starts[0] else None,
+                sources,
+                target_prefix=starts,
                 asynchronous=True,
                 beam_size=beams,
                 num_hypotheses=beams,
                 max_input_length=0,
                 min_decoding_length=len(forced),
-                max_decoding_length=codec.longest(len(rows[batch[0]].source)) + len(forced),
+                max_decoding_length=codec.longest(width) + len(forced),
                 return_scores=True,
                 return_end_token=True,
             )
-            pending.update(zip(batch, results, strict=True))
+            pending.update(zip(batch, results, strict=False))
         return [
             [
                 _hypothesis(codec, row, numbered(tokens[len(forced) :]), score * len(tokens))
