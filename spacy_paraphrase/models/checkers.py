@@ -11,8 +11,7 @@ from typing import Any
 
 import torch
 
-from .batching import speed_up
-from .deberta import check_supported
+from .deberta import check_supported, freeze
 from .embedder import MINILM
 from .hub import BaseModel
 from .network import one_thread, worker_count
@@ -79,7 +78,7 @@ def entailment_checker(base: BaseModel, device: torch.device) -> Checker:
     with torch.inference_mode(False), one_thread(), torch.random.fork_rng(devices=[]):
         model = base.load("AutoModelForSequenceClassification").eval().to(device)
         check_supported(model.config, base.name)
-        speed_up(model.deberta)
+        freeze(model)
     return Checker(model, base.tokenizer())
 
 

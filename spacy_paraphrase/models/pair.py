@@ -10,8 +10,8 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from .amr_inputs import stack
-from .batching import in_batches, speed_up
-from .deberta import check_supported, classify
+from .batching import in_batches
+from .deberta import check_supported, classify, freeze
 from .hub import BaseModel
 from .network import LazyNetwork, mixed_precision
 
@@ -65,9 +65,7 @@ class PairNetwork(LazyNetwork):
         return adapted
 
     def freeze(self, layers: Any) -> Any:
-        model = layers.merge_and_unload()
-        speed_up(model.deberta)
-        return model
+        return freeze(layers.merge_and_unload())
 
     def _ids(self, pairs: Sequence[tuple[str, str]]) -> list[list[int]]:
         return [self.tokenizer.encode(*pair).ids for pair in pairs]
