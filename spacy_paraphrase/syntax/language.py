@@ -8,8 +8,10 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
-from importlib import import_module
+from pathlib import Path
+from runpy import run_path
 
+import spacy.lang
 from spacy.lang.en.stop_words import STOP_WORDS
 
 _OTHERS = "af ca cs da de es et eu fi fr hr hu id it lt nb nl pl pt ro sk sl sq sv tl tr vi".split()
@@ -18,7 +20,9 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 @cache
 def _stop_lists() -> list[set[str]]:
-    return [import_module(f"spacy.lang.{code}.stop_words").STOP_WORDS for code in _OTHERS]
+    """Not imported, since that would set up each language's tokenizer, which takes seconds."""
+    folder = Path(spacy.lang.__file__).parent
+    return [run_path(str(folder / code / "stop_words.py"))["STOP_WORDS"] for code in _OTHERS]
 
 
 def is_english(text: str, is_known: Callable[[str], bool]) -> bool:
