@@ -59,10 +59,14 @@ def _readable(
 
 
 def _joined(
-    found: Iterable[tuple[Record, Any]], names: dict[str, str], report: Report, is_table: bool
+    found: Iterable[tuple[Record, Any]],
+    names: dict[str, str],
+    report: Report,
+    is_table: bool,
+    unit: str,
 ) -> Iterator[Record]:
     for record, result in found:
-        fault = {"status": BAD_ROW, "error": f"{record.line}: {record.fault}"}
+        fault = {"status": BAD_ROW, "error": f"{unit.capitalize()} {record.line} {record.fault}"}
         if not result and not record.fields and isinstance(record.raw, str):
             fault["error"] += f" It reads: {record.raw.strip()}"
         for row in [fault] if not result else report.rows(result) if is_table else [result]:
@@ -102,7 +106,8 @@ def run(
                 keys = report.columns if format in TABLES else report.keys
                 keys = [*keys, "error"] if job.statuses[BAD_ROW] else keys
                 names = {key: unused(key, source.columns) for key in keys}
-                records, added = _joined(found, names, report, format in TABLES), [*names.values()]
+                records = _joined(found, names, report, format in TABLES, source.unit)
+                added = list(names.values())
                 write_records(records, file, source, format, added, escape=not output.raw_cells)
             if html:
                 from .views import as_page

@@ -103,6 +103,13 @@ def test_a_file_that_cannot_be_read_says_why(tmp_path, name, data, message):
         read(tmp_path / name, data)
 
 
+def test_a_conll_copy_sets_new_punctuation_apart(tmp_path):
+    (path := tmp_path / "a.conll").write_text("ask O\nDr. O\nAnn B-PER\ntoday O\n")
+    with opened(Input(path), Output()) as source:
+        copy = source.copy(next(iter(source)), ("today, ask Dr. Ann", [(15, 18)]))
+    assert copy.raw == "today O\n, O\nask O\nDr. O\nAnn B-PER\n\n"
+
+
 _CELLS = st.lists(st.text("a'\"=+-@,; 1\n\x0b_", min_size=1).filter(str.strip), max_size=5)
 
 

@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -77,6 +78,15 @@ def test_ray_gives_the_plain_run_s_output_even_if_a_worker_is_killed(expected, m
     servers = [command for command in running.values() if "--node-ip-address" in command]
     assert servers and all("--node-ip-address=127.0.0.1" in command for command in servers)
     assert not any("dashboard.py" in command for command in running.values())
+
+
+def test_a_cluster_that_does_not_answer_is_an_error_at_once():
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{deaf.getsockname()[1]}"
+        command = [sys.executable, "-m", "spacy_paraphrase", "amr", "Go.", "--ray-address", address]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 1 and f"Cannot reach Ray at '{address}'" in done.stderr
 
 
 def fill_the_disk(cli, monkeypatch, writes):

@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import socket
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
@@ -11,6 +12,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 from unittest.mock import patch
+from urllib.parse import urlsplit
 
 from ...errors import ModelUnavailableError, ParaphraseError
 from .task import Task
@@ -19,7 +21,7 @@ from .workers import THREADS, Batch, cores, loaded, share
 # Rows go to the cluster from this machine, so it needs no shared disk. They go so many batches for
 # each actor at a time, which bounds the memory and makes loading the pipelines again negligible.
 _WINDOW = 256
-_RETRIES = 3
+_RETRIES, _PATIENCE = 3, 10
 _QUIET: dict[str, Any] = {"log_to_driver": False, "logging_level": logging.ERROR}
 
 
@@ -45,13 +47,20 @@ def _start_private(ray: Any) -> None:
         ray.init("local", num_cpus=cores(), include_dashboard=False, **_QUIET)
 
 
+def _join(ray: Any, address: str) -> None:
+    """Ray itself would wait for many minutes where nothing answers."""
+    if (place := urlsplit(f"//{address}")).port:
+        socket.create_connection((place.hostname, place.port), _PATIENCE).close()
+    ray.init(address, **_QUIET)
+
+
 @contextmanager
 def _connected(address: str | None) -> Iterator[Any]:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # it logs advice as errors
-    if not address:
-        os.environ.setdefault("RAY_worker_niceness", "0")  # or any busy program starves them
-        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # on any system: bind to loopback
+    os.environ.setdefault("RAY_worker_niceness", "0")  # or any busy program starves them
+    if not address or address.startswith(("127.", "localhost:", "[::1]")):
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # on any system: keep to loopback
     try:
         import ray.data
     except ImportError as error:
@@ -60,7 +69,7 @@ def _connected(address: str | None) -> Iterator[Any]:
         ) from error
     try:
         with redirect_stdout(sys.stderr):
-            ray.init(address, **_QUIET) if address else _start_private(ray)
+            _join(ray, address) if address else _start_private(ray)
     except (OSError, ValueError, RuntimeError) as error:
         raise ParaphraseError(
             f"Cannot reach Ray at '{address or 'local'}' ({error}). Give the HOST:PORT that "

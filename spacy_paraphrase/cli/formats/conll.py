@@ -4,7 +4,7 @@ A copy's entities keep their tags, so BIO, IOB1, BILOU and BIOES each stay what 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
@@ -62,6 +62,13 @@ def _sentence(text: str) -> _Sentence:
     )
 
 
+def _words(text: str, known: Container[str]) -> Iterator[str]:
+    """A source with no punctuation gives a paraphrase whose own is not set apart."""
+    for word in text.split():
+        bare = word if word.lower() in known else word.rstrip(",.;:?!") or word
+        yield from filter(None, [bare, word[len(bare) :]])
+
+
 class Conll(LabelledSource):
     format = "conll"
 
@@ -101,7 +108,7 @@ class Conll(LabelledSource):
                     own[0][old.tag] = f"B{tag[1:]}"
                 rows += own
                 continue
-            for word in new.text[start:end].split():
+            for word in _words(new.text[start:end], known):
                 rows.append(list(known.get(word.lower(), ["_"] * len(old.rows[0]))))
                 rows[-1][old.word], rows[-1][old.tag] = word, "O"
         for number, row in enumerate(rows, 1):
