@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,13 +11,13 @@ import typer
 from ..errors import SettingError
 from .bulk.job import Job
 from .bulk.task import Work
-from .formats.base import Record, Source
+from .formats.base import Record
 from .formats.docbin import pack, unpack
 from .formats.writing import write_records
 from .generate import Rewriting
-from .inputs import opened, with_file
+from .inputs import check_written_back, opened, with_file
 from .options import Input, Models, Output, Spread, Style, with_groups
-from .reports import Result, output_format
+from .reports import Result
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -63,17 +63,6 @@ class Augmenting(Rewriting):
         return work
 
 
-def check_written_back(source: Source, output: Output) -> None:
-    """Refuse an output that is not in the source's format."""
-    if output_format(replace(output, json=False), source.format) != source.format:
-        raise SettingError(
-            f"The output has the format of {source.name}, {source.format}. Give "
-            f"'{output.output}' the same extension."
-        )
-    if output.json and output.path:
-        raise SettingError("Here --json is for standard output. Leave it out, or --output.")
-
-
 @with_groups
 def augment(
     *,
@@ -86,8 +75,8 @@ def augment(
     spread: Spread,
 ) -> None:
     """Follow each example of training data with paraphrases that keep its labels and entities."""
-    with opened(with_file(given, file), output) as source:
-        check_written_back(source, output)
+    with opened(given := with_file(given, file), output) as source:
+        check_written_back(source, given, output)
         if output.json and source.format in ("spacy", "conll", "rasa"):
             raise SettingError(f"--json would lose the entities of {source.name}. Leave it out.")
         is_binary = source.format in ("xlsx", "spacy") and not output.json

@@ -3,7 +3,8 @@
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
-from itertools import islice
+from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,7 +12,6 @@ import typer
 
 from ..detection.limits import describe, fault
 from ..errors import ParaphraseWarning, SettingError
-from .augment import check_written_back
 from .bulk.job import Job
 from .bulk.task import Work
 from .bulk.workers import cores
@@ -19,7 +19,7 @@ from .compare import Detecting, Judging
 from .formats.base import Record, unused
 from .formats.jsonl import json_line
 from .formats.writing import TABLES, write_records
-from .inputs import opened, with_file
+from .inputs import check_written_back, opened, with_file
 from .options import Input, Models, Output, with_groups
 from .terminal import note, printable
 
@@ -50,22 +50,24 @@ class Grouping(Detecting):
 
 
 def _search(job: Job, texts: list[str]) -> Groups:
-    """The search asks for the same pairs each time, so a journal's scores can be played back."""
+    """The journal's results are [a digest of two texts, their score]."""
     from ..training.cache import progress
 
-    stored = iter(list(job.journal.results()) if job.journal else ())
+    known = dict(job.journal.results()) if job.journal else {}
 
-    def remember(score: Callable[[], list[Any]], count: int) -> list[Any]:
-        if not (scores := list(islice(stored, count))):
-            scores = score()
+    def remembering(scorer: Callable[[list[Any]], list[Any]], pairs: list[Any]) -> list[Any]:
+        keys = [sha256(json_line([a.text, b.text])).hexdigest()[:24] for a, b in pairs]
+        if new := {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in known}:
+            found = list(zip(new, scorer(list(new.values())), strict=True))
+            known.update(found)
             if job.journal:
-                job.journal.add(scores)
-        bar.update(count)
-        return scores
+                job.journal.add(found)
+        bar.update(len(pairs))
+        return [known[key] for key in keys]
 
     with progress(None, "Pairs compared", 0) as bar, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ParaphraseWarning)
-        groups = job.task.load(cores())([texts, remember]) if texts else []
+        groups = job.task.load(cores())([texts, lambda s: partial(remembering, s)]) if texts else []
     for warning in caught:
         note(str(warning.message))
     return groups
@@ -106,8 +108,8 @@ def dedupe(
     output: Output,
 ) -> None:
     """Print the groups of texts that mean the same. With --output, keep the first of each."""
-    with opened(with_file(given, file), output) as source:
-        check_written_back(source, output)
+    with opened(given := with_file(given, file), output) as source:
+        check_written_back(source, given, output)
         if mark and not (output.path and source.format in (*TABLES, "jsonl")):
             raise SettingError("--mark adds a column. Give a table or JSON Lines, and --output.")
 

@@ -10,8 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..errors import DataError, SettingError
-from .formats import FORMATS, format_of
-from .formats.base import MAX_CHARACTERS, TEXT_NAMES, Reading
+from ..training.files import extension
+from .formats import FORMATS, format_of, recognised
+from .formats.base import MAX_CHARACTERS, TEXT_NAMES, Reading, Source
 from .formats.labels import LabelledSource
 from .formats.plain import Arguments
 from .options import Input, Output
@@ -25,6 +26,22 @@ def with_file(given: Input, file: Path | None) -> Input:
     if file and given.input:
         raise SettingError(f"Both '{file}' and --input name the input. Give one.")
     return replace(given, input=file or given.input)
+
+
+def check_written_back(source: Source, given: Input, output: Output) -> None:
+    """Refuse an output whose extension is that of another format than the source's."""
+    if output.path and output.json:
+        raise SettingError("Here --json is for standard output. Leave it out, or --output.")
+    own = extension(given.input) if given.input else ""
+    if (
+        output.path
+        and extension(output.path) not in (own, "")
+        and format_of(output.path) != source.format
+    ):
+        raise SettingError(
+            f"The output has the format of {source.name}, {source.format}. Give "
+            f"'{output.output}' the same extension."
+        )
 
 
 def _reading(given: Input, names: Names) -> Reading:
@@ -78,6 +95,10 @@ def opened(
                 f"Cannot read {name} ({error.strerror}). Check the path, and the room in {folder}."
             ) from None
         format = format_of(path, given.format)
+        if format == "txt" and not given.format:
+            format = recognised(FORMATS[format](copy, name, reading))
+            if format != "txt":
+                note(f"{name} is read as {format}. For a text on each line, give --format txt.")
         if format == "txt" and (given.column or given.separator):
             format = "tsv"
         yield FORMATS[format](copy, name, reading)

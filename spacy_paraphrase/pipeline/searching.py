@@ -20,6 +20,7 @@ from .reading import Source, TextLike
 _CHUNK, _LISTED = 1024, 20
 
 Scores = list[float | None]
+Scorer = Callable[[list[tuple[Source, Source]]], Scores]
 
 
 class Collection:
@@ -48,13 +49,13 @@ class Collection:
 
 @dataclass
 class Search:
-    """`remember` is asked for each chunk's `count` scores, and may have them from a stopped run."""
+    """`remember` wraps the scoring of a chunk of pairs, to keep scores for a run that stops."""
 
     judge: Judge
     embedder: TextEmbedder
     candidates: int
     min_similarity: float
-    remember: Callable[[Callable[[], Scores], int], Scores] = lambda score, count: score()
+    remember: Callable[[Scorer], Scorer] = lambda scorer: scorer
 
     def __post_init__(self) -> None:
         check_range("candidates", self.candidates, 1, 1000)
@@ -67,12 +68,8 @@ class Search:
     def _accept(self, first: Collection, second: Collection, pairs: list[Pair]) -> Scores:
         """Each pair's score, if it reaches the threshold."""
         judge, sources = self.judge, ((first.sources[i], second.sources[j]) for i, j in pairs)
-
-        def judged(chunk: list[tuple[Source, Source]]) -> Scores:
-            return judge.scores(judge.compare(chunk))
-
-        chunks = minibatch(sources, _CHUNK)
-        scores = (s for chunk in chunks for s in self.remember(partial(judged, chunk), len(chunk)))
+        scorer = self.remember(lambda chunk: judge.scores(judge.compare(chunk)))
+        scores = (score for chunk in minibatch(sources, _CHUNK) for score in scorer(chunk))
         return [None if score is None or score < judge.threshold else score for score in scores]
 
     def groups(self, texts: Collection) -> list[list[int]]:

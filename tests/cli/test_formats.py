@@ -40,6 +40,11 @@ def workbook(**sheets):
     ("name", "data", "options"),
     [
         ("a.csv", CLEAN, {}),
+        ("a.txt", CLEAN, {}),
+        ("a.txt", "#1 ID\tText\n1\tGo, now.\n2\tCafé", {}),
+        ("a.txt", "Go, O\nnow. O\n\nCafé B-X", {}),
+        ("a", '{"text": "Go, now."}\n{"text": "Café"}', {}),
+        ("a.txt", "Go, now.\nCafé", {}),
         ("a.csv", 'id, "text"\n1, "Go, now."\n2, Café\n', {}),
         ("a.CSV", "\ufeffsep=;\r\nMy list\r\n\r\nID; TEXT \r\n1;Go, now.\r\n;\r\n2;Café", {}),
         ("a.csv", CLEAN.replace("\n", "\r"), {}),
@@ -121,6 +126,10 @@ def test_written_cells_are_no_formulas_and_read_back_whole(tmp_path_factory, tex
     for text in texts:
         write_rows([[text]], file := io.BytesIO(), separator, bare=False, escape=True)
         assert not re.match(rb'"?([=@]|[+-](?![1,]))', file.getvalue())
+
+
+def test_a_formula_that_was_never_computed_is_text(tmp_path):
+    assert read(tmp_path / "a.xlsx", workbook(a=[["text"], ["=) thanks"]])) == ["=) thanks"]
 
 
 def test_a_sheet_holds_any_text_or_refuses(tmp_path):

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from spacy_paraphrase.cli.bulk import journal
+from spacy_paraphrase.cli.bulk import journal, task
 from spacy_paraphrase.cli.bulk.workers import share
 
 COMMAND = ["amr", "-i", "in.txt", "-o", "out.jsonl", "--batch-size", "2"]
@@ -120,6 +120,13 @@ def test_changed_input_or_settings_are_noticed(cli, expected, monkeypatch):
     whole = expected(3)
     assert "differs from this one in: input" in cli(*COMMAND)[0] and RESULTS.stat().st_size
     assert cli(*COMMAND, "--restart")[0] == 0 and Path("out.jsonl").read_text() == whole
+
+
+def test_a_later_release_goes_on_with_the_job(cli, expected, monkeypatch):
+    whole = expected(6)
+    fill_the_disk(cli, monkeypatch, 2)
+    monkeypatch.setattr(task, "__version__", "99")
+    assert "from another release" in cli(*COMMAND)[2] and Path("out.jsonl").read_text() == whole
 
 
 def test_a_job_that_stopped_just_after_its_output_ends_well(cli, expected, monkeypatch):

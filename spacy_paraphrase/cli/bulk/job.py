@@ -55,9 +55,10 @@ class Job:
         if not self.journal:
             yield
         else:
-            reading = [self.source.format, *asdict(self.source.reading).values()]
-            identity = {"input": digest(self.source.path), "columns": self.source.texts}
-            identity |= {"reading": [reading[0], *reading[2:]], **self.task.identity()}
+            identity = asdict(self.source.reading) | self.task.identity()
+            identity |= {"input": digest(self.source.path), "format": self.source.format}
+            identity |= {"column": self.source.texts}
+            del identity["wanted"]
             with self.journal.opened(identity, self.output.restart):
                 if self.journal.done:
                     note(f"Going on from {self.journal.done:,} results in {self.journal.folder}")

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ...errors import UPGRADE, DataError, SettingError
+from ..terminal import note
 from .task import digest
 
 FORMAT_VERSION = 1
@@ -56,7 +57,7 @@ class Journal:
         """Holds the job's lock. The folder stays only if the job is unfinished and has results."""
         from filelock import FileLock, Timeout
 
-        if self.folder.is_file() or {path.name for path in self.folder.glob("*")} - set(_FILES):
+        if self.folder.is_file() or {path.name for path in self.folder.glob("[!.]*")} - set(_FILES):
             raise SettingError(f"'{self.folder}' is in the way. Move it, or name another output.")
         try:
             self.folder.mkdir(exist_ok=True)
@@ -103,7 +104,10 @@ class Journal:
             raise
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             raise DataError(f"The job in '{self.folder}' is damaged. Give --restart.") from None
-        if changed := [name for name in old if old[name] != identity.get(name)]:
+        changed = [name for name in old if old[name] != identity.get(name)]
+        if changed == ["release"]:
+            note("The results so far are from another release. To redo them, give --restart.")
+        elif changed:
             raise SettingError(
                 f"The unfinished job in '{self.folder}' differs from this one in: "
                 f"{', '.join(changed)}. Run it as it was, or give --restart to discard its results."

@@ -61,7 +61,7 @@ class Task:
         return self.prepare(nlp, threads)
 
     def identity(self) -> dict[str, Any]:
-        """All that the results depend on, apart from the items."""
+        """All that the results depend on. Journals hold these names, the class's too."""
         from ...models.weights import SHIPPED_FOLDER
 
         try:

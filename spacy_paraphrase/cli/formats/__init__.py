@@ -1,10 +1,13 @@
 """The files that the commands read and write. Each format turns a file into `Record`s."""
 
+import re
+from itertools import islice
 from pathlib import Path
 
 from ...errors import SettingError
 from ...training.files import extension
-from .conll import Conll
+from .base import Source
+from .conll import Conll, is_tagged
 from .delimited import Csv, Tsv
 from .docbin import Docs
 from .excel import Excel
@@ -32,3 +35,17 @@ def format_of(path: Path | None, named: str | None = None) -> str:
             "of them, or name an input's with --format."
         )
     return found
+
+
+def recognised(plain: Source) -> str:
+    """Tables and CoNLL are often named .txt, and a pipe has no name at all."""
+    top = [line.strip() for line in islice(filter(str.strip, plain.lines()), 20)]
+    if not top:
+        return "txt"
+    if re.fullmatch(r'\{\s*"[^"]+"\s*:.*\}', top[0]):
+        return "jsonl"
+    for format, separator in (("tsv", "\t"), ("csv", ",")):
+        names = top[0].split(separator)
+        if len(names) > 1 and max(len(x.split()) for x in names) < 3 and plain.reading.find(names):
+            return format
+    return "conll" if plain.reading.width == 1 and is_tagged(top) else "txt"

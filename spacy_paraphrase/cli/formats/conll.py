@@ -47,6 +47,13 @@ def _is_comment(line: str) -> bool:
     )
 
 
+def is_tagged(lines: list[str]) -> bool:
+    """Whether these lines, none of them blank, can only be CoNLL."""
+    rows = [_cells(line) for line in lines if not _is_comment(line)]
+    same = len(rows) > 2 and len({len(row) for row in rows}) == 1 and len(rows[0]) > 1
+    return same and all(_TAG.fullmatch(row[-1]) for row in rows) and "O" in (r[-1] for r in rows)
+
+
 def _sentence(text: str) -> _Sentence:
     lines = [line for line in text.split("\n") if line and not _is_comment(line)]
     rows = [_cells(line) for line in lines]

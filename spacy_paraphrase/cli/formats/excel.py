@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import islice
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from ...errors import DataError
 from ...training.delimited import HEADER_WITHIN
@@ -21,12 +21,32 @@ _NATIVE = int | float | datetime.date | datetime.time | datetime.timedelta | Non
 _Rows = Iterator[tuple[int, list[Any]]]
 
 
-def _filled(sheet: Any) -> _Rows:
+class _Sheet(NamedTuple):
+    """One sheet, opened twice."""
+
+    values: Any
+    formulas: Any
+
+    @property
+    def title(self) -> str:
+        return str(self.values.title)
+
+
+def _value(cell: Any, written: Any) -> Any:
+    """A formula that was never computed is most likely a text that starts with "="."""
     from openpyxl.utils.escape import unescape
 
-    sheet.reset_dimensions()  # some programs state too small a size, which would hide rows
-    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        cells = [unescape(value) if isinstance(value, str) else value for value in values]
+    never_computed = cell.value is None and cell.data_type == "n" and isinstance(written, str)
+    value = written if never_computed else cell.value
+    return unescape(value) if isinstance(value, str) else value
+
+
+def _filled(sheet: _Sheet) -> _Rows:
+    for view in sheet:
+        view.reset_dimensions()  # some programs state too small a size, which would hide rows
+    rows = zip(sheet.values.iter_rows(), sheet.formulas.iter_rows(values_only=True), strict=True)
+    for number, row in enumerate(rows, 1):
+        cells = list(map(_value, *row))
         while cells and not cell_text(cells[-1]).strip():
             cells.pop()
         if cells:
@@ -37,15 +57,16 @@ class Excel(Table):
     format, unit = "xlsx", "row"
 
     @contextmanager
-    def _workbook(self) -> Iterator[Any]:
+    def _sheets(self) -> Iterator[list[_Sheet]]:
         from openpyxl import load_workbook
 
         try:
-            with self.path.open("rb") as file:
+            with self.path.open("rb") as first, self.path.open("rb") as second:
                 with warnings.catch_warnings(action="ignore"):  # of styles that it would not keep
-                    book = load_workbook(file, read_only=True, data_only=True)
-                with closing(book):
-                    yield book
+                    values = load_workbook(first, read_only=True, data_only=True)
+                    formulas = load_workbook(second, read_only=True)
+                with closing(values), closing(formulas):
+                    yield list(map(_Sheet, values.worksheets, formulas.worksheets))
         except DataError:
             raise
         except Exception as error:  # openpyxl lets those of zip and XML through
@@ -53,7 +74,7 @@ class Excel(Table):
                 f"Cannot read {self.name} as a workbook ({error}). Save it as .xlsx or .csv."
             ) from None
 
-    def _header_in(self, sheet: Any) -> tuple[int, int] | None:
+    def _header_in(self, sheet: _Sheet) -> tuple[int, int] | None:
         """The last row before the data, and how many rows of title there are."""
         width = max((len(cells) for _, cells in _filled(sheet)), default=0)
         for above, (number, cells) in enumerate(islice(_filled(sheet), HEADER_WITHIN)):
@@ -62,9 +83,9 @@ class Excel(Table):
         return None
 
     def open(self) -> None:
-        with self._workbook() as book:
-            titles = [sheet.title for sheet in book.worksheets]
-            sheets = [s for s in book.worksheets if self.reading.sheet in (None, s.title)]
+        with self._sheets() as book:
+            titles = [sheet.title for sheet in book]
+            sheets = [s for s in book if self.reading.sheet in (None, s.title)]
             found = [sheet for sheet in sheets if self._header_in(sheet)]
             if not sheets or len(found) > 1:
                 raise DataError(f"{self.name} has the sheets {titles}. Name one with --sheet.")
@@ -78,8 +99,8 @@ class Excel(Table):
             self.notes.append(f"Only the sheet '{self.sheet}' is read.")
 
     def read(self) -> Iterator[Record]:
-        with self._workbook() as book:
-            for number, cells in _filled(book[self.sheet]):
+        with self._sheets() as book:
+            for number, cells in _filled(next(s for s in book if s.title == self.sheet)):
                 if number > self._start and (record := self.record(number, cells)):
                     yield record
 
