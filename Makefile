@@ -7,7 +7,7 @@ override DEMO_TEXT := $(value TEXT)
 export DEMO_TEXT
 unexport TEXT
 
-.PHONY: demo test lint setup check-install
+.PHONY: demo test lint setup bench check-install
 
 demo: $(READY)
 	@$(BIN)/python scripts/demo.py
@@ -20,6 +20,9 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: $(READY)
+	$(BIN)/python -m benchmarks "$${DATA:?Name the folder of test sets: make bench DATA=...}" --only "$$ONLY"
 
 check-install: $(READY)
 	$(BIN)/python scripts/check_install.py

@@ -31,10 +31,10 @@ def measure(texts: list[str], folder: Path, options: list[str]) -> tuple[float, 
 def main(
     data: Annotated[Path, typer.Argument(help="The data folder, with the sets in pairs/.")],
     size: Annotated[int, typer.Option(help="Lines in the larger file.")] = 2000,
-    words: Annotated[int, typer.Option(help="The most words in a line.")] = 9,
+    words: Annotated[int, typer.Option(help="The most words in a line.")] = 10,
     options: Annotated[str, typer.Option(help="More options for the command.")] = "",
 ) -> None:
-    distinct = sorted({case.source for case in all_cases(data, "dev")["questions"]})
+    distinct = sorted({case.source for cases in all_cases(data, "dev").values() for case in cases})
     texts = random.Random(0).sample([x for x in distinct if len(x.split()) <= words], size)
     with TemporaryDirectory() as folder:
         measure(texts[:1], Path(folder), options.split())  # caches the export

@@ -21,7 +21,7 @@ from .data import load
 T5 = BaseModel("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2")
 _T5_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
 _T5_BATCH = 8
-_WARM_UP = "The first call loads the models, so it is not timed."
+WARM_UP = "The first call loads the models, so it is not timed."
 
 
 def _peak_megabytes() -> float:
@@ -33,7 +33,7 @@ def ours(texts: list[str], check: bool = False) -> dict[str, float]:
     nlp = spacy.load("en_core_web_sm")
     nlp.add_pipe("reorder_sow")
     nlp.add_pipe("reap_paraphraser", config={"n": 5, "check": check})
-    nlp(_WARM_UP)
+    nlp(WARM_UP)
     docs, seconds = [nlp.make_doc(text) for text in texts], {}
     components: dict[str, Any] = dict(nlp.pipeline)
     for name, component in components.items():
@@ -48,26 +48,32 @@ def ours(texts: list[str], check: bool = False) -> dict[str, float]:
     }
 
 
-@torch.inference_mode()
-def t5(texts: list[str]) -> dict[str, float]:
-    """Every returned sequence counts as an output, copies and duplicates too."""
+def load_t5() -> Callable[[list[str]], list[str]]:
+    """Gives five outputs for each text of a batch."""
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
     folder = T5.fetch(_T5_FILES)
     tokenizer = AutoTokenizer.from_pretrained(folder)
     model = AutoModelForSeq2SeqLM.from_pretrained(folder, use_safetensors=True).eval()
 
-    def generate(batch: list[str]) -> int:
+    @torch.inference_mode()
+    def generate(batch: list[str]) -> list[str]:
         inputs = tokenizer([f"Paraphrase: {t}" for t in batch], padding=True, return_tensors="pt")
         longest = int(1.3 * inputs["input_ids"].shape[1])
         found = model.generate(
             **inputs, num_beams=5, num_return_sequences=5, max_new_tokens=longest
         )
-        return len(tokenizer.batch_decode(found, skip_special_tokens=True))
+        return list(tokenizer.batch_decode(found, skip_special_tokens=True))
 
-    generate([_WARM_UP])
+    generate([WARM_UP])
+    return generate
+
+
+def t5(texts: list[str]) -> dict[str, float]:
+    """Every returned sequence counts as an output, copies and duplicates too."""
+    generate = load_t5()
     texts, start = sorted(texts, key=len), time.perf_counter()
-    count = sum(generate(texts[i : i + _T5_BATCH]) for i in range(0, len(texts), _T5_BATCH))
+    count = sum(len(generate(texts[i : i + _T5_BATCH])) for i in range(0, len(texts), _T5_BATCH))
     return {"outputs a second": count / (time.perf_counter() - start), "peak MB": _peak_megabytes()}
 
 
@@ -81,7 +87,7 @@ def main(
     size: Annotated[int, typer.Option(help="Sentences from each test set.")] = 300,
 ) -> None:
     texts = [case.source for cases in load(data, "test", size).values() for case in cases]
-    _apart(ours, [_WARM_UP])  # caches the export
+    _apart(ours, [WARM_UP])  # caches the export
     rates = []
     systems: dict[str, Callable] = {"unchecked": ours, "checked": partial(ours, check=True)}
     for name, system in (systems | {T5.name: t5}).items():
