@@ -11,6 +11,7 @@ from ..syntax.words import fingerprint, pieces
 
 _NEGATIONS = frozenset("not n't no never none nobody nothing nowhere neither nor cannot".split())
 _CAPITALISED = re.compile(r"(?<=[\w,] )[^\W\d_]{2,}")
+_QUOTE = re.compile(r'(?<!\d)"')  # as against a mark of inches
 
 
 def _names(text: str) -> set[str]:
@@ -39,7 +40,7 @@ def fault(source: str, text: str, raw: str | None = None) -> str | None:
         "\ufffd" in text and "\ufffd" not in source
     ):
         return "literal_changed"
-    if text.count('"') != source.count('"'):
+    if text.count('"') != source.count('"') or (_QUOTE.search(text) and not _QUOTE.search(source)):
         return "quotes_changed"
     if set(find_numbers(text)) != set(find_numbers(source)):
         return "number_changed"

@@ -14,7 +14,10 @@ _FIRST_LETTER = re.compile(r"^([\"'(\[]*)([^\W\d_])")
 _BEFORE_A_CAPITAL = re.compile(r"""(?:^|[.?!:] |(?<!\w)")["'(\[]*$""")
 _ENDING = re.compile(rf"(?:\s*(?:{EMOJI}|{EMOTICON}|[.?!…:;,]))+$")
 _CLOSED = re.compile(r"[.?!…][\"')]+$")
-_LONE_QUOTE = re.compile(r'(?="|.*"$)("? ?)(.*?)( ?"?)', re.DOTALL)
+_AFTER_A_QUOTE = r"[\s.?!…,;:)\]]*"
+_LONE_QUOTE = re.compile(
+    rf'(?="|.*\D"{_AFTER_A_QUOTE}$)("? ?)(.*?)( ?"{_AFTER_A_QUOTE}| ?)', re.DOTALL
+)
 _MARK = re.compile(r"(?<=\S)( ?)([,;:?!]|\.(?= [A-Z]))(?= |$)")
 _CLITIC = re.compile(r"(?<=\w)( ?)(n't|'(?:s|re|ve|ll|d|m))\b", re.IGNORECASE)
 _SMALL = frozenset("a an the and or but of to in on at for by with from as".split())
@@ -95,6 +98,7 @@ def follow_punctuation(source: str, text: str) -> str:
     """End as the source does, and set punctuation off by spaces if the source does.
 
     A lone quotation mark at either edge belongs to a longer quotation, and stays at its edge.
+    After a digit it may mean inches, and moves with its number.
     """
     if source.count('"') == 1 and (edges := _LONE_QUOTE.fullmatch(source)):
         inner = follow_punctuation(edges[2], " ".join(text.replace('"', "").split()))

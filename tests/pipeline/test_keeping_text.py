@@ -46,6 +46,21 @@ def test_lower_case_stays_lower_case(nlp):
     assert found and all(p.text.islower() and p.text[-1].isalpha() for p in found)
 
 
+@pytest.mark.parametrize(
+    ("start", "end"), [('"', "."), ("", '."'), ("", '".'), ("", "”."), ("", '"!'), ("", '").')]
+)
+def test_a_lone_quotation_mark_stays_at_its_edge(nlp, start, end):
+    found = nlp(f"{start}The village came out in the morning to greet us{end}")._.paraphrases
+    shape = rf"{start}\w[\w ,]+\w{re.escape(end)}"
+    assert found and all(re.fullmatch(shape, p.text) for p in found)
+
+
+@pytest.mark.parametrize("end", ["", "."])
+def test_an_inch_mark_stays_with_its_number(nlp, end):
+    found = nlp(f'On Monday the carpenter cut the board to 12"{end}')._.paraphrases
+    assert found and all('12"' in p.text for p in found)
+
+
 def test_layout_and_typography_are_kept(nlp):
     doc = nlp("  We don’t open on Sundays.\n\n- The walk takes 5\u00a0minutes if you hurry.\n")
     assert doc._.paraphrases
