@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -33,7 +34,9 @@ def expected(cli, warm):
 def started(*options):
     """The command in a process of its own, once it has saved a batch."""
     command = [sys.executable, "-m", "spacy_paraphrase", *COMMAND, *options]
-    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+    # A shell's background jobs ignore SIGINT, and their children inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed)
     while not (RESULTS.exists() and RESULTS.stat().st_size):
         assert process.poll() is None, process.communicate()[1]
         time.sleep(0.01)
