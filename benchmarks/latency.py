@@ -12,18 +12,28 @@ from typing import Annotated, Any
 
 import spacy
 import typer
+from spacy.language import Language
+from spacy.tokens import Doc
 
 from .data import all_cases
 from .speed import WARM_UP, load_t5
 
 _COPIES = 8  # of a document's sentences, in the longer one
 _TOKENS = (20, 60, 100)
+_OURS = ["reorder_sow", "reap_paraphraser"]
 
 
 def seconds(work: Callable[..., Any], *arguments: Any) -> float:
     start = time.perf_counter()
     work(*arguments)
     return time.perf_counter() - start
+
+
+def reordering_seconds(nlp: Language, doc: Doc) -> float:
+    """With a new component, because one that has seen the clauses has their rules cached."""
+    reorderer = nlp.create_pipe("reorder_sow")
+    reorderer(nlp(WARM_UP, disable=_OURS))
+    return seconds(reorderer, doc)
 
 
 def main(
@@ -36,8 +46,8 @@ def main(
     nlp = spacy.load("en_core_web_sm")
     sentences = [doc for doc in nlp.pipe(usual[: 3 * _COPIES * size]) if len([*doc.sents]) == 1]
     texts = [doc.text for doc in sentences]
-    reorderer = nlp.add_pipe("reorder_sow")
-    nlp.add_pipe("reap_paraphraser")
+    for name in _OURS:
+        nlp.add_pipe(name)
     nlp(WARM_UP)
 
     command = [sys.executable, "-m", "spacy_paraphrase", "generate", texts[0]]
@@ -59,8 +69,8 @@ def main(
         docs = [nlp.make_doc(nlp.make_doc(text)[:length].text) for text in joined]
         for token in (token for doc in docs for token in doc[1:]):
             token.is_sent_start = False
-        parsed = nlp.pipe(docs, disable=["reorder_sow", "reap_paraphraser"])
-        spent = median(seconds(reorderer, doc) for doc in parsed)
+        parsed = nlp.pipe(docs, disable=_OURS)
+        spent = median(reordering_seconds(nlp, doc) for doc in parsed)
         orders = median(len(doc._.reorderings) for doc in docs)
         print(f"SOW, {length} tokens | {spent:.2f} s | {orders} orders")
 
