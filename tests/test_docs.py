@@ -18,6 +18,7 @@ def test_examples_run_and_print_what_is_shown(page, capsys):
     for code, shown in blocks:
         exec(code, namespace)
         printed = capsys.readouterr().out
+        # Lower-ranked outputs depend on how the processor rounds.
         assert not shown or printed.splitlines()[0] in shown
 
 
