@@ -19,9 +19,9 @@ from .rewriter import pad as pad
 
 BART = BaseModel("facebook/bart-base", "aadd2ab0ae0c8268c7c9693540e9904811f36177")
 
-# Ids run from common to rare. A sampled softmax scores these and the batch's own tokens.
-# It is faster, but leaves rare words too likely, so training must end with the full softmax.
-_COMMON_IDS = 8000
+# Ids run from common to rare. A sampled softmax scores the common ones, the batch's own, and one
+# in `_STRIDE` of the rest, which counts that many times. Without those, rare words grow too likely.
+_COMMON_IDS, _STRIDE = 8000, 16
 
 # Weights note the base that they were trained on. The shipped ones, known by their checksum, don't.
 _UNNOTED = {
@@ -60,6 +60,14 @@ def _digest(model: torch.nn.Module, adapted: list[str]) -> str:
         if name.rpartition(".")[2] in adapted
     ]
     return hashlib.sha256(b"".join(sorted(rows))).hexdigest()[:16]
+
+
+def _sample(size: int, own: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    """The ids to score, and how many each stands for. The batch's `own` decide which are drawn."""
+    ids = torch.arange(size, device=own.device)
+    weights = _STRIDE * ((ids + own.sum()) % _STRIDE == 0).float()
+    weights[:_COMMON_IDS] = weights[own] = 1
+    return ids[weights > 0], weights[weights > 0]
 
 
 class ReapNetwork(Rewriter):
@@ -144,8 +152,10 @@ class ReapNetwork(Rewriter):
 
     def forward(self, pairs: Pairs) -> torch.Tensor:
         """Each target's summed negative log-likelihood over the batch's mean target length."""
+        from peft.helpers import disable_input_dtype_casting
+
         model = self.seq2seq()
-        with mixed_precision(self):
+        with mixed_precision(self), disable_input_dtype_casting(self.layers):
             output, source, wanted = self.teach(pairs)
         real = wanted != self.codec.pad
         states = output.last_hidden_state[:, -wanted.shape[1] :][real].float()
@@ -154,7 +164,9 @@ class ReapNetwork(Rewriter):
         table, labels = model.lm_head.weight, wanted[real]
         bias = getattr(model, "final_logits_bias", table.new_zeros(1, len(table)))
         if self.training and self.sampled_softmax:
-            common = torch.arange(min(_COMMON_IDS, len(table)), device=self.device)
-            scored = torch.cat([common, source.flatten(), labels]).unique()
-            table, bias, labels = table[scored], bias[:, scored], torch.searchsorted(scored, labels)
-        return by_example(cross_entropy(states @ table.T + bias, labels, reduction="none"), real)
+            scored, weights = _sample(len(table), torch.cat([source.flatten(), labels]))
+            table, bias = table[scored], bias[:, scored] + weights.log()
+            labels = torch.searchsorted(scored, labels)
+        with mixed_precision(self):
+            logits = states @ table.T
+        return by_example(cross_entropy(logits.float() + bias, labels, reduction="none"), real)
