@@ -37,7 +37,7 @@ def main(
     distinct = sorted({case.source for cases in all_cases(data, "dev").values() for case in cases})
     texts = random.Random(0).sample([x for x in distinct if len(x.split()) <= words], size)
     with TemporaryDirectory() as folder:
-        measure(texts[:1], Path(folder), options.split())  # caches the export
+        measure(texts[:1], Path(folder), options.split())  # downloads the models
         figures = []
         for count in (size // 10, size):
             figures.append(measure(texts[:count], Path(folder), options.split()))

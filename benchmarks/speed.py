@@ -87,7 +87,6 @@ def main(
     size: Annotated[int, typer.Option(help="Sentences from each test set.")] = 300,
 ) -> None:
     texts = [case.source for cases in load(data, "test", size).values() for case in cases]
-    _apart(ours, [WARM_UP])  # caches the export
     rates = []
     systems: dict[str, Callable] = {"unchecked": ours, "checked": partial(ours, check=True)}
     for name, system in (systems | {T5.name: t5}).items():

@@ -32,7 +32,7 @@ def download(pipeline: PipelineOption = DEFAULT_PIPELINE) -> None:
     *_, detector = (component(nlp, factory) for factory in FACTORIES)
     for base in dict.fromkeys(use.base for use in base_model_uses(nlp)):
         typer.echo(f"{base.name}: {base.fetch(FILES)}")
-    nlp(_SENTENCES[0])  # which makes the fast model, and shows that all of them load
+    nlp(_SENTENCES[0])  # which shows that all of them load
     detector.find_duplicates(_SENTENCES)
     note("All models are ready.")
 

@@ -21,8 +21,19 @@ from .protection import Anchor
 from .relations import Relations
 from .sentences import Sentence
 
-_OWN_WEIGHT = 0.25
+_OWN_WEIGHT, _NEAR_COPY_WEIGHT = 0.25, 0.5
+_REORDERED = 0.7  # the tau from which an order is really different
 _LONGEST_SHOWN = 16  # characters of a literal; a longer one is hidden from the start
+
+
+class Draft(NamedTuple):
+    """An output as REAP writes it, before it is put into its source's style."""
+
+    request: Request
+    output: Hypothesis
+
+    def reworded(self, text: str) -> "Draft":
+        return Draft(self.request, self.output._replace(text=plain(text)))
 
 
 @dataclass(frozen=True)
@@ -33,6 +44,15 @@ class Candidate:
     starts: list[int]
     tau: float
     appeal: float  # the score without REAP's own probability
+    draft: Draft
+
+    @property
+    def text(self) -> str:
+        return self.paraphrase.text
+
+    @property
+    def is_reordered(self) -> bool:
+        return self.tau <= _REORDERED
 
     def _with(self, **changes: Any) -> "Candidate":
         return replace(self, paraphrase=replace(self.paraphrase, **changes))
@@ -41,6 +61,9 @@ class Candidate:
         """REAP's own probability favours copying, so beside the critic's it only breaks ties."""
         own = self.paraphrase.score / self.appeal if self.appeal else 0
         return self._with(score=round(self.appeal * quality * own**_OWN_WEIGHT, 3))
+
+    def as_near_copy(self) -> "Candidate":
+        return self._with(score=round(self.paraphrase.score * _NEAR_COPY_WEIGHT, 3))
 
     def judged(self, meaning: float) -> "Candidate":
         score = self.paraphrase.score * meaning
@@ -109,7 +132,9 @@ class Examiner:
         appeal = (1 + compliance) / 2 * (0.75 + 0.25 * change)
         score = math.exp(output.score) * appeal
         found = Paraphrase(placed.text, round(score, 3), list(request.order), round(compliance, 3))
-        return Candidate(found, placed.starts, tau, appeal)
+        return Candidate(
+            found, placed.starts, tau, appeal, Draft(request, output._replace(text=raw))
+        )
 
     def _deeper_fault(self, raw: str, text: str) -> str | None:
         if self.mood.differs(raw):

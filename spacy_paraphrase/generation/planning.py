@@ -16,6 +16,7 @@ from .settings import Settings
 # Merits are log-probabilities, and these are worth so much of one:
 _VARIETY = 2.0  # a unit of tau from the orders already chosen, up to _FAR
 _SEED = 1.0  # the most that the seed can add
+_LARGE, _LARGE_TAU = 1.5, 0.65  # a large move, which REAP realises as often as a small one
 _FAR = 0.6
 _MIN_SOURCE_MERIT = -0.5  # the source order is always safe, however ready the sentence is to move
 
@@ -33,6 +34,10 @@ class Choice(NamedTuple):
 class Request(NamedTuple):
     order: list[int]
     novelty: Novelty
+
+    @property
+    def moves(self) -> bool:
+        return self.order != sorted(self.order)
 
 
 def unbroken(reorderings: Sequence[Reordering], glued: set[int]) -> list[Reordering]:
@@ -80,6 +85,7 @@ def plan(sentence: Span, choices: Sequence[Choice], settings: Settings) -> list[
     ranked, text = [], sentence.text
     for order, merit in choices:
         levels = _FOR_SOURCE_ORDER if order == sorted(order) else _FOR_NEW_ORDER
+        merit += _LARGE * (kendall_tau(order, sorted(order)) <= _LARGE_TAU)
         for level, cost in ({settings.novelty: 0.0} if settings.novelty else levels).items():
             luck = zlib.crc32(f"{settings.seed} {text} {order} {level}".encode()) / 2**32
             ranked.append((merit - cost + _SEED * luck, Request(order, level)))

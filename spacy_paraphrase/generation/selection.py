@@ -1,32 +1,50 @@
-"""Choosing candidates that are good, and unlike one another."""
+"""Choosing candidates that are good, and unlike their source and one another."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from ..syntax.words import pieces
 from .candidates import Candidate
 
+NEAR = 0.62  # the likeness from which a text is a near copy
 _LIKENESS = 0.4  # what it costs to equal a chosen candidate
 _FIRST_REORDERING = 0.15  # what it is worth to be the first with a really different order
-_REORDERED = 0.7
 
 
-def _bigrams(candidate: Candidate) -> set[tuple[str, str]]:
-    return set(pairwise(["", *pieces(candidate.paraphrase.text), ""]))
+@lru_cache(maxsize=4096)
+def _bigrams(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(["", *pieces(text), ""]))
 
 
-def choose(pool: Sequence[Candidate], chosen: Sequence[Candidate], count: int) -> list[Candidate]:
-    """Up to `count` more from the pool, by maximal marginal relevance."""
-    waiting = [(candidate, _bigrams(candidate)) for candidate in pool]
-    taken = [(candidate, _bigrams(candidate)) for candidate in chosen]
+def likeness(text: str, others: Sequence[str]) -> float:
+    """The largest share of word pairs that the text has in common with one of the others."""
+    own = _bigrams(text)
+    return max((len(own & other) / len(own | other) for other in map(_bigrams, others)), default=0)
 
-    def worth(entry: tuple[Candidate, set]) -> float:
-        candidate, own = entry
-        likeness = max((len(own & other) / len(own | other) for _, other in taken), default=0)
-        first = taken and candidate.tau <= _REORDERED < min(other.tau for other, _ in taken)
-        return candidate.paraphrase.score - _LIKENESS * likeness + _FIRST_REORDERING * bool(first)
 
-    for _ in range(min(count, len(waiting))):
-        taken.append(max(waiting, key=worth))
-        waiting.remove(taken[-1])
-    return [candidate for candidate, _ in taken[len(chosen) :]]
+def choose(
+    pool: Sequence[Candidate], chosen: Sequence[Candidate], count: int, source: str | None = None
+) -> list[Candidate]:
+    """Up to `count` more from the pool, by maximal marginal relevance.
+
+    With a `source`, near copies of it or of a chosen text are left, except a first reordering.
+    """
+    waiting, taken = list(pool), list(chosen)
+
+    def is_first(candidate: Candidate) -> bool:
+        return candidate.is_reordered and not any(other.is_reordered for other in taken)
+
+    def worth(candidate: Candidate) -> float:
+        cost = _LIKENESS * likeness(candidate.text, [other.text for other in taken])
+        bonus = _FIRST_REORDERING * bool(taken and is_first(candidate))
+        return candidate.paraphrase.score - cost + bonus
+
+    for _ in range(count):
+        if source is not None:
+            known = [source, *(other.text for other in taken)]
+            waiting = [c for c in waiting if is_first(c) or likeness(c.text, known) < NEAR]
+        if waiting:
+            taken.append(max(waiting, key=worth))
+            waiting.remove(taken[-1])
+    return taken[len(chosen) :]

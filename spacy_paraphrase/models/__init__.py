@@ -1,1 +1,1 @@
-"""Torch modules, their Thinc architectures, weight files and the CTranslate2 export."""
+"""Torch modules, their Thinc architectures, weight files and the decoders."""

@@ -9,6 +9,7 @@ import torch
 
 from .devices import batch_plan
 from .network import one_thread, worker_count
+from .quantised import int8_layer, linear
 
 _In = TypeVar("_In", bound=Sized)
 _Out = TypeVar("_Out")
@@ -45,13 +46,18 @@ class _OneDnnLinear(torch.nn.Module):
         return products.unflatten(0, states.shape[:-1])
 
 
-def speed_up(module: torch.nn.Module) -> None:
-    """Move linear layers to oneDNN, for inference only. They stay float32.
+def speed_up(module: torch.nn.Module, int8: bool = False) -> None:
+    """Move linear layers to oneDNN, for inference only. Without `int8`, they stay float32.
 
     torch's default, MKL, leaves AVX-512 unused on AMD processors, where it runs half as fast.
     """
-    if torch.backends.cpu.get_cpu_capability() == "AVX512" and torch.backends.mkldnn.is_available():
-        for parent in list(module.modules()):
-            for name, child in parent.named_children():
-                if type(child) is torch.nn.Linear and child.weight.is_cpu:
+    wide = (
+        torch.backends.cpu.get_cpu_capability() == "AVX512" and torch.backends.mkldnn.is_available()
+    )
+    for parent in list(module.modules()):
+        for name, child in parent.named_children():
+            if type(child) is torch.nn.Linear and child.weight.is_cpu:
+                if int8 and int8_layer():
+                    setattr(parent, name, linear(child.weight, child.bias, int8))
+                elif wide:
                     setattr(parent, name, _OneDnnLinear(child))

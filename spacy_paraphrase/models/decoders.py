@@ -1,4 +1,4 @@
-"""Two ways to run REAP that give the same text: CTranslate2 for CPUs, torch for the rest."""
+"""What a decoder is asked, and beam search in torch or in CTranslate2, which give the same text."""
 
 import multiprocessing
 import os
@@ -31,9 +31,41 @@ class Hypothesis(NamedTuple):
     finished: bool
 
 
+class Task(NamedTuple):
+    """Prompts for one sentence, and the number of outputs wanted for each.
+
+    A decoder may steer away from the source and the `known` outputs, with a `pressure` from 0 to 1.
+    """
+
+    prompts: Sequence[Prompt]
+    copies: int
+    known: Sequence[str] = ()
+    pressure: float = 0.5
+
+
 class Decoder(Protocol):
+    def write(self, tasks: Sequence[Task]) -> list[list[Hypothesis]]:
+        """For each task, each prompt's outputs in turn, equally many and `copies` at least."""
+
+
+class _BeamSearch:
     def __call__(self, prompts: Sequence[Prompt], beams: int) -> list[list[Hypothesis]]:
         """For each prompt, `beams` hypotheses, best first."""
+        raise NotImplementedError
+
+    def write(self, tasks: Sequence[Task]) -> list[list[Hypothesis]]:
+        """A search finds known outputs again, so it is made wider where there are some."""
+        found: list[list[Hypothesis]] = [[] for _ in tasks]
+        by_beams = defaultdict(list)
+        for own, task in zip(found, tasks, strict=True):
+            for prompt in task.prompts:
+                by_beams[task.copies * (2 if task.known and task.pressure else 1)].append(
+                    (own, prompt)
+                )
+        for beams, rows in by_beams.items():
+            for (own, _), outputs in zip(rows, self([x for _, x in rows], beams), strict=True):
+                own += outputs
+        return found
 
 
 class Row(NamedTuple):
@@ -42,7 +74,7 @@ class Row(NamedTuple):
     opening: list[int]  # the output's first tokens
 
 
-def _hypothesis(codec: Codec, row: Row, ids: list[int], total: float) -> Hypothesis:
+def hypothesis(codec: Codec, row: Row, ids: list[int], total: float) -> Hypothesis:
     """`ids` start after the decoder's prefix and include the end token, if it was reached."""
     finished = ids[-1:] == [codec.end] and len(ids) <= codec.longest(len(row.source))
     return Hypothesis(codec.decode(ids, row.prompt.source), total / max(len(ids), 1), finished)
@@ -64,18 +96,18 @@ def _batches(
         yield from minibatch(indices, size)
 
 
-def _rows(codec: Codec, prompts: Sequence[Prompt]) -> list[Row]:
+def rows_of(codec: Codec, prompts: Sequence[Prompt]) -> list[Row]:
     return [Row(prompt, codec.encode(prompt), codec.opening(prompt)) for prompt in prompts]
 
 
-class TorchDecoder:
+class TorchDecoder(_BeamSearch):
     """Runs the network itself, on its own device."""
 
     def __init__(self, network: Rewriter) -> None:
         self.network = network
 
     def __call__(self, prompts: Sequence[Prompt], beams: int) -> list[list[Hypothesis]]:
-        rows = _rows(self.network.codec, prompts)
+        rows = rows_of(self.network.codec, prompts)
         found: dict[int, list[Hypothesis]] = {}
         for batch in _batches(rows, beams, *batch_plan(self.network.device, _BATCH_ROWS, 1)):
             found.update(zip(batch, self.search([rows[i] for i in batch], beams), strict=True))
@@ -118,7 +150,7 @@ class TorchDecoder:
         for i, ids in enumerate(output.sequences[:, len(codec.prefix) :].tolist()):
             ids = ids[: ids.index(codec.end) + 1] if codec.end in ids else ids
             total = float(scores[i, : len(ids) - len(rows[0].opening)].sum())
-            found.append(_hypothesis(codec, rows[i // beams], ids, total))
+            found.append(hypothesis(codec, rows[i // beams], ids, total))
         return found
 
 
@@ -137,7 +169,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_leave_inherited)
 
 
-class FastDecoder:
+class FastDecoder(_BeamSearch):
     """Runs the export with one single-threaded worker for each of `threads` cores (0: up to 8).
 
     It runs on the network's GPU instead, if that is one that CTranslate2 can use.
@@ -165,7 +197,7 @@ class FastDecoder:
 
     def __call__(self, prompts: Sequence[Prompt], beams: int) -> list[list[Hypothesis]]:
         codec = self.network.codec
-        rows, tokenizer = _rows(codec, prompts), codec.tokenizer
+        rows, tokenizer = rows_of(codec, prompts), codec.tokenizer
         forced = codec.prefix[1:]  # the export supplies the first itself
         spare = tokenizer.get_vocab_size()  # T5's embeddings have more rows than it has tokens
 
@@ -199,7 +231,7 @@ class FastDecoder:
             pending.update(zip(batch, results, strict=False))
         return [
             [
-                _hypothesis(codec, row, numbered(tokens[len(forced) :]), score * len(tokens))
+                hypothesis(codec, row, numbered(tokens[len(forced) :]), score * len(tokens))
                 for tokens, score in zip(result.hypotheses, result.scores, strict=True)
             ]
             for row, result in ((row, pending[i].result()) for i, row in enumerate(rows))

@@ -38,11 +38,11 @@ class Judges:
             if (value := getattr(self, name)) is not None and not 0 <= value <= 1:
                 raise SettingError(f"`{name}` is {value!r}. Give a number from 0 to 1.")
 
-    def _meaning(self, nlp: Language, threads: int, device: torch.device) -> Check:
+    def _meaning(self, nlp: Language, threads: int, device: torch.device, int8: bool) -> Check:
         if self.name != DETECTOR:
             floor = MIN_ENTAILMENT if self.min_meaning is None else self.min_meaning
-            checker = entailment_checker(self.base, device)
-            return Check(lambda groups: checker.both_ways(groups, floor, threads), floor)
+            checker = entailment_checker(self.base, device, int8)
+            return Check(lambda groups: checker.both_ways(groups, threads), floor)
         own = pipes_made_by(nlp, {DETECTOR})
         if not own and self._detector is None:
             self._detector = nlp.create_pipe(DETECTOR, "meaning_judge", config={"threads": threads})
@@ -66,11 +66,11 @@ class Judges:
             '`spacy-paraphrase assemble` wrote, or set `critic` to "default" or a weight file.'
         )
 
-    def checks(self, nlp: Language, threads: int, device: torch.device) -> Checks:
-        meaning = self._meaning(nlp, threads, device)
+    def checks(self, nlp: Language, threads: int, device: torch.device, int8: bool) -> Checks:
+        meaning = self._meaning(nlp, threads, device, int8)
         if self.critic is None:
             return Checks(None, meaning)
-        critic = critic_checker(self.base, self._critic_weights(nlp, self.critic), device)
+        critic = critic_checker(self.base, self._critic_weights(nlp, self.critic), device, int8)
         quality = Check(lambda groups: critic.one_way(groups, threads), self.min_quality)
         return Checks(quality, meaning)
 

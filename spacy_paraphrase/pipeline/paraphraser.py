@@ -20,6 +20,8 @@ from ..generation.search import shipped_search
 from ..generation.sentences import Sentence, find_sentences
 from ..generation.settings import MAX_TOKENS, Settings, check_range
 from ..models.architectures import network_of, pinned
+from ..models.branching import BranchingDecoder
+from ..models.codecs import BartCodec
 from ..models.decoders import Decoder, FastDecoder, TorchDecoder
 from ..models.pair import NLI
 from ..models.paper_reap import PaperReapNetwork
@@ -229,13 +231,12 @@ class Paraphraser(OrderingPipe):
     def _run(self, jobs: Sequence[Job], check: bool) -> None:
         if any(job.missing for job in jobs):
             network = self.network
-            checks = (
-                self.judges.checks(self.nlp, self.threads, network.device) if check else Checks()
-            )
+            running = self.threads, network.device, self.precision == "int8"
+            checks = self.judges.checks(self.nlp, *running) if check else Checks()
             run(jobs, self._decoder(), network.codec, checks)
 
     def _decoder(self) -> Decoder:
-        """With "auto", torch serves a GPU, and a network in training: its export would not last."""
+        """With "auto", torch serves a GPU, and a network in training, which keeps changing."""
         network = self.network
         if isinstance(network, PaperReapNetwork):
             sampler = SamplingDecoder(network, network.top_k, self.settings.seed)
@@ -243,6 +244,8 @@ class Paraphraser(OrderingPipe):
         needs_torch = network.layers is not None or network.device.type != "cpu"
         if self.backend == "torch" or (self.backend == "auto" and needs_torch):
             return TorchDecoder(network)
+        if self.backend == "auto" and isinstance(network.codec, BartCodec):
+            return BranchingDecoder(network, self.precision == "int8", self.threads)
         return FastDecoder(network, self.precision, self.threads)
 
     def training_items(self, doc: Doc) -> list[Any]:

@@ -15,8 +15,8 @@ def test_the_fast_pass_equals_transformers(tiny_deberta, length):
     ids = torch.randint(5, 5000, (3, length), generator=torch.Generator().manual_seed(0))
     real = torch.arange(length) < torch.tensor([[length], [length // 2], [1]])
     wanted = model(input_ids=ids, attention_mask=real.long()).logits
-    assert torch.allclose(classify(model, ids, real), wanted, atol=1e-4)
-    assert torch.allclose(classify(freeze(model), ids, real), wanted, atol=1e-4)
+    assert torch.allclose(classify(model, (ids, real)), wanted, atol=1e-4)
+    assert torch.allclose(classify(freeze(model), (ids, real)), wanted, atol=1e-4)
 
 
 def test_another_kind_of_base_model_is_refused():

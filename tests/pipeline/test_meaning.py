@@ -19,7 +19,7 @@ def paraphraser_with(**config):
 def test_entailment_must_hold_in_both_directions():
     texts = ["On Monday a tall man left.", "A man left on Monday.", "A tall man stayed on Monday."]
     group = ("A tall man left on Monday.", texts)
-    ((same, vaguer, opposite),) = entailment_checker(NLI, CPU).both_ways([group], 0, 1)
+    ((same, vaguer, opposite),) = entailment_checker(NLI, CPU).both_ways([group], 1)
     assert same > 0.9 and max(vaguer, opposite) < 0.2
 
 
@@ -28,6 +28,18 @@ def test_the_critic_prefers_a_sound_rewrite_to_a_scrambled_one():
     scrambled = "On Saturday the protests, the mayor opened despite the new library."
     ((high, low),) = critic_checker(NLI, "default", CPU).one_way([(TEXT, [sound, scrambled])], 1)
     assert high > 0.8 and low < 0.2
+
+
+def test_int8_scores_are_close_to_float32_and_independent_of_other_groups():
+    words = TEXT.split()
+    groups = [(" ".join(words[i:]), [" ".join(words[j:]) for j in range(i + 1)]) for i in range(9)]
+    exact, quick = (critic_checker(NLI, "default", CPU, int8) for int8 in (False, True))
+    found = quick.one_way(groups, 2)
+    assert found == [quick.one_way([group], 1)[0] for group in groups]
+    errors = [
+        abs(a - b) for a, b in zip(sum(found, []), sum(exact.one_way(groups, 1), []), strict=True)
+    ]
+    assert sum(errors) / len(errors) < 0.03
 
 
 def test_meaning_is_given_when_it_was_checked(nlp, parser):

@@ -1,0 +1,79 @@
+"""Linear layers in 8-bit integers, whose output for a row does not depend on the other rows.
+
+torch's own dynamic quantisation has one scale for a whole batch. Here each row has its own, and
+sums of integers are exact in any order. torch has no public integer product, so each of its two
+private ones is tried before it is trusted.
+"""
+
+from functools import cache
+
+import torch
+from torch import Tensor
+
+
+class _Vnni(torch.nn.Module):
+    """For processors with AVX-512 VNNI."""
+
+    limit = 127
+
+    def __init__(self, weight: Tensor, bias: Tensor) -> None:
+        super().__init__()
+        self.steps, self.bias = weight.abs().amax(1).clamp(min=1e-12) / self.limit, bias.clone()
+        self.whole = self.arranged((weight / self.steps[:, None]).round().to(torch.int8))
+
+    def arranged(self, whole: Tensor) -> Tensor:
+        return whole.T
+
+    def product(self, rows: Tensor) -> Tensor:
+        return torch._int_mm(rows, self.whole).float().mul_(self.steps)
+
+    def forward(self, states: Tensor) -> Tensor:
+        rows = states.reshape(-1, states.shape[-1])
+        step = rows.abs().amax(1, keepdim=True).clamp_(min=1e-12).div_(127)
+        sums = self.product(rows.mul(step.reciprocal()).round_().to(torch.int8))
+        return torch.addcmul(self.bias, sums, step, out=sums).view(*states.shape[:-1], -1)
+
+
+class _Avx2(_Vnni):
+    """Its inputs are unsigned, and two products must fit in 16 bits."""
+
+    limit = 63
+
+    def arranged(self, whole: Tensor) -> Tensor:
+        self.zeros = torch.zeros(len(whole), dtype=torch.long)
+        return torch.ops.onednn.qlinear_prepack(whole, None)
+
+    def product(self, rows: Tensor) -> Tensor:
+        inputs, weights = (
+            (rows.view(torch.uint8) ^ 128, 1.0, 128),
+            (self.whole, self.steps, self.zeros),
+        )
+        output = 1.0, 0, torch.float32
+        return torch.ops.onednn.qlinear_pointwise(*inputs, *weights, None, *output, "none", [], "")
+
+
+@cache
+def int8_layer() -> type[_Vnni] | None:
+    """The kind that is fast and exact on this processor, if one is."""
+    if torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512"):
+        has_vnni = getattr(torch.cpu, "_is_vnni_supported", bool)()
+        for kind in (
+            (_Vnni, _Avx2) if has_vnni and torch.backends.mkldnn.is_available() else [_Avx2]
+        ):
+            ones = torch.ones(64, 256)
+            try:
+                if (kind(ones, torch.zeros(64))(ones) - 256).abs().max() < 0.01:
+                    return kind
+            except (AttributeError, RuntimeError, TypeError):
+                continue
+    return None
+
+
+@torch.no_grad()
+def linear(weight: Tensor, bias: Tensor, int8: bool) -> torch.nn.Module:
+    """For inference. It is float32 on a GPU, and on a processor that has no fast int8."""
+    if int8 and weight.is_cpu and (kind := int8_layer()):
+        return kind(weight, bias)
+    layer = torch.nn.Linear(weight.shape[1], len(weight), device="meta")
+    layer.weight, layer.bias = (torch.nn.Parameter(x.detach(), False) for x in (weight, bias))
+    return layer

@@ -1,0 +1,70 @@
+"""The shipped REAP through the decoder that CPUs use by default."""
+
+from itertools import permutations
+
+import pytest
+from sacrebleu import sentence_bleu
+
+from spacy_paraphrase.models.branching import BranchingDecoder
+from spacy_paraphrase.models.decoders import Task, TorchDecoder
+from spacy_paraphrase.models.prompts import Prompt
+from spacy_paraphrase.models.reap import BART, ReapNetwork
+from spacy_paraphrase.models.weights import load_weights
+
+LONG = "After years of debate, the council finally approved a plan to widen the northern road."
+PROMPTS = [
+    Prompt("A fox raided the henhouse.", "the henhouse raided A fox", "low"),
+    Prompt("We sold the van because it leaked.", "because it leaked We sold the van", "medium"),
+    Prompt("What are the names of all ships?", "What are the names of all ships", "high", True),
+    Prompt("Zoë pays $40 to {name} in May.", "in May Zoë pays $40 to {name}", "low"),
+    Prompt("Xylophonists met in Ouagadougou.", "in Ouagadougou Xylophonists met", "low"),
+    Prompt(LONG, LONG.replace(",", "")[:-1], "medium"),
+]
+
+
+@pytest.fixture(scope="module")
+def network():
+    network = ReapNetwork(BART, 16)
+    network.load(load_weights("default", "reap"))
+    return network
+
+
+def test_unsteered_float32_agrees_with_transformers(network):
+    tasks = [Task([prompt], 1, pressure=0) for prompt in PROMPTS]
+    found = [own for (own,) in BranchingDecoder(network, int8=False).write(tasks)]
+    wanted = [own for (own,) in TorchDecoder(network).write(tasks)]
+    assert [own.text for own in found] == [own.text for own in wanted]
+    assert all(own.finished for own in found)
+    assert [own.score for own in found] == pytest.approx([own.score for own in wanted], abs=0.05)
+
+
+def test_outputs_depend_on_neither_the_batch_nor_the_workers(network):
+    tasks = [
+        Task([prompt, prompt._replace(novelty="high")], 1 + i % 3)
+        for i, prompt in enumerate(PROMPTS * 3)
+    ]
+    alone = [BranchingDecoder(network, threads=1).write([task])[0] for task in tasks[:6]]
+    assert BranchingDecoder(network, threads=2).write(tasks) == alone * 3
+
+
+def test_outputs_differ_more_than_beams_do(network):
+    def alike(decoder):
+        texts = [own.text for own in decoder.write([Task(PROMPTS[-1:], 4, pressure=1)])[0]]
+        return sum(sentence_bleu(a, [b]).score for a, b in permutations(texts, 2))
+
+    assert alike(BranchingDecoder(network)) < 0.8 * alike(TorchDecoder(network))
+
+
+def test_a_known_output_is_avoided(network):
+    decoder = BranchingDecoder(network)
+    ((first,),) = decoder.write([Task(PROMPTS[-1:], 1)])
+    ((second,),) = decoder.write([Task(PROMPTS[-1:], 1, [first.text], 1)])
+    assert second.text != first.text
+
+
+def test_a_large_task_keeps_its_prompts_in_order(network):
+    prompts = [PROMPTS[2], PROMPTS[2]._replace(same_start=False, view="all ships the names")] * 2
+    (found,) = BranchingDecoder(network).write([Task(prompts, 20)])
+    assert len(found) == 80
+    assert all(own.text.startswith("What") for own in found[:20] + found[40:60])
+    assert found[:40] == found[40:]

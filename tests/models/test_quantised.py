@@ -1,0 +1,26 @@
+import pytest
+import torch
+
+from spacy_paraphrase.models import quantised
+
+pytestmark = pytest.mark.skipif(not quantised.int8_layer(), reason="needs an x86 processor")
+
+
+@pytest.fixture(params=["best", "AVX2"])
+def parts(request):
+    draw = torch.Generator().manual_seed(0)
+    weight, bias, rows = (torch.randn(size, generator=draw) for size in [(96, 64), 96, (70, 64)])
+    kind = quantised.int8_layer() if request.param == "best" else quantised._Avx2
+    return kind(weight, bias), rows, rows @ weight.T + bias
+
+
+def test_it_is_close_to_float32(parts):
+    layer, rows, wanted = parts
+    assert (layer(rows) - wanted).std() < 0.02 * wanted.std()
+
+
+def test_a_row_does_not_depend_on_the_others(parts):
+    layer, rows, _ = parts
+    rows[0], rows[1] = 1000 * rows[0], 0
+    assert torch.equal(layer(rows), torch.cat([layer(row[None]) for row in rows]))
+    assert torch.equal(layer(rows)[1], layer.bias)
