@@ -21,6 +21,8 @@ from .reap import ReapNetwork
 from .vocabulary import Vocabulary
 
 _COSTS = [0.0, 0.0, 2.0, 3.0, 4.0]  # by the length of the run, as log-probabilities
+_CROWDING = 0.15  # the share that is added for each further row that has the run
+_BY_NOVELTY = {"low": 0.6, "medium": 1.0, "high": 1.25}
 _CHOICES = 6
 _ROWS = 48  # in progress at a time, for each worker
 _WORKERS = 4  # at most, as each holds Python's lock for about a quarter of its time
@@ -43,12 +45,16 @@ class _Runs:
             self.writers[ids[-size:]].add(row)
 
     def cost(self, row: int, written: list[int], token: int) -> float:
-        ids, size = (_NOBODY, _NOBODY, *written[-len(_COSTS) :], token), 1
-        while size + 1 < min(len(_COSTS), len(ids) + 1):
-            if self.writers.get(ids[-size - 1 :], set()) <= {row}:
-                break
-            size += 1
-        return _COSTS[size]
+        ids = (_NOBODY, _NOBODY, *written[-len(_COSTS) :], token)
+        counts = (
+            len(self.writers.get(ids[-size:], set()) - {row}) for size in range(2, len(_COSTS))
+        )
+        costs = (
+            cost * (1 + _CROWDING * (count - 1))
+            for cost, count in zip(_COSTS[2 : len(ids) + 1], counts, strict=False)
+            if count
+        )
+        return max(costs, default=0.0)
 
 
 class _Sentence:
@@ -81,8 +87,9 @@ class _Sentence:
             return best
         wanted = content if best[0] in content else words
         others = [o for o in options[1:] if o[0] in wanted and o[0] not in self.content]
+        pressure = self.pressure * _BY_NOVELTY[self.rows[row].prompt.novelty]
         cost = partial(self.runs.cost, row, self.written[row])
-        return max([best, *others], key=lambda option: option[1] - self.pressure * cost(option[0]))
+        return max([best, *others], key=lambda option: option[1] - pressure * cost(option[0]))
 
     def take(self, scores: torch.Tensor) -> None:
         """Write a token in each row, from its log-probabilities."""

@@ -40,7 +40,7 @@ class Task(NamedTuple):
     prompts: Sequence[Prompt]
     copies: int
     known: Sequence[str] = ()
-    pressure: float = 0.5
+    pressure: float = 0.0
 
 
 class Decoder(Protocol):
@@ -48,7 +48,7 @@ class Decoder(Protocol):
         """For each task, each prompt's outputs in turn, equally many and `copies` at least."""
 
 
-class _BeamSearch:
+class BeamSearch:
     def __call__(self, prompts: Sequence[Prompt], beams: int) -> list[list[Hypothesis]]:
         """For each prompt, `beams` hypotheses, best first."""
         raise NotImplementedError
@@ -100,7 +100,7 @@ def rows_of(codec: Codec, prompts: Sequence[Prompt]) -> list[Row]:
     return [Row(prompt, codec.encode(prompt), codec.opening(prompt)) for prompt in prompts]
 
 
-class TorchDecoder(_BeamSearch):
+class TorchDecoder(BeamSearch):
     """Runs the network itself, on its own device."""
 
     def __init__(self, network: Rewriter) -> None:
@@ -169,7 +169,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_leave_inherited)
 
 
-class FastDecoder(_BeamSearch):
+class FastDecoder(BeamSearch):
     """Runs the export with one single-threaded worker for each of `threads` cores (0: up to 8).
 
     It runs on the network's GPU instead, if that is one that CTranslate2 can use.

@@ -22,10 +22,11 @@ from ..generation.settings import MAX_TOKENS, Settings, check_range
 from ..models.architectures import network_of, pinned
 from ..models.branching import BranchingDecoder
 from ..models.codecs import BartCodec
-from ..models.decoders import Decoder, FastDecoder, TorchDecoder
+from ..models.decoders import BeamSearch, Decoder, FastDecoder, TorchDecoder
 from ..models.pair import NLI
 from ..models.paper_reap import PaperReapNetwork
 from ..models.prompts import make_prompt
+from ..models.reap import ReapNetwork
 from ..models.sampling import SamplingDecoder
 from ..models.weights import SHIPPED
 from ..results import Paraphrase
@@ -235,17 +236,25 @@ class Paraphraser(OrderingPipe):
             checks = self.judges.checks(self.nlp, *running) if check else Checks()
             run(jobs, self._decoder(), network.codec, checks)
 
-    def _decoder(self) -> Decoder:
+    def _needs_torch(self) -> bool:
         """With "auto", torch serves a GPU, and a network in training, which keeps changing."""
+        suits = self.network.layers is not None or self.network.device.type != "cpu"
+        return self.backend == "torch" or (self.backend == "auto" and suits)
+
+    def _decoder(self) -> Decoder:
+        network = self.network
+        is_bart = isinstance(network, ReapNetwork) and isinstance(network.codec, BartCodec)
+        if is_bart and self.backend == "auto" and not self._needs_torch():
+            return BranchingDecoder(network, self.precision == "int8", self.threads)
+        return self._beam_search()
+
+    def _beam_search(self) -> BeamSearch:
         network = self.network
         if isinstance(network, PaperReapNetwork):
             sampler = SamplingDecoder(network, network.top_k, self.settings.seed)
             return sampler if network.top_k else TorchDecoder(network)
-        needs_torch = network.layers is not None or network.device.type != "cpu"
-        if self.backend == "torch" or (self.backend == "auto" and needs_torch):
+        if self._needs_torch():
             return TorchDecoder(network)
-        if self.backend == "auto" and isinstance(network.codec, BartCodec):
-            return BranchingDecoder(network, self.precision == "int8", self.threads)
         return FastDecoder(network, self.precision, self.threads)
 
     def training_items(self, doc: Doc) -> list[Any]:

@@ -1,8 +1,8 @@
 """REAP's outputs for each kind of order, as the paper takes them: none is dropped or retried."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import chain, cycle, groupby, islice
+from itertools import cycle, islice
 from typing import Any, NamedTuple
 
 from spacy.language import Language
@@ -15,7 +15,7 @@ from ..generation.search import shipped_search
 from ..generation.sentences import Sentence
 from ..generation.settings import is_too_long
 from ..models.checkers import entailment_checker
-from ..models.decoders import Decoder, Task
+from ..models.decoders import BeamSearch
 from ..models.prompts import Prompt
 from ..pipeline.annotators import pipes_made_by
 from ..pipeline.meaning import MIN_ENTAILMENT
@@ -28,12 +28,7 @@ from .baselines import random_orders, source_order
 SYSTEMS = ["source", "random", "sow", "true"]
 
 _Order = tuple[int, ...]
-
-
-class Written(NamedTuple):
-    text: str
-    order: _Order
-    finished: bool
+_Key = tuple[int, _Order, int]  # a Doc's index, an order, and how many outputs it is asked for
 
 
 class Output(NamedTuple):
@@ -50,7 +45,7 @@ def _compliance(tokens: list[str], text: str, order: _Order) -> float | None:
 
 class Trials:
     """Gives `n` outputs of each kind of order. With fewer than `n` orders, they take turns, and
-    an order that comes up several times gives as many outputs. `decoder` replaces the pipeline's.
+    an order that comes up several times gives as many hypotheses of one beam `search`.
     """
 
     def __init__(
@@ -58,7 +53,7 @@ class Trials:
         nlp: Language,
         n: int,
         systems: Sequence[str] = SYSTEMS,
-        decoder: Decoder | None = None,
+        search: BeamSearch | None = None,
     ) -> None:
         found = pipes_made_by(nlp, {"reap_paraphraser"})
         if not found:
@@ -66,7 +61,7 @@ class Trials:
                 "The pipeline has no reap_paraphraser. Name the one that `assemble` writes."
             )
         self.n, self.paraphraser = n, found[0]
-        self.systems, self.decoder = systems, decoder
+        self.systems, self.search = systems, search
         self.reorderer = next(iter(pipes_made_by(nlp, {"reorder_sow"})), None)
 
     def _prompt(self, examiner: Examiner, order: Sequence[int]) -> Prompt:
@@ -92,28 +87,27 @@ class Trials:
             lists = [source_order(doc[:]), random_orders(doc[:], self.n), own]
             orders = [[tuple(r.order) for r in found or lists[0]] for found in lists]
             orders.append([tuple(get_target(doc).order)] if "true" in self.systems else [])
-            named = dict(zip(SYSTEMS, orders, strict=True))
-            shares.append(
-                {name: Counter(islice(cycle(named[name]), self.n)) for name in self.systems}
-            )
+            counts = (Counter(islice(cycle(found), self.n)) for found in orders)
+            shares.append(dict(zip(SYSTEMS, counts, strict=True)))
         return shares
 
-    def _write(self, docs: Sequence[Doc]) -> list[dict[str, list[Written]]]:
-        """For each Doc, each system's texts, in the style of their source."""
-        examiners = [Examiner(Sentence(doc[:], [])) for doc in docs]
-        found: list[dict[str, list[Written]]] = [{x: [] for x in self.systems} for _ in docs]
-        work, tasks = [], []
-        for examiner, shares, own in zip(examiners, self._shares(docs), found, strict=True):
-            for system, counts in shares.items():
-                for copies, alike in groupby(counts, counts.__getitem__):
-                    orders = list(alike)
-                    tasks.append(Task([self._prompt(examiner, x) for x in orders], copies))
-                    work.append((examiner.source, orders, own[system]))
-        decoded = (self.decoder or self.paraphraser._decoder()).write(tasks)
-        for (source, orders, texts), task, outputs in zip(work, tasks, decoded, strict=True):
-            for i, output in enumerate(outputs):
-                text = follow_punctuation(source, follow_words(source, plain(output.text)))
-                texts.append(Written(text, orders[i // task.copies], output.finished))
+    def _decode(self, examiners: list[Examiner], keys: list[_Key]) -> dict[_Key, list[Any]]:
+        """Each key's texts, written like their source, with whether each came to an end."""
+        decoder, found, by_beams = (
+            self.search or self.paraphraser._beam_search(),
+            {},
+            defaultdict(list),
+        )
+        for key in dict.fromkeys(keys):
+            by_beams[key[2]].append(key)
+        for beams, batch in by_beams.items():
+            prompts = [self._prompt(examiners[i], order) for i, order, _ in batch]
+            for key, hypotheses in zip(batch, decoder(prompts, beams), strict=True):
+                source = examiners[key[0]].source
+                found[key] = [
+                    (follow_punctuation(source, follow_words(source, plain(h.text))), h.finished)
+                    for h in hypotheses
+                ]
         return found
 
     def _accepted(self, examiners: list[Examiner], texts: list[list[str]]) -> list[set[str]]:
@@ -134,20 +128,22 @@ class Trials:
 
     def __call__(self, docs: Sequence[Doc]) -> list[dict[str, list[Output]]]:
         """For each Doc, which has a target, each system's outputs."""
-        examiners, written = [Examiner(Sentence(doc[:], [])) for doc in docs], self._write(docs)
-        whole = [
-            sorted({x.text for x in chain(*own.values()) if x.finished and fingerprint(x.text)})
-            for own in written
+        examiners, shares = [Examiner(Sentence(doc[:], [])) for doc in docs], self._shares(docs)
+        keys = [
+            (i, *x) for i, own in enumerate(shares) for s in self.systems for x in own[s].items()
         ]
-        return [
-            {
-                system: [
-                    Output(text, [*order], _compliance(e.tokens, text, order), text not in accepted)
-                    for text, order, _ in texts
-                ]
-                for system, texts in own.items()
-            }
-            for e, own, accepted in zip(
-                examiners, written, self._accepted(examiners, whole), strict=True
-            )
-        ]
+        decoded = self._decode(examiners, keys)
+        whole: list[set[str]] = [set() for _ in docs]
+        for (i, _, _), texts in decoded.items():
+            whole[i].update(text for text, finished in texts if finished and fingerprint(text))
+        accepted = self._accepted(examiners, [sorted(texts) for texts in whole])
+
+        def outputs(i: int, system: str) -> list[Output]:
+            tokens = examiners[i].tokens
+            return [
+                Output(text, [*order], _compliance(tokens, text, order), text not in accepted[i])
+                for order, count in shares[i][system].items()
+                for text, _ in decoded[i, order, count]
+            ]
+
+        return [{system: outputs(i, system) for system in self.systems} for i in range(len(docs))]

@@ -40,7 +40,7 @@ def test_unsteered_float32_agrees_with_transformers(network):
 
 def test_outputs_depend_on_neither_the_batch_nor_the_workers(network):
     tasks = [
-        Task([prompt, prompt._replace(novelty="high")], 1 + i % 3)
+        Task([prompt, prompt._replace(novelty="high")], 1 + i % 3, pressure=1)
         for i, prompt in enumerate(PROMPTS * 3)
     ]
     alone = [BranchingDecoder(network, threads=1).write([task])[0] for task in tasks[:6]]
@@ -64,7 +64,7 @@ def test_a_known_output_is_avoided(network):
 
 def test_a_large_task_keeps_its_prompts_in_order(network):
     prompts = [PROMPTS[2], PROMPTS[2]._replace(same_start=False, view="all ships the names")] * 2
-    (found,) = BranchingDecoder(network).write([Task(prompts, 20)])
+    (found,) = BranchingDecoder(network).write([Task(prompts, 20, pressure=1)])
     assert len(found) == 80
     assert all(own.text.startswith("What") for own in found[:20] + found[40:60])
     assert found[:40] == found[40:]

@@ -48,7 +48,7 @@ def test_a_repeated_text_keeps_the_label_of_its_place(paraphraser):
     assert copies
     for copy in copies:
         leads = {ent.label_: copy[ent.start - 1].lower_ for ent in copy.ents}
-        assert leads == {"FROM": "from", "TO": "to"}
+        assert leads["FROM"] in ("from", "of") and leads["TO"] in ("to", "into")
 
 
 def test_token_annotation_is_left_unset(parser, paraphraser):

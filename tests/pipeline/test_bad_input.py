@@ -34,7 +34,7 @@ def test_a_shortfall_has_its_reasons(parser):
     status = doc._.paraphrase_status
     assert (status.code, status.requested) == ("too_few", 60)
     assert status.returned == len(doc._.paraphrases) < 60
-    assert status.dropped["copy"]
+    assert status.dropped["duplicate"]
 
 
 @pytest.mark.parametrize(
