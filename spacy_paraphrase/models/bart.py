@@ -96,7 +96,7 @@ class _Layer:
 class _Stack:
     def __init__(self, stack: Any, int8: bool) -> None:
         self.words, self.norm = stack.embed_tokens, stack.layernorm_embedding
-        self.places = stack.embed_positions.weight[stack.embed_positions.offset :]
+        self.places = stack.embed_positions.weight[stack.embed_positions.offset :].clone()
         self.layers = [_Layer(layer, int8) for layer in stack.layers]
 
     def embed(self, ids: list[int], places: list[int]) -> Tensor:
@@ -111,7 +111,7 @@ class Bart:
     def __init__(self, model: Any, shortlist: list[int], int8: bool) -> None:
         self.encoder = _Stack(model.get_encoder(), int8)
         self.decoder = _Stack(model.get_decoder(), int8)
-        self.table, self.bias = model.lm_head.weight, model.final_logits_bias[0]
+        self.table, self.bias = model.lm_head.weight, model.final_logits_bias[0].clone()
         self.shortlist, self.listed = shortlist, frozenset(shortlist)
         self.head = linear(self.table[shortlist], self.bias[shortlist], int8)
 

@@ -5,6 +5,7 @@ tokens that it would share with the source or another output. So an output takes
 choice every few words, and only where that is nearly as likely as its first.
 """
 
+import gc
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -118,16 +119,27 @@ class _Sentence:
 _MODELS: WeakKeyDictionary[ReapNetwork, tuple[object, Bart, Vocabulary]] = WeakKeyDictionary()
 
 
+@torch.no_grad()
+@one_thread()
+def _build(network: ReapNetwork, int8: bool) -> tuple[Bart, Vocabulary]:
+    merged = network.restore().merge_and_unload().eval()
+    vocabulary = Vocabulary(network.codec, merged.config.vocab_size)
+    model = Bart(merged, vocabulary.shortlist, int8)
+    for tensor in merged.parameters():
+        # What the model shares must not keep the whole file mapped. The layers' matrices it copied.
+        if tensor.dim() == 1 or len(tensor) == len(model.table):
+            tensor.data = tensor.data.clone()
+    return model, vocabulary
+
+
 class BranchingDecoder:
     """Runs a BART on the CPU, with one worker for each of `threads` cores (0: all)."""
 
     def __init__(self, network: ReapNetwork, int8: bool = True, threads: int = 0) -> None:
         self.workers, key = min(worker_count(threads), _WORKERS), (network.generation, int8)
         if _MODELS.get(network, (None,))[0] != key:
-            with one_thread(), torch.no_grad():
-                merged = network.restore().merge_and_unload().eval()
-                vocabulary = Vocabulary(network.codec, merged.config.vocab_size)
-                _MODELS[network] = key, Bart(merged, vocabulary.shortlist, int8), vocabulary
+            _MODELS[network] = key, *_build(network, int8)
+            gc.collect()  # the float32 model has cycles
         _, self.model, self.vocabulary = _MODELS[network]
 
     def write(self, tasks: Sequence[Task]) -> list[list[Hypothesis]]:
