@@ -14,6 +14,8 @@ vars:
   written: "corpus/written"
   contrasts: "corpus/contrasts"
   judged: "corpus/judged"
+  judged_edits: "corpus/judged-edits"
+  critic: "critic"
   assets: "assets"
   public: "corpus/public"
   cache: "corpus/cache"
@@ -130,6 +132,16 @@ commands:
     deps: ["${vars.judged}/", "${vars.contrasts}/"]
     outputs: ["${vars.output}/critic/critic.safetensors"]
 
+  - name: refine-critic
+    help: "Train the critic further, on more outputs and on single edits"
+    script:
+      - >-
+        python -m spacy_paraphrase train-critic "${vars.judged_edits}" "${vars.output}/critic-refined"
+        --contrasts "${vars.contrasts}" --gpu-id ${vars.gpu} --leniency 1.2
+        --start "${vars.output}/critic/critic.safetensors"
+    deps: ["${vars.judged_edits}/", "${vars.contrasts}/", "${vars.output}/critic"]
+    outputs: ["${vars.output}/critic-refined/critic.safetensors"]
+
   - name: train-amr
     help: "Train amr_parser"
     script:
@@ -235,8 +247,8 @@ commands:
     script:
       - >-
         python -c "import shutil, sys; shutil.copy(*sys.argv[1:])"
-        "${vars.output}/critic/critic.safetensors" "${vars.weights}/critic.safetensors"
-    deps: ["${vars.output}/critic/critic.safetensors"]
+        "${vars.output}/${vars.critic}/critic.safetensors" "${vars.weights}/critic.safetensors"
+    deps: ["${vars.output}/${vars.critic}/critic.safetensors"]
     no_skip: true
 
   - name: promote-amr

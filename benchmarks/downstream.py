@@ -86,6 +86,7 @@ def main(
     data: Annotated[Path, typer.Argument(help="The data folder, with the sets in downstream/.")],
     only: Annotated[str, typer.Option(help="banking77 or snips.")] = "",
     threads: int = 0,
+    baselines: Annotated[bool, typer.Option(help="Train without our copies too.")] = True,
 ) -> None:
     nlp = spacy.load("en_core_web_sm")
     paraphraser: Any = nlp.add_pipe("reap_paraphraser", config={"n": _COPIES, "threads": threads})
@@ -106,7 +107,8 @@ def main(
                     "ours": [copy for found in copies[: len(own)] for copy in found],
                 }
                 for system, extra in added.items():
-                    scores[system].append(train_and_score(task, own + extra, test, seed))
+                    if baselines or system == "ours":
+                        scores[system].append(train_and_score(task, own + extra, test, seed))
             figures = (f"{key} {fmean(x):.1f} ± {stdev(x):.1f}" for key, x in scores.items())
             print(f"{name}, {shots} an intent", *figures, sep=" | ", flush=True)
 

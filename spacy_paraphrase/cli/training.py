@@ -45,11 +45,14 @@ def train_critic(
     epochs: Annotated[int, typer.Option(min=1)] = 2,
     seed: int = 0,
     gpu_id: GpuOption = -1,
+    start: Annotated[str, typer.Option(help='Weights to go on from: a file, or "default".')] = "",
+    leniency: Annotated[float, typer.Option(help="Added to the log-odds at the end.")] = 0.0,
 ) -> None:
     """Train the critic that rates the paraphraser's candidates."""
     from ..models.architectures import pinned
     from ..models.devices import use_device
     from ..models.pair import NLI
+    from ..models.weights import load_weights
     from ..training import critic
     from ..training.promotion import write_networks
 
@@ -60,6 +63,8 @@ def train_critic(
         pinned(base or NLI.name, None),
         epochs=epochs,
         seed=seed,
+        start=load_weights(start, "critic") if start else None,
+        leniency=leniency,
         log=typer.echo,
     )
     typer.echo(f"Wrote {write_networks([network], output)[0]}")

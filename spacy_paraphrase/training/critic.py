@@ -12,6 +12,7 @@ from ..errors import DataError
 from ..models.checkers import CriticNetwork
 from ..models.devices import current_device
 from ..models.hub import BaseModel
+from ..models.weights import Weights
 from .files import read_lines, read_rows
 
 Example = tuple[str, str, int]
@@ -71,15 +72,22 @@ def train_critic(
     *,
     epochs: int,
     seed: int = 0,
+    start: Weights | None = None,
+    leniency: float = 0.0,
     log: Callable[[str], None] = print,
 ) -> CriticNetwork:
+    """`leniency` is added to the trained critic's log-odds."""
     rng, batches = random.Random(seed), []
     for _ in range(epochs):
         extra = rng.sample(contrasts, min(len(contrasts), int(_CONTRAST_SHARE * len(judged))))
         batches += _batches(judged + extra, rng)
     torch.manual_seed(seed)
     network = CriticNetwork(base).to(current_device())
-    network.start({"rank": network.rank})
+    if start:
+        network.load(start)
+        network.ready()
+    else:
+        network.start({"rank": network.rank})
     trained = [parameter for parameter in network.train().parameters() if parameter.requires_grad]
     optimizer, losses = torch.optim.AdamW(trained, betas=(0.9, 0.98)), []
     for step, batch in enumerate(batches, 1):
@@ -94,5 +102,7 @@ def train_critic(
         if step % 50 == 0 or step == len(batches):
             log(f"step {step} of {len(batches)}: loss {sum(losses) / len(losses):.3f}")
             losses.clear()
+    model = network.layers.get_base_model()
+    model.classifier.bias.data[model.config.label2id["entailment"]] += leniency
     network.changed()
     return network

@@ -117,9 +117,7 @@ class Trials:
             (conventional(e.source, e.mood.mark), [conventional(t, e.mood.mark) for t in own])
             for e, own in zip(examiners, texts, strict=True)
         ]
-        checker = entailment_checker(
-            pipe.judges.base, pipe.network.device, pipe.precision == "int8"
-        )
+        checker = entailment_checker(pipe.judges.base, pipe.network.device)
         scores = checker.both_ways(groups, pipe.threads)
         return [
             {text for text, score in zip(*both, strict=True) if score >= MIN_ENTAILMENT}

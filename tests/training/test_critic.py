@@ -21,6 +21,23 @@ def test_a_critic_learns_its_examples(tiny_deberta, tmp_path):
     assert good > 0.7 and bad < 0.3
 
 
+def test_training_goes_on_from_weights_and_leniency_shifts_the_odds(tiny_deberta, tmp_path):
+    def odds(name, **settings):
+        train_critic(tmp_path, tmp_path / name, base=str(tiny_deberta), **settings)
+        weights = str(tmp_path / name / "critic.safetensors")
+        critic = critic_checker(BaseModel(str(tiny_deberta), None), weights, torch.device("cpu"))
+        scores = critic.one_way([("We left early.", ["Early we left.", "Left we."])], 1)
+        return torch.tensor(scores[0]).logit()
+
+    (tmp_path / "a.jsonl").write_text(ROW * 8)
+    odds("first", epochs=40)
+    start = str(tmp_path / "first/critic.safetensors")
+    good, bad = further = odds("further", epochs=1, start=start)
+    assert good > 0.8 and bad < -0.8
+    lenient = odds("lenient", epochs=1, start=start, leniency=1.5)
+    assert (lenient - further).tolist() == pytest.approx([1.5, 1.5], abs=0.01)
+
+
 @pytest.mark.parametrize(
     "line",
     [
