@@ -11,10 +11,9 @@ from typing import Any, NamedTuple
 
 import penman
 
-from .roles import forward, inverse
+from .roles import NUMBERED, forward, inverse
 
 CONSTANT, NAME = "=", "@"
-NUMBERED = (":op", ":snt")  # these roles lose their numbers, which follow from the word order
 
 _IGNORED = (":wiki", ":plural")
 _BARE = re.compile(r"[-+]|-?\d+(\.\d+)?|imperative|expressive|interrogative")

@@ -73,13 +73,13 @@ def connect(
     """
     concepts = np.array([is_concept(node.label) for node in nodes])
     names = np.array([node.label[0] == NAME for node in nodes])
-    odds = (edges + 1e-9) * concepts[:, None, None] * ~np.eye(len(nodes), dtype=bool)[..., None]
+    odds = edges + 1e-9
+    odds[~concepts[:, None] | np.eye(len(nodes), dtype=bool)] = 0
     odds[:, names] *= np.array(roles) == ":name"
-    single = [bool(_SINGLE.fullmatch(role)) for role in roles]
     best, groups = odds.max(2), np.arange(len(nodes))
     chosen: list[tuple[int, str, int]] = []
-    while best.any():
-        source, target = map(int, np.unravel_index(best.argmax(), best.shape))
+    while best.item(cell := int(best.argmax())):
+        source, target = divmod(cell, len(nodes))
         if best[source, target] < _MIN_EXTRA_EDGE:
             best[groups[:, None] == groups] = 0
             if not best[source, target]:
@@ -90,7 +90,7 @@ def connect(
         best[source, target] = best[target, source] = 0
         if not concepts[target]:
             best[:, target] = 0
-        if single[role]:
+        if _SINGLE.fullmatch(roles[role]):
             odds[source, :, role] *= 1e-6  # not 0: it may be a leaf's only way into the graph
             best[source] = odds[source].max(1) * (best[source] > 0)
     top = int(np.where(concepts, tops, -np.inf).argmax())

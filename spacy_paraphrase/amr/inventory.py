@@ -82,6 +82,10 @@ class Inventory:
         self.label_ids = {label: i for i, label in enumerate(data["labels"])}
         self.feature_ids = [{x: i for i, x in enumerate(found, 1)} for found in data["features"]]
         self._bundle_ids = {bundle: i for i, bundle in enumerate(self.bundles)}
+        self._endings: dict[tuple[int, str], list[tuple[int, str]]] = defaultdict(list)
+        for number, (base, removed, added) in enumerate(self.rules, 2):
+            self._endings[base, removed].append((number, added))
+        self._longest = max(len(removed) for _, removed in self._endings)
         self._totals: Counter[str] = Counter()
         for counts in self.by_word.values():
             self._totals.update(counts)
@@ -153,20 +157,27 @@ class Inventory:
             found = self._cache[key] = self._candidates(*key)
         return found
 
+    def _derived(self, word: str, lemma: str) -> list[tuple[int, str]]:
+        """Each rule's number and label. A rare rule finds only known concepts, and coins none."""
+        found = []
+        for base, form in enumerate(_bases(word, lemma)):
+            for cut in range(max(min(self._longest, len(form) - 3), 0) + 1) if form else ():
+                stem = form[: len(form) - cut]
+                safe = stem.isalnum()  # and so is a rule's ending, which comes from a concept
+                for number, added in self._endings.get((base, form[len(stem) :]), ()):
+                    label = stem + added if safe else safe_concept(stem + added)
+                    if number < 14 or label in self._totals:
+                        found.append((number, label))
+        return sorted(found)
+
     def _candidates(self, word: str, lemma: str, forget: bool) -> Candidates:
         with_word = {} if forget else self.by_word.get(word, {})
         with_lemma = {} if forget else self.by_lemma.get(lemma, {})
         rules = {label: 1 for label in SPECIAL if label != NUMBER or read_number([word], 0)}
         if word.isspace():
             rules = {NOTHING: 1}
-        bases = _bases(word, lemma) if any(map(str.isalnum, word)) else ("", "", "")
-        for number, (base, removed, added) in enumerate(self.rules, 2):
-            stem = bases[base].removesuffix(removed)
-            if bases[base].endswith(removed) and len(stem) >= (3 if removed else 1):
-                label = safe_concept(stem + added)
-                # A rare rule only finds known concepts. A common one may coin them.
-                if number < 14 or label in self._totals:
-                    rules.setdefault(label, number)
+        for number, label in self._derived(word, lemma) if any(map(str.isalnum, word)) else ():
+            rules.setdefault(label, number)
         seen = _common(Counter(with_word) + Counter(with_lemma), 1)[:_MAX_SEEN]
         labels = list(dict.fromkeys([NOTHING, *seen, *rules]))[:_MAX_CANDIDATES]
         totals = sum(with_word.values()), sum(with_lemma.values())

@@ -9,11 +9,11 @@ _UNITS = (
     "fifteen sixteen seventeen eighteen nineteen"
 ).split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
-_WORDS = {word: value for value, word in enumerate(_UNITS)}
-_WORDS |= {word: 10 * value for value, word in enumerate(_TENS, 2)}
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
-_SCALES |= {"trillion": 10**12, "bn": 10**9, "mln": 10**6}
+ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+CARDINALS = {word: value for value, word in enumerate(_UNITS)}
+CARDINALS |= {word: 10 * value for value, word in enumerate(_TENS, 2)}
+SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+SCALES |= {"trillion": 10**12, "bn": 10**9, "mln": 10**6}
 _DIGITS = re.compile(
     r"([-+]?(?:\d{1,3}(?:,\d{3}){1,6}|\d{1,20})(?:\.\d{1,8})?|\.\d{1,8})"
     r"(?:st|nd|rd|th|s|(bn|mln)|-[a-z-]+)?",
@@ -24,28 +24,28 @@ _DIGITS = re.compile(
 def read_number(words: Sequence[str], start: int) -> tuple[str, int] | None:
     """The value as AMR writes it, and how many of the lower-cased `words` it takes."""
     word, end = words[start], start + 1
-    if word in _ORDINALS:
-        return str(_ORDINALS.index(word) + 1), 1
+    if word in ORDINALS:
+        return str(ORDINALS.index(word) + 1), 1
     if digits := _DIGITS.fullmatch(word):
-        group = Decimal(digits[1].replace(",", "")) * _SCALES.get(digits[2], 1)
-    elif word in _WORDS or word in _SCALES:
-        group, end = Decimal(_WORDS.get(word, 1)), start + (word in _WORDS)
+        group = Decimal(digits[1].replace(",", "")) * SCALES.get(digits[2], 1)
+    elif word in CARDINALS or word in SCALES:
+        group, end = Decimal(CARDINALS.get(word, 1)), start + (word in CARDINALS)
     else:
         return None
 
     total = Decimal(0)
     while end < len(words) and end < start + 16:
         last, word = words[end - 1] if end > start else "", words[end]
-        joins = (word == "-" and last in _TENS) or (word == "and" and last in _SCALES)
+        joins = (word == "-" and last in _TENS) or (word == "and" and last in SCALES)
         following = words[end + 1] if joins and end + 1 < len(words) else word
-        value = _WORDS.get(following, 0)
-        if word == "-" and words[end + 1 : end + 2] and words[end + 1] in _SCALES:
+        value = CARDINALS.get(following, 0)
+        if word == "-" and words[end + 1 : end + 2] and words[end + 1] in SCALES:
             pass
-        elif word in _SCALES and group:
-            group *= _SCALES[word]
-            if _SCALES[word] >= 1000:
+        elif word in SCALES and group:
+            group *= SCALES[word]
+            if SCALES[word] >= 1000:
                 total, group = total + group, Decimal(0)
-        elif not digits and value and (last in _SCALES or (last in _TENS and value < 10)):
+        elif not digits and value and (last in SCALES or (last in _TENS and value < 10)):
             group, end = group + value, end + joins
         else:
             break

@@ -1,9 +1,12 @@
 """Frames and roles. `a :ARG0-of b` says the same as `b :ARG0 a`, `a :domain b` as `b :mod a`."""
 
 import re
+from string import digits
 from typing import TypeVar
 
 _End = TypeVar("_End")
+
+NUMBERED = (":op", ":snt")  # their numbers follow from the word order
 
 _SENSE = re.compile(r"-\d\d$")
 _NOT_INVERSES = frozenset([":consist-of", ":prep-on-behalf-of", ":prep-out-of"])
@@ -12,6 +15,12 @@ _NOT_INVERSES = frozenset([":consist-of", ":prep-on-behalf-of", ":prep-out-of"])
 def bare_concept(concept: str) -> str:
     """Without a frame's sense number: "want" for "want-01"."""
     return _SENSE.sub("", concept)
+
+
+def unnumbered(role: str) -> str:
+    """Without a list item's number: ":op" for ":op2"."""
+    stem = role.rstrip(digits)
+    return stem if stem in NUMBERED else role
 
 
 def forward(source: _End, role: str, target: _End) -> tuple[_End, str, _End]:

@@ -51,6 +51,8 @@ class Words:
 
     def paths(self) -> np.ndarray:
         """For each pair of tokens, the steps up times PATH_STEPS plus the steps down, or FAR."""
+        if self.heads == list(range(len(self))):
+            return FAR * (1 - np.eye(len(self), dtype=int))
         heads, ancestors = np.array(self.heads), [np.arange(len(self))]
         for _ in range(PATH_STEPS - 1):
             ancestors.append(heads[ancestors[-1]])

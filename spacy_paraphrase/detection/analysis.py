@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from spacy.tokens import Doc
 
 from ..amr.numbers import read_number
-from ..amr.roles import bare_concept
+from ..amr.roles import bare_concept, unnumbered
 from ..amr.triples import INSTANCE, Triples
 from ..syntax.words import fingerprint, stem
 
@@ -16,7 +16,6 @@ Range = tuple[int, int]
 
 NEGATIONS = {"not", "never"}
 _NUMERIC = re.compile(r"[-+]?\d[\d.:/]*")
-_NUMBERED_ROLE = re.compile(r"^(:op|:snt)\d+$")
 # Concepts that hold a graph together, or that the parser adds to a word's own.
 _ABSTRACT = re.compile(r"multi-sentence|and|name|person|thing|amr-.*|.*-(91|entity|quantity)")
 
@@ -55,7 +54,16 @@ class Analysis:
     def links(self) -> set[tuple[str, str, str]]:
         """The edges between keys. The items of a list all have one role."""
         edges = ((self.nodes[s], role, self.nodes[t]) for s, role, t in self.graph.edges)
-        return {(s.key, _NUMBERED_ROLE.sub(r"\1", r), t.key) for s, r, t in edges if r != ":name"}
+        return {(s.key, unnumbered(r), t.key) for s, r, t in edges if r != ":name"}
+
+    def without(self, places: Sequence[Range]) -> "Analysis":
+        """A copy in which the numbers and concepts at these places make no difference."""
+
+        def outside(node: Node) -> bool:
+            return not (node.place and any(a <= node.place[0] < b for a, b in places))
+
+        nodes = [node if outside(node) else node._replace(kind="abstract") for node in self.nodes]
+        return replace(self, nodes=nodes, numbers=list(filter(outside, self.numbers)))
 
     def quote(self, place: Range | None, otherwise: str) -> str:
         return f'"{self.text[slice(*place)] if place else otherwise}"'
@@ -74,30 +82,24 @@ def dependency_graph(doc: Doc) -> tuple[Triples, dict[str, list[int]]]:
     return graph, {f"w{token.i}": [token.i] for token in tokens}
 
 
-def _place(doc: Doc, tokens: Sequence[int]) -> Range | None:
-    return (doc[tokens[0]].idx, doc[tokens[-1]].idx + len(doc[tokens[-1]])) if tokens else None
-
-
-def _search(doc: Doc, name: str) -> Range | None:
-    found = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", doc.text, re.IGNORECASE)
+def _search(text: str, name: str) -> Range | None:
+    found = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text, re.IGNORECASE)
     return found.span() if found else None
 
 
-def _nodes(
-    doc: Doc, words: list[Word], graph: Triples, alignments: Mapping[str, list[int]]
-) -> list[Node]:
+def _nodes(text: str, words: list[Word], graph: Triples, places: Mapping[str, Range]) -> list[Node]:
     """A graph that came without alignments is anchored by spelling."""
     concepts, stems = graph.concepts, {word.stem: word.place for word in reversed(words)}
     nodes = []
     for i, variable in enumerate(graph.variables):
-        key, place = stem(bare_concept(concepts[i])), _place(doc, alignments.get(variable, []))
+        key, place = stem(bare_concept(concepts[i])), places.get(variable)
         kind = "abstract" if _ABSTRACT.fullmatch(concepts[i]) else "concept"
         nodes.append(Node(key, kind, place or stems.get(key)))
     for owner, role, name in graph.edges:
         if role == ":name":
             parts = [(len(r), r, x) for i, r, x in graph.attributes if i == name and r != INSTANCE]
             key = " ".join(value for _, _, value in sorted(parts))
-            place = _place(doc, alignments.get(graph.variables[name], [])) or _search(doc, key)
+            place = places.get(graph.variables[name]) or _search(text, key)
             nodes[owner] = Node(key, "name", place)
     return nodes
 
@@ -110,10 +112,10 @@ def _negated(words: list[Word], graph: Triples, nodes: list[Node]) -> list[Node]
     return found or [Node(w.head, "concept", places.get(w.head, w.place)) for w in cues]
 
 
-def _numbers(doc: Doc, graph: Triples) -> Iterable[Node]:
+def _numbers(lowers: list[str], places: list[Range], graph: Triples) -> Iterable[Node]:
     """Numbers in digits, and those in words that the graph too takes for numbers."""
     constants = {value for _, _, value in graph.attributes}
-    lowers, end = [token.lower_ for token in doc], 0
+    end = 0
     for i, lower in enumerate(lowers):
         value, size = read_number(lowers, i) or (lower, 1)
         if (
@@ -123,17 +125,19 @@ def _numbers(doc: Doc, graph: Triples) -> Iterable[Node]:
         ):
             end = i + size
             value = value.rstrip("0").rstrip(".") if value.count(".") == 1 else value
-            yield Node(value, "number", _place(doc, range(i, end)))
+            yield Node(value, "number", (places[i][0], places[end - 1][1]))
 
 
 def analyse(doc: Doc, graph: Triples, alignments: Mapping[str, list[int]]) -> Analysis:
-    stems = [stem((token.lemma_ or token.text).lower()) for token in doc]
+    text, tokens = doc.text, list(doc)
+    stems = [stem((token.lemma_ or token.text).lower()) for token in tokens]
+    places = [(token.idx, token.idx + len(token)) for token in tokens]
     words = [
-        Word(t.norm_, stems[t.i], t.is_stop, t.dep_, stems[t.head.i], (t.idx, t.idx + len(t)))
-        for t in doc
+        Word(t.norm_, stems[t.i], t.is_stop, t.dep_, stems[t.head.i], places[t.i])
+        for t in tokens
         if fingerprint(t.text)
     ]
-    nodes = _nodes(doc, words, graph, alignments)
-    return Analysis(
-        doc.text, words, graph, nodes, _negated(words, graph, nodes), list(_numbers(doc, graph))
-    )
+    aligned = {v: (places[at[0]][0], places[at[-1]][1]) for v, at in alignments.items() if at}
+    nodes = _nodes(text, words, graph, aligned)
+    numbers = list(_numbers([token.lower_ for token in tokens], places, graph))
+    return Analysis(text, words, graph, nodes, _negated(words, graph, nodes), numbers)

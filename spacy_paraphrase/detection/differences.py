@@ -12,6 +12,10 @@ _SIDES = ("first", "second")
 _UNORDERED = {":op", ":snt", ":mod"}
 
 
+def _start(node: Node) -> Range:
+    return node.place or (0, 0)
+
+
 def _span(places: Sequence[Range | None]) -> Range | None:
     known = [place for place in places if place]
     return (min(start for start, _ in known), max(end for _, end in known)) if known else None
@@ -29,13 +33,14 @@ def _quote(text: Analysis, node: Node) -> str:
 
 def _swapped_roles(first: Analysis, second: Analysis) -> Iterator[Difference]:
     """Two things have swapped when each stands where the other stood, or their edge is reversed."""
-    lost, gained = first.links - second.links, second.links - first.links
+    before, after = first.links, second.links
+    lost, gained = before - after, after - before
     slots: dict[tuple, tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
     for side, links in enumerate((lost, gained)):
         for source, role, target in links:
             slots[source, role, None][side].add(target)
             slots[None, role, target][side].add(source)
-    replaced = {change for before, after in slots.values() for change in product(before, after)}
+    replaced = {change for sides in slots.values() for change in product(*sides)}
     swaps = {(a, b) for a, b in replaced if a < b and (b, a) in replaced}
     swaps |= {
         (min(a, b), max(a, b))
@@ -44,7 +49,7 @@ def _swapped_roles(first: Analysis, second: Analysis) -> Iterator[Difference]:
     }
     for swap in sorted(swaps):
         nodes = [[n for key in swap if (n := _find(text, key))] for text in (first, second)]
-        a, b = (_quote(first, n) for n in sorted(nodes[0], key=lambda node: node.place or (0, 0)))
+        a, b = (_quote(first, n) for n in sorted(nodes[0], key=_start))
         places = (_span([node.place for node in side]) for side in nodes)
         yield Difference("roles", f"{a} and {b} have swapped roles.", *places)
 
@@ -87,7 +92,7 @@ def _lone_numbers(text: Analysis, other: Analysis) -> list[Node]:
 
 def _names(text: Analysis) -> list[Node]:
     names = {node.key: node for node in text.nodes if node.kind == "name"}
-    return sorted(names.values(), key=lambda node: node.place or (0, 0))
+    return sorted(names.values(), key=_start)
 
 
 def _same_name(name: list[str], other: list[str]) -> bool:
@@ -115,7 +120,7 @@ def _lone_content(text: Analysis, other: Analysis) -> list[Node]:
     shared |= {node.place for node in text.nodes if node.kind == "name" or node.key in known}
     lone = [node for node in text.nodes if node.kind == "concept" and node.key not in known]
     phrases: list[Node] = []
-    for node in sorted(lone, key=lambda node: node.place or (0, 0)):
+    for node in sorted(lone, key=_start):
         last = phrases[-1].place if phrases else None
         if node.place and last and node.place[0] <= last[1] + 1:
             phrases[-1] = node._replace(place=_span([last, node.place]))

@@ -43,7 +43,7 @@ def _jaccard(pair: Comparison, items: _Items) -> float:
 def _shared(pair: Comparison, items: _Items) -> list[float]:
     """The share of each side's items that the other has too, the lower first."""
     first, second = Counter(items(pair.first)), Counter(items(pair.second))
-    common = (first & second).total()
+    common = sum(min(first[item], second[item]) for item in first.keys() & second.keys())
     return sorted(
         common / side.total() if side else float(first == second) for side in (first, second)
     )

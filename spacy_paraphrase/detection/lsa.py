@@ -15,10 +15,10 @@ from .recipes import Recipe
 
 def _rows(recipe: Recipe, pairs: Sequence[Comparison]) -> list[dict[str, float]]:
     """Two rows a pair: counts, or counts times PageRank in the pair's merged graph."""
-    terms, ranked = words if recipe.lsa_terms == "words" else concepts, "pagerank"
+    terms = words if recipe.lsa_terms == "words" else concepts
     return [
         {
-            term: count * (pair.ranks[term] if recipe.lsa_weighting == ranked else 1.0)
+            term: count * (pair.ranks[term] if recipe.lsa_weighting == "pagerank" else 1.0)
             for term, count in Counter(terms(text)).items()
         }
         for pair in pairs

@@ -1,6 +1,7 @@
 """The AMR parser's network. It labels all tokens at once, then scores all edges at once."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from ..amr.decoding import connect, make_nodes
 from ..amr.inventory import SPECIAL, Inventory
 from ..amr.words import Words
 from .amr_inputs import IGNORED, Sentence, edge_targets, stack, token_targets
+from .amr_int8 import Int8Bert
 from .amr_layers import Encoder, Heads
 from .batching import in_batches, speed_up
 from .hub import BaseModel
@@ -51,17 +53,19 @@ class AmrLayers(torch.nn.Module):
         self.heads = Heads(inventory, self.encoder.width)
         self.personal = ["person" in x and _PERSONAL.issuperset(x) for x in inventory.bundles]
 
-    def read(self, batch: Sequence[Words]) -> tuple[list[Sentence], Tensor, Tensor, Tensor]:
+    def read(
+        self, batch: Sequence[Words], int8: bool = False
+    ) -> tuple[list[Sentence], Tensor, Tensor, Tensor]:
         """The inputs, their states and paths, and one hidden row for each token of the batch."""
         sentences = [Sentence.of(words, self.tokenizer, self.inventory) for words in batch]
-        states, paths = self.encoder(sentences)
+        states, paths = self.encoder(sentences, int8)
         real = stack([np.ones(len(words), int) for words in batch], states.device).bool()
         return sentences, states, paths, self.heads.hidden(states[real])
 
-    @torch.no_grad()
-    def parse(self, batch: Sequence[Words]) -> list[AnchoredGraph]:
+    @torch.inference_mode()
+    def parse(self, batch: Sequence[Words], int8: bool = False) -> list[AnchoredGraph]:
         inventory, roles = self.inventory, self.inventory.roles
-        sentences, states, paths, hidden = self.read(batch)
+        sentences, states, paths, hidden = self.read(batch, int8)
         options = [inventory.candidates(words, i) for words in batch for i in range(len(words))]
         tables = stack([option.table for option in options], states.device, fill=-1)
         picks = _choose(self.heads.own_logits(hidden, tables), _NO_OWN)
@@ -79,12 +83,17 @@ class AmrLayers(torch.nn.Module):
             nodes.append(make_nodes(words, own[start : start + len(words)], bundles))
             start += len(words)
         rows = [s.node_table(found, inventory) for s, found in zip(sentences, nodes, strict=True)]
-        logits, tops = self.heads.edge_logits(states, paths, stack(rows, states.device))
-        odds = logits.softmax(3)[..., 1 : 1 + len(roles)].cpu().numpy()
-        return [
-            connect(found, edges[: len(found), : len(found)], top[: len(found)], roles)
-            for found, edges, top in zip(nodes, odds, tops.cpu().numpy(), strict=True)
-        ]
+        ends, codes, offsets, tops = self.heads.read_nodes(
+            states, paths, stack(rows, states.device)
+        )
+        graphs = []
+        for i, found in enumerate(nodes):  # one at a time, since padding costs its square here
+            one, size = slice(i, i + 1), len(found)
+            pairs = codes[one, :size, :size], offsets[one, :size, :size]
+            logits = self.heads.edge_logits(ends[one, :size], *pairs)[0]
+            odds = logits.softmax(2)[..., 1 : 1 + len(roles)].cpu().numpy()
+            graphs.append(connect(found, odds, tops[i, :size].cpu().numpy(), roles))
+        return graphs
 
     def losses(self, examples: Sequence[tuple[Words, AnchoredGraph]]) -> Tensor:
         """The batch's losses for own labels, secondary labels, edges and tops, for each token."""
@@ -97,7 +106,8 @@ class AmrLayers(torch.nn.Module):
             rows.append(sentence.node_table(graph.nodes, inventory))
         label_ids = [table[max(right, 0), 0] for table, right, _ in targets]
         tables = stack([table for table, _, _ in targets], device, fill=-1)
-        edges, tops = self.heads.edge_logits(states, paths, stack(rows, device))
+        *pairs, tops = self.heads.read_nodes(states, paths, stack(rows, device))
+        edges = self.heads.edge_logits(*pairs)
         wanted = stack([edge_targets(g, inventory.roles) for _, g in examples], device, IGNORED)
         scored = [
             (self.heads.own_logits(hidden, tables), [right for _, right, _ in targets]),
@@ -129,14 +139,19 @@ class AmrNetwork(LazyNetwork):
         return AmrLayers(self.base, Inventory(self.settings["inventory"]))
 
     def freeze(self, layers: AmrLayers) -> AmrLayers:
+        if Int8Bert.suits(layers.encoder.bert):
+            layers.encoder.int8 = Int8Bert(layers.encoder.bert)
         speed_up(layers)
         return layers
 
     def rate(self, parameter: str) -> float:
         return _ENCODER_RATE if ".bert." in parameter else 1.0
 
-    def parse(self, sentences: Sequence[Words], threads: int = 0) -> list[AnchoredGraph]:
-        return in_batches(self.frozen().parse, sentences, _BATCH_TOKENS, threads, self.device)
+    def parse(
+        self, sentences: Sequence[Words], threads: int = 0, int8: bool = False
+    ) -> list[AnchoredGraph]:
+        run = partial(self.frozen().parse, int8=int8)
+        return in_batches(run, sentences, _BATCH_TOKENS, threads, self.device)
 
     def forward(self, examples: Sequence[tuple[Words, AnchoredGraph]]) -> Any:
         with mixed_precision(self):

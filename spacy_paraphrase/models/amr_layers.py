@@ -10,6 +10,7 @@ from torch.nn.functional import gelu
 from ..amr.inventory import Inventory
 from ..amr.words import FAR
 from .amr_inputs import Sentence, stack
+from .amr_int8 import Int8Bert
 
 _MASKED = -1e4
 _DISTANCES = torch.tensor([-32, -16, -8, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 7, 15, 31])
@@ -41,8 +42,9 @@ class Encoder(nn.Module):
         self.after = nn.ModuleList(_table(size, self.width, 0.02) for size in sizes)
         self.attention = _table(FAR + 1, bert.config.num_attention_heads, 0.0)
         self.norm, self.dropout = nn.LayerNorm(self.width), nn.Dropout(0.15)
+        self.int8: Int8Bert | None = None  # only in layers that are frozen
 
-    def forward(self, sentences: Sequence[Sentence]) -> tuple[Tensor, Tensor]:
+    def forward(self, sentences: Sequence[Sentence], int8: bool) -> tuple[Tensor, Tensor]:
         """(batch, tokens, width) states and (batch, tokens, tokens) path codes."""
         device = self.norm.weight.device
         pieces = stack([s.pieces for s in sentences], device)
@@ -58,8 +60,11 @@ class Encoder(nn.Module):
         inputs = inputs + 0.2 * _rows(embed(self.before), tokens) * worded[..., None]
         codes = _pairs(paths, tokens).where(worded[:, None] & worded[..., None], FAR)
         bias = 8 * self.attention(codes).permute(0, 3, 1, 2)
-        bias = bias.masked_fill((owners == -2)[:, None, None], _MASKED)
-        states = self.bert(inputs_embeds=inputs, attention_mask=bias).last_hidden_state
+        if int8 and self.int8:
+            states = self.int8(inputs, bias, owners != -2)
+        else:
+            bias = bias.masked_fill((owners == -2)[:, None, None], _MASKED)
+            states = self.bert(inputs_embeds=inputs, attention_mask=bias).last_hidden_state
         shares = torch.arange(features.shape[1], device=device)[:, None] == owners[:, None]
         pooled = shares / shares.sum(2, keepdim=True).clamp(min=1) @ states
         return self.dropout(self.norm(pooled) + embed(self.after)), paths
@@ -109,11 +114,8 @@ class Heads(nn.Module):
         """Secondary labels are chosen once the token's own label is known."""
         return self.bundles(torch.cat([hidden, 4 * self.labels(label_ids)], dim=1))
 
-    def edge_logits(self, states: Tensor, paths: Tensor, nodes: Tensor) -> tuple[Tensor, Tensor]:
-        """(batch, nodes, nodes, 1 + 2 * roles) logits, as `edge_targets` has them, and top logits.
-
-        A role's score is biaffine in the two nodes, plus a term that sees their path and distance.
-        """
+    def read_nodes(self, states: Tensor, paths: Tensor, nodes: Tensor) -> tuple[Tensor, ...]:
+        """What `edge_logits` takes, and then (batch, nodes) top logits."""
         tokens, labels, kinds = nodes.unbind(2)
         padding, codes = kinds == 0, _pairs(paths, tokens)
         found = self.node(torch.cat([_rows(states, tokens), 6 * self.labels(labels)], dim=2))
@@ -123,17 +125,23 @@ class Heads(nn.Module):
         for layer in self.context:
             found = _attend(layer, found, bias)
         found = self.node_norm(found)
-
-        source, target, left, right = self.ends(found).chunk(4, dim=2)
         offsets = torch.bucketize(tokens[:, None] - tokens[..., None], _DISTANCES.to(tokens.device))
+        tops = self.top(found)[..., 0].float().masked_fill(padding, _MASKED)
+        return self.ends(found), codes, offsets, tops
+
+    def edge_logits(self, ends: Tensor, codes: Tensor, offsets: Tensor) -> Tensor:
+        """(batch, nodes, nodes, 1 + 2 * roles) logits, as `edge_targets` has them.
+
+        A role's score is biaffine in the two nodes, plus a term that sees their path and distance.
+        """
+        source, target, left, right = ends.chunk(4, dim=2)
         place = (self.paths(codes) + self.distances(offsets)).to(left.dtype)
         both = [
             source[:, :, None] * target[:, None],
             gelu(left[:, :, None] + right[:, None] + place),
         ]
         scores = self.roles(torch.cat(both, dim=3)).float()
-        logits = torch.cat([torch.zeros_like(scores[..., :1]), scores, scores.transpose(1, 2)], 3)
-        return logits, self.top(found)[..., 0].float().masked_fill(padding, _MASKED)
+        return torch.cat([torch.zeros_like(scores[..., :1]), scores, scores.transpose(1, 2)], 3)
 
 
 def _attend(layer: Any, states: Tensor, bias: Tensor) -> Tensor:

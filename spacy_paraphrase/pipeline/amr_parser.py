@@ -1,7 +1,7 @@
 """The `amr_parser` component, which gives each sentence an AMR graph."""
 
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -85,7 +85,8 @@ class AmrParser(NetworkPipe):
     def register_extensions(self) -> None:
         graphs.register(force=True)
 
-    def predict(self, docs: Iterable[Doc]) -> _Parsed:
+    def predict(self, docs: Iterable[Doc], *, int8: bool = False) -> _Parsed:
+        """With `int8` the encoder is faster, where the processor allows, and some graphs differ."""
         parsed: _Parsed = []
         waiting = []
         for part in (part for doc in docs for part in _open_passages(doc)):
@@ -97,11 +98,11 @@ class AmrParser(NetworkPipe):
             found = list(zip(waiting, self.amrlib([Words.of(p) for p in waiting]), strict=True))
             parsed += [(part, amr, "ok") for part, amr in found if amr]
             waiting = [part for part, amr in found if not amr]
-        return parsed + self._parse(waiting, "fallback" if self.amrlib else "ok")
-
-    def _parse(self, parts: Sequence[Span], code: str) -> _Parsed:
-        found = self.network.parse([Words.of(p) for p in parts], self.threads) if parts else []
-        return [(part, Amr.of(graph), code) for part, graph in zip(parts, found, strict=True)]
+        if waiting:
+            built = self.network.parse([Words.of(part) for part in waiting], self.threads, int8)
+            code = "fallback" if self.amrlib else "ok"
+            parsed += [(p, Amr.of(graph), code) for p, graph in zip(waiting, built, strict=True)]
+        return parsed
 
     def set_annotations(self, docs: Iterable[Doc], scores: _Parsed) -> None:
         for doc in docs:

@@ -85,9 +85,7 @@ class FittedPipe(NetworkPipe):
         encoder = self.network if self.recipe.has_encoder else None
         if encoder and "rank" not in encoder.settings:
             raise WeightsError(f"'{self.name}' has no pair encoder. Set `method` to \"hybrid\".")
-        reader = Reader(self.nlp, self.recipe.graphs, self.threads, also)
-        if not self.recipe.annotate:
-            reader.annotators = []
+        reader = Reader(self.nlp, self.recipe.graphs, self.threads, also, not self.recipe.annotate)
         vectors = StaticVectors(network_of(self.model).embedder)
         return Judge(reader, vectors, encoder, classifier, self.threshold)
 

@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import get_lang_class, minibatch
 
-from ..amr.documents import EMPTY
+from ..amr.documents import EMPTY, Amr, join
 from ..amr.triples import triples_of
 from ..detection.analysis import Analysis, analyse, dependency_graph
 from ..detection.limits import describe, fault
@@ -56,22 +56,24 @@ class Reader:
     A text is always annotated anew and by itself, so that a string, a Doc and a Span agree.
     """
 
-    def __init__(self, nlp: Language, kind: str, threads: int, also: Sequence[str] = ()) -> None:
-        """`kind` is the recipe's `graphs`. `also` names disabled components to run all the same."""
-        self.nlp, self.kind, self.threads = nlp, kind, threads
+    def __init__(
+        self, nlp: Language, kind: str, threads: int, also: Sequence[str] = (), fast: bool = False
+    ) -> None:
+        """`kind` is the recipe's `graphs`. `also` names disabled components to run all the same.
+
+        A `fast` reader runs no annotators, and parses in int8.
+        """
+        self.nlp, self.kind, self.threads, self.fast = nlp, kind, threads, fast
         self.known: dict[Source, Analysis | str] = {}
-        self.annotators = annotators_of(nlp, also)
+        self.annotators = [] if fast else annotators_of(nlp, also)
         self.parser = next(iter(pipes_made_by(nlp, {_PARSER}, also)), None)
 
     def __call__(self, sources: Iterable[Source]) -> list[Analysis | str]:
         """Each text's analysis, or the status that says why it has none."""
         sources = list(sources)
-        waiting = []
-        for source in dict.fromkeys(sources):
-            if code := fault(source.text):
-                self.known[source] = code
-            elif source not in self.known:
-                waiting.append(source)
+        new = [source for source in dict.fromkeys(sources) if source not in self.known]
+        self.known.update((source, code) for source in new if (code := fault(source.text)))
+        waiting = (source for source in new if source not in self.known)
         for batch in minibatch(waiting, _BATCH):
             docs = annotate((self.nlp.make_doc(source.text) for source in batch), self.annotators)
             self.known.update(zip(batch, self._analyse(batch, docs), strict=True))
@@ -80,13 +82,19 @@ class Reader:
     def penman(self, texts: Iterable[str]) -> list[str]:
         """The AMR graphs that these texts are compared by."""
         docs = annotate((self.nlp.make_doc(tidy(text)[0]) for text in texts), self.annotators)
-        self._parse(docs)
-        return [graphs.get_text(doc) or EMPTY for doc in docs]
+        return [amr.text if amr else EMPTY for amr in self._parse(docs)]
 
-    def _parse(self, docs: list[Doc]) -> None:
-        if docs:
-            parser = self.parser or _shipped_parser(self.threads)
-            parser.set_annotations(docs, parser.predict(docs))
+    def _parse(self, docs: list[Doc]) -> list[Amr | None]:
+        """None for a Doc with a sentence that is too long."""
+        if not docs:
+            return []
+        parser = self.parser or _shipped_parser(self.threads)
+        parsed = parser.predict(docs, int8=self.fast)
+        parts: dict[Doc, list[tuple[int, Amr]]] = {doc: [] for doc in docs}
+        for passage, amr, _ in parsed:
+            parts[passage.doc].append((passage.start, amr))
+        too_long = {passage.doc for passage, _, code in parsed if code == "too_long"}
+        return [None if doc in too_long else join(sorted(parts[doc])) for doc in docs]
 
     def _analyse(self, sources: list[Source], docs: list[Doc]) -> Iterable[Analysis | str]:
         if self.kind == "dependency":
@@ -97,11 +105,11 @@ class Reader:
                 )
             yield from (analyse(doc, *dependency_graph(doc)) for doc in docs)
             return
-        self._parse([doc for doc, source in zip(docs, sources, strict=True) if not source.graph])
+        parsed = iter(self._parse([d for d, s in zip(docs, sources, strict=True) if not s.graph]))
         for doc, source in zip(docs, sources, strict=True):
             if source.graph:
                 yield analyse(doc, triples_of(source.graph), {})
-            elif (amr := graphs.joined(doc)) and graphs.get_status(doc).code != "too_long":
+            elif amr := next(parsed):
                 yield analyse(doc, triples_of(amr.text), amr.alignments)
             else:
                 yield "too_long"
