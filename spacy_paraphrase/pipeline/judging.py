@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from ..detection.comparison import Comparison
 from ..detection.differences import find_differences
 from ..detection.labelled import LabelledPair
 from ..detection.limits import describe
+from ..detection.restating import agreed, restate
 from ..errors import DataError
 from ..models.embedder import StaticVectors
 from ..models.pair import PairNetwork
@@ -22,11 +23,8 @@ from .reading import Reader, Source, TextLike
 Compared = Comparison | str  # or the status of a pair that cannot be compared
 
 
-def _original(text: TextLike, place: Range | None) -> Range | None:
-    if place is None:
-        return None
-    origins = tidy(str(text))[1]
-    return origins[place[0]], origins[place[1] - 1] + 1
+def _moved(place: Range | None, origins: list[int]) -> Range | None:
+    return place and (origins[place[0]], origins[place[1] - 1] + 1)
 
 
 @dataclass
@@ -39,9 +37,23 @@ class Judge:
     classifier: Classifier | None
     threshold: float
 
+    def _restated(self, pairs: Iterable[Sequence[Source]]) -> list[Analysis | str]:
+        """Two sides a pair, with their quantities in the same terms as far as the limits allow."""
+        sources = [source for pair in pairs for source in pair]
+        sides = self.reader(sources)
+        for i, (first, second) in enumerate(zip(sides[::2], sides[1::2], strict=True)):
+            if isinstance(first, Analysis) and isinstance(second, Analysis):
+                for at, text in enumerate(restate(first.text, second.text), 2 * i):
+                    sources[at] = sources[at]._replace(text=text)
+        restated = self.reader(sources)
+        for at in range(0, len(sides), 2):
+            if all(isinstance(side, Analysis) for side in restated[at : at + 2]):
+                sides[at : at + 2] = restated[at : at + 2]
+        return sides
+
     def compare(self, pairs: Iterable[Sequence[Source]]) -> list[Compared]:
-        """A pair that occurs twice, in either order, is compared once."""
-        sides = self.reader(source for pair in pairs for source in pair)
+        """The pairs as they are scored. A repeated one, in either order, is compared once."""
+        sides = self._restated(pairs)
         distinct: dict[frozenset[int], Comparison] = {}
         found: list[Compared] = []
         for first, second in zip(sides[::2], sides[1::2], strict=True):
@@ -82,6 +94,7 @@ class Judge:
         return [scores.get(pair) for pair in compared]
 
     def verdicts(self, pairs: Sequence[Sequence[TextLike]]) -> list[Verdict]:
+        """Smatch and the differences are those of the texts as given, and not as restated."""
         sources = [[Source.of(text) for text in pair] for pair in pairs]
         compared = self.compare(sources)
         verdicts = []
@@ -91,12 +104,17 @@ class Judge:
             if isinstance(pair, str) or score is None:
                 verdicts.append(Verdict(None, None, None, str(pair)))
                 continue
-            as_given = self.reader.known[keys[0]] is pair.first
-            differences = [
-                replace(d, first=_original(texts[0], d.first), second=_original(texts[1], d.second))
-                for d in (
-                    pair.differences if as_given else find_differences(pair.second, pair.first)
+            first, second = (cast(Analysis, self.reader.known[key]) for key in keys)
+            if {id(first), id(second)} != {id(pair.first), id(pair.second)}:
+                pair = Comparison(first, second)
+                first, second = (
+                    a.without(agreed(a.text, b.text)) for a, b in ((first, second), (second, first))
                 )
+            found = pair.differences if first is pair.first else find_differences(first, second)
+            origins = [tidy(str(text))[1] if found else [] for text in texts]
+            differences = [
+                replace(d, first=_moved(d.first, origins[0]), second=_moved(d.second, origins[1]))
+                for d in found
             ]
             verdicts.append(Verdict(score, score >= self.threshold, pair.smatch, "ok", differences))
         return verdicts

@@ -64,3 +64,9 @@ def test_a_reversed_edge_of_given_graphs_is_a_swap():
     assert [d.message for d in find_differences(first, second)] == [
         '"stay" and "rain" have swapped roles.'
     ]
+
+
+def test_quantities_are_quoted_as_given_and_equal_ones_make_no_difference(detector):
+    first, second = "We sold a dozen cars in two years.", "We sold 20 cars in 24 months."
+    found = detector.compare(first, second).differences
+    assert quoted(first, second, found) == [("number", "dozen", "20")]

@@ -28,6 +28,8 @@ def added(**config):
         ("The dog chased the cat.", "The cat chased the dog.", False),
         ("He left because she cried.", "She cried because he left.", False),
         ("Book a table for 4.", "Book a table for 6.", False),
+        ("The lease runs for two years.", "It is a lease of 24 months.", True),
+        ("The lease runs for two years.", "It is a lease of 36 months.", False),
         ("Send the file to Maria.", "Send the file to Anna.", False),
         ("It rained. We stayed in.", "It was raining. We stayed indoors.", True),
         ("It rained all day. We stayed in.", "It rained all day. We went out.", False),
@@ -47,7 +49,9 @@ def test_the_papers_three_sentences_are_paraphrases(detector):
 
 
 texts = st.lists(
-    st.sampled_from("the cat not Ann 12 saw . ? ( ) ’s `` '' é 🙂 [SEP] \" one -".split()),
+    st.sampled_from(
+        "the cat not Ann 12 saw . ? ( ) ’s `` '' é 🙂 [SEP] \" one - half hour".split()
+    ),
     min_size=1,
     max_size=8,
 ).map(" ".join)
@@ -77,7 +81,14 @@ def test_the_fast_preset_needs_no_encoder():
     assert passive.is_paraphrase and not detector.compare(*OTHER).is_paraphrase
 
 
-def test_a_score_does_not_depend_on_its_batch(detector):
+def test_a_text_that_restating_would_make_too_long_is_compared_as_given():
+    first = "It took 2h" + ", and so on" * 36 + " too."
+    assert added(method="amr").compare(first + " " + "x" * (1499 - len(first)), "9 min").score < 0.5
+
+
+@pytest.mark.parametrize("method", ["hybrid", "amr"])
+def test_a_score_does_not_depend_on_its_batch(detector, method):
+    detector = detector if method == "hybrid" else added(method=method)
     batch = detector.compare_pairs([OTHER, ("A much longer sentence. " * 5, "Short."), SAME])
     assert batch[2].score == pytest.approx(detector.compare(*SAME).score, abs=1e-4)
 
