@@ -1,0 +1,1 @@
+"""Rules that rearrange a sentence from its dependency parse, with no generator."""

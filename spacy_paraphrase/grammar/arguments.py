@@ -1,0 +1,135 @@
+"""Changes the places of a verb's arguments without changing its voice."""
+
+from collections.abc import Iterator
+
+from spacy.tokens import Span, Token
+
+from ..syntax.inflection import inflect
+from .clauses import (
+    CLAUSAL,
+    NOMINAL,
+    Clause,
+    Draft,
+    Part,
+    child,
+    closed,
+    has_comma,
+    is_bound,
+    is_plural,
+    phrase,
+    trim,
+    words,
+)
+
+_GIVING = words("give send offer show lend hand sell pay bring award teach owe grant mail email")
+_PROCURING = words("buy book find get make bake cook build order reserve")
+_TOUGH = words("hard easy difficult impossible simple tough expensive")
+_RAISING = words("time likely unlikely able about ready going sure certain due")
+_SINGLING = words("only first last main next sole capital author key chief")
+
+
+def equative(clause: Clause) -> Iterator[Draft]:
+    """X is the Y: only a Y that picks out one thing can be the subject."""
+    verb, span = clause.verb, clause.span
+    left, right = child(verb, "nsubj"), child(verb, "attr")
+    if verb.lower_ not in words("is are was were") or not left or not right or clause.asks:
+        return
+    subject, other = phrase(left, span), trim(clause.after(verb))
+    if clause.is_compound or left.pos_ not in ("NOUN", "PROPN") or phrase(right, span) != other:
+        return
+    if not subject or not other or trim(span.doc[subject.end : verb.i]):
+        return
+    if span[0].tag_ in ("WP", "WDT") or is_bound(subject, other):
+        return
+    definite = [
+        p[0].lower_ == "the" or any(t.dep_ == "poss" for t in p.root.lefts)
+        for p in (subject, other)
+    ]
+    value = right.pos_ in ("PROPN", "NUM") and other[0].lower_ not in ("a", "an") and definite[0]
+    if not (definite[1] or value) or (is_plural(left) != is_plural(right) and not value):
+        return
+    singled = any(
+        t.tag_ in ("JJS", "RBS") or t.lower_ in _SINGLING or t.lower_ == "of" for t in other
+    )
+    trust = 0.9 if singled or right.pos_ == "PROPN" else 0.65
+    trust *= 0.7 if has_comma(other) else 1
+    yield Draft("inversion", trust, [clause.before(subject), *closed(other), verb, subject])
+
+
+def _judgement(clause: Clause) -> tuple[Span, Token] | None:
+    """The subject of a statement with "be", and what it is said to be."""
+    verb = clause.verb
+    subject, quality = child(verb, "nsubj", "csubj"), child(verb, "acomp", "attr")
+    if verb.lemma_ != "be" or not subject or not quality or clause.asks or clause.is_compound:
+        return None
+    first = phrase(subject, clause.span)
+    graded = any(t.lower_ in ("too", "enough") for t in quality.children)
+    return (first, quality) if first and not graded else None
+
+
+def to_it(clause: Clause) -> Iterator[Draft]:
+    """Growing figs is easy, or figs are easy to grow: it is easy to grow figs."""
+    if not (judgement := _judgement(clause)) or has_comma(clause.span):
+        return
+    (first, quality), verb, span = judgement, clause.verb, clause.span
+    it: list[Part] = [clause.before(first), "it"]
+    if first.root.dep_ == "csubj" and quality == span[-1] and not first.root.conjuncts:
+        if first[0].tag_ == "TO":
+            yield Draft("extraposition", 0.85, [*it, clause.after(first), first])
+        elif first[0].tag_ == "VBG" and quality.dep_ == "acomp":
+            act: list[Part] = ["to", first[0].lemma_, first[1:]]
+            yield Draft("extraposition", 0.85, [*it, clause.after(first), *act])
+    elif quality.lower_ in _TOUGH and first.root.pos_ in NOMINAL and first.end == verb.i:
+        be = "was" if verb.tag_ == "VBD" else "is"
+        if span[-2].tag_ == "TO" and span[-1].head == quality:
+            yield Draft("extraposition", 0.85, [*it, be, clause.after(verb), first])
+
+
+def from_it(clause: Clause) -> Iterator[Draft]:
+    """It is easy to grow figs: growing figs is easy."""
+    if not (judgement := _judgement(clause)):
+        return
+    (it, quality), span = judgement, clause.span
+    action = child(clause.verb, "xcomp", "ccomp") or child(quality, "xcomp")
+    if it.text.lower() != "it" or not action or not it[0] < quality < action or action.conjuncts:
+        return
+    last = phrase(action, span)
+    if len(last) < 3 or last.end != span.end or has_comma(last) or quality.lower_ in _RAISING:
+        return
+    middle = span.doc[it.end : last.start]
+    predicate: list[Part] = ["is", middle[1:]] if it[0].nbor().norm_ == "'s" else [middle]
+    if last[0].tag_ == "TO" and last[1] == action:
+        doing = inflect(action.lemma_, "VBG")
+        yield Draft("extraposition", 0.85, [clause.before(it), doing, last[2:], *predicate])
+    elif last[0].lower_ == "that":
+        yield Draft("extraposition", 0.6, [clause.before(it), last, *predicate])
+
+
+def objects(clause: Clause) -> Iterator[Draft]:
+    """Dative and particle shifts, for objects short enough to be jumped over."""
+    for verb in clause.span:
+        done = child(verb, "dobj") if verb.pos_ == "VERB" else None
+        thing = phrase(done, clause.span) if done else None
+        if not done or not thing or done < verb or done.pos_ == "PRON" or len(thing) > 5:
+            continue
+        if any(t.dep_ in CLAUSAL or t.is_punct for t in thing):
+            continue
+        other = child(verb, "dative", "prt")
+        moved = phrase(other, clause.span) if other else None
+        if not other or not moved or min(moved.start, thing.start) != verb.i + 1:
+            continue
+        head, tail = clause.before(verb), clause.after(max(moved, thing, key=lambda p: p.end))
+        if tail and tail[0].lower_ in ("of", "out", "that"):
+            continue
+        if moved.end != thing.start and thing.end != moved.start:
+            continue
+        if other.dep_ == "prt":
+            light = len(thing) < 4 and not done.n_rights and not (tail and tail[0].tag_ == "IN")
+            pair, trust = ([thing, moved], 0.65) if other < done else ([moved, thing], 0.85)
+            yield Draft("particle", trust * light, [head, verb, *pair, tail])
+        elif other < done and verb.lemma_ in _GIVING | _PROCURING:
+            link = "to" if verb.lemma_ in _GIVING else "for"
+            stiff = other.pos_ == "PRON" and verb.lemma_ in ("give", "show", "bring")
+            yield Draft("dative", 0 if stiff else 0.8, [head, verb, thing, link, moved, tail])
+        elif other.lower_ == "to" and verb.lemma_ in _GIVING and done.pos_ == "NOUN":
+            yield Draft("dative", 0.8 * (len(moved) < 5), [head, verb, moved[1:], thing, tail])

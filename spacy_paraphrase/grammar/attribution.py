@@ -1,0 +1,101 @@
+"""Moves the source of a report or a quotation from one side of it to the other."""
+
+from collections.abc import Iterator
+
+from .clauses import (
+    SAYING,
+    SUBJECTS,
+    Clause,
+    Draft,
+    Part,
+    child,
+    closed,
+    has_comma,
+    is_negative,
+    is_statement,
+    phrase,
+    trim,
+    words,
+)
+
+_QUOTES = ('"', "“", "”")
+_SPOKEN = words("say report announce state write")
+
+
+def source_to_end(clause: Clause) -> Iterator[Draft]:
+    """X said that S: S, X said."""
+    verb, span = clause.verb, clause.span
+    said, speaker = child(verb, "ccomp"), child(verb, "nsubj")
+    if not said or not speaker or clause.asks or not clause.is_main or not speaker < verb < said:
+        return
+    if speaker.left_edge.i != span.start:
+        return
+    quote = next((t for t in clause.after(verb) if t.text in _QUOTES), None)
+    if quote and quote.nbor(-1).text in ",:" and span[-1].text in _QUOTES:
+        source, inner = span.doc[span.start : quote.i - 1], span.doc[quote.i : span.end - 1]
+        if inner and inner[-1].text == "." and not any(t.text in _QUOTES for t in inner[1:]):
+            yield Draft("attribution", 0.95, [inner, ",", span[-1], source])
+        return
+    start = phrase(said, span).start
+    source, report = trim(span.doc[span.start : start]), span.doc[start : span.end]
+    if verb.lemma_ not in SAYING or clause.is_compound or is_negative(source) or start <= verb.i:
+        return
+    report = trim(report[1:]) if report[0].lower_ == "that" and report[0].dep_ == "mark" else report
+    if not is_statement(said, report) or report[0].lower_ in words("if whether how why what"):
+        return
+    if child(verb, "advcl", "xcomp") or any(
+        t.lower_ == "that" and t.nbor(-1).dep_ == "cc" for t in report
+    ):
+        return
+    if any(t.tag_ in ("MD", "TO") for t in verb.lefts) or source[-1].is_punct:
+        return
+    yield Draft(
+        "attribution", 0.7 if verb.lemma_ in ("find", "show") else 0.92, [report, ",", source]
+    )
+    plain = source[-1] == verb and source[:-1] == phrase(speaker, span)
+    if plain and verb.lemma_ in _SPOKEN and speaker.pos_ != "PRON":
+        yield Draft("according to", 0.7, [report, ",", "according to", source[:-1]])
+
+
+def source_to_front(clause: Clause) -> Iterator[Draft]:
+    """S, X said (or "said X"): X said that S."""
+    verb, span = clause.verb, clause.span
+    speaker, said = child(verb, "nsubj"), child(verb, "ccomp")
+    if verb.lemma_ not in SAYING or not speaker or not said or said > verb or clause.asks:
+        return
+    who = phrase(speaker, span)
+    start = min(who.start, verb.i)
+    report = span.doc[span.start : start]
+    if len(report) < 3 or "," not in (report[-1].text, report[-2].text) or child(verb, "conj"):
+        return
+    if speaker > verb:
+        source: list[Part] = [*closed(clause.after(verb)), verb]
+    else:
+        source = [span.doc[start : span.end]]
+    if child(verb, "advcl") and (speaker > verb or has_comma(clause.after(verb))):
+        return
+    if any(t.text in _QUOTES for t in span.doc[start : span.end]):
+        return
+    if report[0].text in _QUOTES and report[-1].text in _QUOTES:
+        yield Draft("attribution", 0.95, [*source, ",", report])
+    elif report[0].dep_ != "cc":
+        yield Draft("attribution", 0.92, [*source, "that", trim(report)])
+        plain = span[-1] == verb and who.end == verb.i
+        if plain and verb.lemma_ in _SPOKEN and speaker.pos_ != "PRON":
+            yield Draft("according to", 0.75, ["according to", who, ",", trim(report)])
+
+
+def source_from_middle(clause: Clause) -> Iterator[Draft]:
+    """A source between commas goes to either end."""
+    for verb in clause.verb.children:
+        if verb.dep_ != "parataxis" or verb.lemma_ not in SAYING or clause.asks:
+            continue
+        source = phrase(verb, clause.span)
+        before, after = clause.before(source), clause.after(source)
+        if len(source) < 2 or source[-1] != verb or not before or not after or verb > clause.verb:
+            continue
+        if before[-1].text == after[0].text == ",":
+            subject = child(clause.verb, *SUBJECTS)
+            report: list[Part] = [trim(before), "," * bool(subject and subject > verb), trim(after)]
+            yield Draft("attribution", 0.9, [source, "that", *report])
+            yield Draft("attribution", 0.9, [*report, ",", source])
