@@ -19,7 +19,13 @@ setup(
     python_requires=">=3.11",
     packages=find_packages(include=[PACKAGE, f"{PACKAGE}.*"]),
     package_data={
-        PACKAGE: ["py.typed", "weights/*.safetensors", "weights/*.md", "cli/views/templates/*"]
+        PACKAGE: [
+            "py.typed",
+            "weights/*.safetensors",
+            "weights/*.md",
+            "*/*.txt",
+            "cli/views/templates/*",
+        ]
     },
     install_requires=[
         "spacy>=3.8,<4",
