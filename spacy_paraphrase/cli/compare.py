@@ -10,7 +10,7 @@ from ..detection.limits import describe, fault
 from ..errors import SettingError, TextError
 from ..training.tables import PAIR_COLUMNS
 from . import reports
-from .bulk.task import Task, Work, component
+from .bulk.task import Task, Work, component, names_of
 from .inputs import opened
 from .options import Html, Input, Models, Output, Spread, with_groups
 from .reports import Result
@@ -36,10 +36,10 @@ class Detecting(Task):
     method: str | None = None
 
     def detector(self, nlp: "Language", threads: int) -> Any:
-        before, config = len(nlp.pipeline), {"method": self.method} if self.method else {}
-        pipe = component(nlp, "amr_paraphrase_detector", threads=threads, **config)
-        if self.method and len(nlp.pipeline) == before:
+        if self.method and names_of(nlp, "amr_paraphrase_detector"):
             raise SettingError(f"'{self.pipeline}' has a detector of its own. Leave out --method.")
+        config = {"method": self.method} if self.method else {}
+        pipe = component(nlp, "amr_paraphrase_detector", threads=threads, **config)
         if self.threshold is not None:
             pipe.threshold = self.threshold
         return pipe

@@ -37,13 +37,13 @@ class Report:
         return "" if result["status"] == "ok" else f"  (status: {result['status']})"
 
 
-def output_format(output: Output, usual: str = "txt") -> str:
-    """That of the output's extension, or else the `usual` one."""
+def _output_format(output: Output) -> str:
+    """That of the output's extension, or else the terminal's text."""
     suffix = extension(output.path) if output.path else ""
     named = "txt" if suffix in (".amr", ".penman") else format_of(output.path) if suffix else None
     if output.json and named not in (None, "jsonl"):
         raise SettingError(f"--json does not fit '{output.output}'. Name a .jsonl file.")
-    return "jsonl" if output.json else named or usual
+    return "jsonl" if output.json else named or "txt"
 
 
 def _readable(
@@ -58,6 +58,14 @@ def _readable(
             file.write(b"\n")
 
 
+def _bad_row(record: Record, unit: str) -> Result:
+    """A line that has no fields to pass through is quoted."""
+    error = f"{unit.capitalize()} {record.line} {record.fault}"
+    if not record.fields and isinstance(record.raw, str):
+        error += f" It reads: {record.raw.strip()}"
+    return {"status": BAD_ROW, "error": error}
+
+
 def _joined(
     found: Iterable[tuple[Record, Any]],
     names: dict[str, str],
@@ -66,20 +74,21 @@ def _joined(
     unit: str,
 ) -> Iterator[Record]:
     for record, result in found:
-        fault = {"status": BAD_ROW, "error": f"{unit.capitalize()} {record.line} {record.fault}"}
-        if not result and not record.fields and isinstance(record.raw, str):
-            fault["error"] += f" It reads: {record.raw.strip()}"
-        for row in [fault] if not result else report.rows(result) if is_table else [result]:
-            added = {names[key]: row[key] for key in names if key in row}
-            if record.row:
-                yield record.extended(added)
+        if not record.row:
+            continue
+        if result:
+            rows = report.rows(result) if is_table else [result]
+        else:
+            rows = [_bad_row(record, unit)]
+        for row in rows:
+            yield record.extended({names[key]: row[key] for key in names if key in row})
 
 
 def run(
     source: Source, task: Task, report: Report, output: Output, spread: Spread, html: Path | None
 ) -> None:
     """With `html`, each result must have a "picture"."""
-    format, pictures = output_format(output), list[str]()
+    format, pictures = _output_format(output), list[str]()
     if format not in ("txt", "jsonl", *TABLES):
         raise SettingError(f"Only `augment` writes {format}. Name a table, .jsonl or .txt file.")
     if html:
@@ -94,7 +103,8 @@ def run(
 
     def drawn(found: Iterable[tuple[Record, Any]]) -> Iterator[tuple[Record, Any]]:
         for record, result in found:
-            pictures.extend([result.pop("picture")] if html and result else [])
+            if html and result:
+                pictures.append(result.pop("picture"))
             yield record, result
 
     with job.running():

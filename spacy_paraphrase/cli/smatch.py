@@ -21,17 +21,22 @@ _STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
 
 def _graphs(source: Source) -> Iterator[tuple[int, str]]:
     """Each graph with its first line. One that is never closed ends where the next begins."""
-    lines, start, depth, gap = list[str](), 0, 0, False
+    lines, start, depth, after_gap = list[str](), 0, 0, False
     for number, line in enumerate(source.lines(), 1):
         is_gap = not line.strip() or line.lstrip().startswith("#")
-        if lines and line.lstrip().startswith("(") and (depth <= 0 or (gap and line[0] == "(")):
+        follows_closed = depth <= 0 and line.lstrip().startswith("(")
+        follows_unclosed = after_gap and line.startswith("(")
+        if lines and (follows_closed or follows_unclosed):
             yield start, "".join(lines)
             lines, depth = [], 0
-        if lines or not is_gap:
-            start, bare = start if lines else number, _STRING.sub("", "" if is_gap else line)
-            lines.append("\n" if is_gap else line)
+        if not is_gap:
+            start = start if lines else number
+            lines.append(line)
+            bare = _STRING.sub("", line)
             depth += bare.count("(") - bare.count(")")
-        gap = is_gap
+        elif lines:
+            lines.append("\n")  # so that an error names the right line
+        after_gap = is_gap
     if lines:
         yield start, "".join(lines)
 

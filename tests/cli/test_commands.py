@@ -26,6 +26,7 @@ def test_compare_gives_the_verdict_with_its_differences(cli, warm):
     assert Path("pair.html").read_text().count('class="differs"') == 4
     assert "The second text is empty" in cli("compare", CHASE[0], " ")[0]
     assert "two texts" in cli("compare", CHASE[0])[0]
+    assert "a detector of its own" in cli("compare", *CHASE[:2], "--method", "amr")[0]
 
 
 def test_a_file_of_pairs_gives_the_api_s_scores(cli, warm, detector):

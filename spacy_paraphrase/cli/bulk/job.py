@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import math
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -36,7 +37,8 @@ class Job:
             if record.fault:
                 note(f"{source.name}, {source.unit} {record.line} {record.fault}")
                 self.statuses[BAD_ROW] += 1
-            self.total += record.row and not record.fault
+            elif record.row:
+                self.total += 1
         if self.statuses and not self.total:
             raise DataError(f"No row of {source.name} is usable; the lines above say why.")
 
@@ -80,7 +82,8 @@ class Job:
 
         size = spread.batch_size or self.task.batch_size
         items = islice((item for _, item in self.items() if item is not None), done, None)
-        batches, count = iter(lambda: list(islice(items, size)), []), -((done - self.total) // size)
+        batches = iter(lambda: list(islice(items, size)), [])
+        count = math.ceil((self.total - done) / size)
         found: Any = (
             run_on_ray(self.task, batches, count, spread.workers, spread.ray_address)
             if spread.ray or spread.ray_address
@@ -107,7 +110,8 @@ class Job:
     def _paired(self, results: Iterator[Any]) -> Iterator[tuple[Record, Any]]:
         for record, item in self.items():
             result = None if item is None else next(results)
-            self.statuses.update([result["status"]] if result else [])
+            if result:
+                self.statuses[result["status"]] += 1
             yield record, result
         next(results, None)  # which lets the workers end
 

@@ -21,6 +21,10 @@ class _Sentence(NamedTuple):
     tag: int
 
     @property
+    def is_numbered(self) -> bool:
+        return 0 not in (self.word, self.tag)
+
+    @property
     def words(self) -> list[str]:
         return [row[self.word] for row in self.rows]
 
@@ -59,7 +63,10 @@ def _sentence(text: str) -> _Sentence:
     rows = [_cells(line) for line in lines]
     width, separator = len(rows[0]), "\t" if "\t" in lines[0] else " "
     numbered = width > 2 and all(row[0] == str(i) for i, row in enumerate(rows, 1))
-    for word, tag in [(int(numbered), -1), (1, 0)][: 1 + (width == 2)]:
+    layouts = [(1 if numbered else 0, -1)]
+    if width == 2:
+        layouts.append((1, 0))  # the tag first
+    for word, tag in layouts:
         if all(len(row) == width > 1 and _TAG.fullmatch(row[tag]) and row[word] for row in rows):
             return _Sentence(rows, separator, word, tag)
     odd = next((r for r in rows if len(r) != width or not _TAG.fullmatch(r[-1])), rows[0])
@@ -118,7 +125,7 @@ class Conll(LabelledSource):
             for word in _words(new.text[start:end], known):
                 rows.append(list(known.get(word.lower(), ["_"] * len(old.rows[0]))))
                 rows[-1][old.word], rows[-1][old.tag] = word, "O"
-        for number, row in enumerate(rows, 1):
-            if old.word == 1 and old.tag:
+        if old.is_numbered:
+            for number, row in enumerate(rows, 1):
                 row[0] = str(number)
         return Record(record.line, raw="".join(old.separator.join(r) + "\n" for r in rows) + "\n")

@@ -70,7 +70,8 @@ def write_rows(
         cells = [delimited.escaped(text) if escape else text for text in map(cell_text, row)]
         line = "\t".join(cells)
         ambiguous = line.count("\t") >= len(cells) or "\n" in line or "\r" in line
-        if separator != "\t" or ambiguous or not (bare or '\t"' not in f"\t{line}"):
+        looks_quoted = not bare and any(cell.startswith('"') for cell in cells)
+        if separator != "\t" or ambiguous or looks_quoted:
             csv.writer(buffer := io.StringIO(), delimiter=separator).writerow(cells)
             line = buffer.getvalue().removesuffix("\r\n")
         file.write(f"{line}\n".encode("utf-8", "backslashreplace"))

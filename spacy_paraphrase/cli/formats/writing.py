@@ -19,7 +19,7 @@ def _rows(records: Iterable[Record], source: Source, added: Sequence[str]) -> It
     if not is_table or source.reading.header or added:
         yield [*getattr(source, "header", source.columns), *added]
     for record in records:
-        surplus = record.raw or [] if is_table else []
+        surplus = record.raw if is_table and record.raw else []
         yield [*(record.fields.get(name) for name in [*source.columns, *added]), *surplus]
 
 
@@ -43,7 +43,7 @@ def write_records(
         separator = same.separator if same else "," if format == "csv" else "\t"
         bare = bool(same and same.bare)
         write_rows(_rows(records, source, added), file, separator, bare=bare, escape=escape)
-    elif format == "jsonl" != source.format:
+    elif format == "jsonl" and source.format != "jsonl":
         file.writelines(json_line(record.fields) for record in records if record.fields)
     else:
         source.write(records, file)

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 _SIZE, _GAP = 15, 9
 _COLOURS = ["#1f6fb5", "#c4560c", "#1d8348", "#8e44ad", "#b02a5b", "#7a6a00"]
 _STILL = "#7b8794"
+_FUNCTIONS = {"ROOT": "verb", "nsubj": "subject", "dobj": "object", "advcl": "clause"}
+_FUNCTIONS |= {"prep": "phrase", "nsubjpass": "subject", "pobj": "object", "ccomp": "clause"}
 
 
 class Word(NamedTuple):
@@ -63,14 +65,12 @@ def _label(source: "Span", run: list[int]) -> str:
     import spacy
 
     inside = source[run[0] : run[-1] + 1]
-    heads = [t for t in inside if not t.is_punct and t.head not in inside or t.dep_ == "ROOT"]
+    heads = [t for t in inside if t.dep_ == "ROOT" or not (t.is_punct or t.head in inside)]
     if len(heads) != 1 or not heads[0].dep_:
         return ""
-    short = {"ROOT": "verb", "nsubj": "subject", "dobj": "object", "advcl": "clause"}
-    short |= {"prep": "phrase", "nsubjpass": "subject", "pobj": "object", "ccomp": "clause"}
     if heads[0].dep_ == "ROOT" and any(c in inside and "subj" in c.dep_ for c in heads[0].children):
         return "main clause"
-    return short.get(heads[0].dep_) or spacy.glossary.GLOSSARY.get(heads[0].dep_, "")
+    return _FUNCTIONS.get(heads[0].dep_) or spacy.glossary.GLOSSARY.get(heads[0].dep_, "")
 
 
 def _panel(source: "Span", paraphrase: Paraphrase) -> dict[str, Any]:
@@ -82,7 +82,11 @@ def _panel(source: "Span", paraphrase: Paraphrase) -> dict[str, Any]:
     links = align_words([word.text for word in above], [word.text for word in below])
     moved = blocks(paraphrase.order, [i for i, word in enumerate(above) if fingerprint(word.text)])
     colours = {i: _COLOURS[k % len(_COLOURS)] for k, run in enumerate(moved) for i in run}
-    boxes = [(above[run[0]].left, above[run[-1]].right, run) for run in moved]
+    boxes = []
+    for run in moved:
+        left, right, label = above[run[0]].left, above[run[-1]].right, _label(source, run)
+        fits = text_width(label, 11) < right - left + 16
+        boxes.append((left, right, colours[run[0]], label if fits else ""))
     return {
         "paraphrase": paraphrase,
         "width": max(word.right for word in above + below) + 2 * _GAP,
@@ -94,16 +98,7 @@ def _panel(source: "Span", paraphrase: Paraphrase) -> dict[str, Any]:
         "links": [
             (above[i].middle, below[j].middle, colours.get(i, _STILL)) for i, j in links.items()
         ],
-        "boxes": [
-            (
-                left,
-                right,
-                colours[run[0]],
-                label if text_width(label, 11) < right - left + 16 else "",
-            )
-            for left, right, run in boxes
-            for label in [_label(source, run)]
-        ],
+        "boxes": boxes,
     }
 
 
