@@ -93,19 +93,23 @@ class Mix:
             ) from None
         return mix
 
-    def _is_well_typed(self) -> bool:
+    @property
+    def patterns(self) -> list[str]:
+        """Every pattern of files that it names."""
         entries: list[Source | GraphSource | LabelledSource | HeldOut] = [
             *self.sources,
             *self.labelled,
             *self.graphs,
             *self.held_out,
         ]
-        patterns = self.plain_text + self.lexicons + [entry.files for entry in entries]
+        return self.plain_text + self.lexicons + [entry.files for entry in entries]
+
+    def _is_well_typed(self) -> bool:
         counts = [s.pairs or 0 for s in self.sources] + [test.last for test in self.held_out]
         counts += [count for s in self.graphs for count in (s.graphs or 0, s.repeat)]
         counts += [count for s in self.labelled for count in (s.svm_pairs, s.repeat)]
         return (
-            all(isinstance(p, str) and p and not Path(p).is_absolute() for p in patterns)
+            all(isinstance(p, str) and p and not Path(p).is_absolute() for p in self.patterns)
             and all(isinstance(count, int) and count >= 0 for count in counts)
             and all(isinstance(source.without, dict) for source in self.graphs)
         )
@@ -133,7 +137,7 @@ class Mix:
         found: set[str] = set()
         for test in self.held_out:
             for path in data.glob(test.files):
-                if ".amr" in path.suffixes:
+                if {".amr", ".penman"} & set(Path(path.name.lower()).suffixes):
                     rows = [[entry.sentence] for entry in read_entries(path)]
                 else:
                     rows = [row["texts"] for row in read_rows(path)]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from .files import read_rows
 from .mix import Mix
@@ -30,7 +29,6 @@ def unread_files(data: Path, mix: Mix) -> list[Path]:
     """Those at the top of a folder that no pattern of the mix names."""
     if not data.is_dir():
         return []
-    entries: list[Any] = [*mix.sources, *mix.graphs, *mix.labelled, *mix.held_out]
-    named = _matching(data, [entry.files for entry in entries] + mix.plain_text + mix.lexicons)
+    named = _matching(data, mix.patterns)
     others = (path for path in data.iterdir() if path.is_file() and path not in named)
     return sorted(path for path in others if path.name[0] != "." and path.suffix != ".md")

@@ -4,7 +4,7 @@ import pytest
 
 from spacy_paraphrase import DataError
 from spacy_paraphrase.training.files import read_groups
-from spacy_paraphrase.training.mix import Mix
+from spacy_paraphrase.training.mix import HeldOut, Mix
 
 ROWS = '{"texts": ["a", "é"]}\r\n\n{"text1": "b", "text2": "c"}\n'
 ROWS += '{"text1": "d", "text2": "e", "label": 0}'
@@ -45,3 +45,9 @@ def test_a_bad_mix_is_refused(tmp_path, text):
     (tmp_path / "mix.yml").write_text(text)
     with pytest.raises(DataError, match="Start from a copy of configs/mix.yml"):
         Mix.read(tmp_path / "mix.yml")
+
+
+@pytest.mark.parametrize("name", ["test.amr", "test.amr.txt", "test.penman", "TEST.AMR"])
+def test_a_test_set_may_be_any_file_of_graphs(tmp_path, name):
+    (tmp_path / name).write_text("# ::snt It rains.\n(r / rain-01)\n")
+    assert Mix([], [], [HeldOut(name)]).test_sentences(tmp_path) == {"itrains"}
