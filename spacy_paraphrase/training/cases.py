@@ -19,7 +19,7 @@ from ..syntax.novelty import novelty_of
 from ..syntax.typography import plain
 from ..syntax.words import align_words, fingerprint
 from .corpus import create_reader
-from .files import read_rows
+from .files import means_the_same, read_rows
 
 _MAX_CHARACTERS = 500  # a longer text might not fit the 512 positions of the alignment's encoder
 
@@ -41,18 +41,13 @@ def sample(items: Sequence[_Item], size: int) -> list[_Item]:
 def _groups(path: Path, skipped: Counter[str]) -> Iterator[list[str]]:
     """Each row's first text, and then those others that no `human` flag marks as a machine's."""
     for row in read_rows(path):
-        place = f"'{path}', line {row['line']}"
-        label = row.get("label", 1) if len(row["texts"]) == 2 else 1
+        is_paraphrase = means_the_same(row, path)
         human = row.get("human", [True] * len(row["texts"]))
-        if label not in (0, 1):
-            raise DataError(
-                f"{place} has the label {label!r}. Use the number 1 for a paraphrase and 0 for "
-                "any other pair."
-            )
         if not isinstance(human, list) or [*map(type, human)] != [bool] * len(row["texts"]):
+            place = f"'{path}', line {row['line']}"
             raise DataError(f'{place}: "human" must list true or false for each of the texts.')
         texts = [plain(text) for text in compress(row["texts"], [True, *human[1:]])]
-        if label == 0:
+        if not is_paraphrase:
             skipped["no_paraphrase"] += 1
         elif len(texts) < 2:
             skipped["no_reference"] += 1

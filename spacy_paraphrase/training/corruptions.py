@@ -95,11 +95,12 @@ def negate(doc: Doc, rng: random.Random, names: Names) -> Iterator[_Edit]:
 
 def change_number(doc: Doc, rng: random.Random, names: Names) -> Iterator[_Edit]:
     for token in doc:
-        span, digits = doc[token.i : token.i + 1], [i for i, c in enumerate(token.text) if c > "0"]
+        span = doc[token.i : token.i + 1]
+        digits = [i for i, character in enumerate(token.text) if character not in "0,."]
         if token.lower_ in _NUMBERS:
             yield [(span, rng.choice([word for word in _NUMBERS if word != token.lower_]))]
         elif digits and token.text.replace(",", "").replace(".", "").isdecimal():
-            at = digits[-1] if len(token) == 4 else rng.choice(digits)
+            at = digits[-1] if len(token) == 4 else rng.choice(digits)  # a year stays likely
             other = rng.choice([digit for digit in "23456789" if digit != token.text[at]])
             yield [(span, token.text[:at] + other + token.text[at + 1 :])]
 

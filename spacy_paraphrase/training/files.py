@@ -59,13 +59,21 @@ def read_rows(path: Path) -> Iterator[dict[str, Any]]:
         yield {**row, "texts": texts, "line": number}
 
 
+def means_the_same(row: dict[str, Any], path: Path) -> bool:
+    """Whether a row's texts do, as they all do unless they are a pair with the label 0."""
+    label = row.get("label", 1) if len(row["texts"]) == 2 else 1
+    if label not in (0, 1):
+        raise DataError(
+            f"'{path}', line {row['line']} has the label {label!r}. "
+            "Use the number 1 for a paraphrase and 0 for any other pair."
+        )
+    return bool(label)
+
+
 def read_groups(path: Path) -> Iterator[list[str]]:
     """Groups of texts that mean the same. A pair labelled 0 gives two groups of one."""
     for row in read_rows(path):
-        label = row.get("label", 1) if len(row["texts"]) == 2 else 1
-        if label not in (0, 1):
-            raise DataError(
-                f"'{path}', line {row['line']} has the label {label!r}. "
-                "Use the number 1 for a paraphrase and 0 for any other pair."
-            )
-        yield from [row["texts"]] if label else ([text] for text in row["texts"])
+        if means_the_same(row, path):
+            yield row["texts"]
+        else:
+            yield from ([text] for text in row["texts"])

@@ -11,13 +11,16 @@ from .corruptions import collect_names, corruptions
 from .pair_files import Group
 
 _UNRELATED = 10  # one group in so many is also paired with another group
+_NEAR_COPY_SHARE = 0.3  # of edited texts, which are paired with their original, not its paraphrase
 
 
 def _contrasted(group: Group, rng: random.Random) -> Iterator[LabelledPair]:
     """Each text stands in both classes, so that nothing about one text alone gives the label."""
     (a, b), (not_a, not_b) = group.texts[:2], group.contrast[:2]
     rows = [(a, b, 1), (not_a, not_b, 1), (a, not_b, 0), (not_a, b, 0)]
-    rows += [rng.choice([(a, not_a, 0), (b, not_b, 0)])] * (rng.random() < 0.5)
+    near_copy = rng.choice([(a, not_a, 0), (b, not_b, 0)])
+    if rng.random() < 0.5:
+        rows.append(near_copy)
     return (LabelledPair(*row, "contrast") for row in rows)
 
 
@@ -41,9 +44,8 @@ def hard_pairs(groups: Sequence[Group], nlp: Language, rng: random.Random) -> li
         if options:
             kind, text, side = min(options, key=lambda option: made[option[0]])
             made[kind] += 1
-            pairs.append(
-                LabelledPair(texts[side if rng.random() < 0.3 else 1 - side], text, 0, kind)
-            )
+            other = texts[side if rng.random() < _NEAR_COPY_SHARE else 1 - side]
+            pairs.append(LabelledPair(other, text, 0, kind))
         if i % _UNRELATED == 1:
             pairs.append(LabelledPair(texts[0], plain[i - 1][1], 0, "unrelated"))
     return pairs

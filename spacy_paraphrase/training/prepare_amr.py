@@ -20,7 +20,7 @@ from .amr_files import Entry, read_entries, read_lexicon
 from .cache import DocCache, progress
 from .corpus import write_corpus
 from .mix import GraphSource, Mix
-from .synthetic import learn_participles, moved_adjunct, passive
+from .synthetic import learn_participles, moved_adjunct, passive, statement_root
 
 MAX_TOKENS = 80
 _DEV_SHARE, _MAX_DEV = 0.05, 300
@@ -67,10 +67,9 @@ def _rewordings(docs: list[Doc]) -> list[tuple[int, str]]:
     """Passives and moved adjuncts, by the index of the sentence whose graph they share."""
     participles, found = learn_participles(docs), []
     for i, doc in enumerate(docs):
-        roots = [token for token in doc if token.dep_ == "ROOT"]
-        if len(roots) == 1 and doc[-1].text == "." and not set(doc.text) & set('"():;'):
-            texts = [passive(roots[0], participles), *[t for _, t in moved_adjunct(roots[0])][:1]]
-            found += [(i, text) for text in texts if text]
+        if (root := statement_root(doc)) is not None:
+            moved = next((text for _, text in moved_adjunct(root)), None)
+            found += [(i, text) for text in (passive(root, participles), moved) if text]
     return found
 
 
@@ -137,9 +136,10 @@ def prepare_amr(
     if store.hits:
         log(f"The alignments came from {cache}")
     reworded = len(docs) - len(train) - len(dev)
-    times = [times for _, times in train] + [1] * reworded
-    repeated = [doc for doc, count in zip(docs, times, strict=False) for _ in range(count)]
+    repeats = [repeat for _, repeat in train] + [1] * reworded
+    train_docs, dev_docs = docs[: len(repeats)], docs[len(repeats) :]
+    repeated = [doc for doc, count in zip(train_docs, repeats, strict=True) for _ in range(count)]
     rng.shuffle(repeated)
     meta = {"single_file": data.is_file(), "reworded": reworded, "sources": report}
-    write_corpus(output, repeated, docs[len(times) :], meta)
+    write_corpus(output, repeated, dev_docs, meta)
     log(f"Wrote {len(repeated)} training and {len(dev)} development examples to {output}")

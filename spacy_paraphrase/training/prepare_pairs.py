@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.language import Language
@@ -26,8 +27,19 @@ from .hard_pairs import hard_pairs
 from .mix import LabelledSource, Mix
 from .pair_files import Group, read_pair_rows
 
-# Each part's share of a source, and the larger share and the size that a small source aims for.
-_PARTS = {"dev": (0.03, 0.1, 40), "held": (0.07, 0.25, 100)}
+
+class _Part(NamedTuple):
+    """It takes its `share` of a source, or up to the `largest_share` to have `least` pairs."""
+
+    share: float
+    largest_share: float
+    least: int
+
+    def size(self, total: int) -> float:
+        return max(self.share * total, min(self.largest_share * total, self.least))
+
+
+_PARTS = {"dev": _Part(0.03, 0.1, 40), "held": _Part(0.07, 0.25, 100)}
 _GROUPS_A_PAIR, _MOST_GROUPS = 0.5, 4000  # from each folder of written groups
 _CONTRASTS = LabelledSource("contrasts", repeat=1, svm_pairs=400)
 _EDITED = LabelledSource("edited", repeat=1, svm_pairs=1000)
@@ -50,10 +62,7 @@ def split(pairs: Sequence[LabelledPair], rng: random.Random) -> dict[str, list[L
     for pair in pairs:
         clusters.setdefault(linked[fingerprint(pair.first)], []).append(pair)
     parts: dict[str, list[LabelledPair]] = {"dev": [], "held": [], "train": []}
-    sizes = {
-        name: max(share * len(pairs), min(larger * len(pairs), size))
-        for name, (share, larger, size) in _PARTS.items()
-    }
+    sizes = {name: part.size(len(pairs)) for name, part in _PARTS.items()}
     for cluster in rng.sample(list(clusters.values()), len(clusters)):
         room = (name for name, size in sizes.items() if len(parts[name]) + len(cluster) <= size)
         parts[next(room, "train")] += cluster
@@ -62,15 +71,15 @@ def split(pairs: Sequence[LabelledPair], rng: random.Random) -> dict[str, list[L
 
 def _read(paths: Iterable[Path]) -> tuple[list[LabelledPair], list[Group]]:
     rows = [row for path in sorted(paths) for row in read_pair_rows(path)]
-    return [r for r in rows if isinstance(r, LabelledPair)], [
-        r for r in rows if isinstance(r, Group)
-    ]
+    pairs = [row for row in rows if isinstance(row, LabelledPair)]
+    return pairs, [row for row in rows if isinstance(row, Group)]
 
 
 def _gather(
     data: Path, mix: Mix, written: Sequence[Path], nlp: Language, rng: random.Random
 ) -> dict[LabelledSource, list[LabelledPair]]:
-    (folder, mix), sources, groups = mix.locate(data), {}, []
+    folder, mix = mix.locate(data)
+    sources, groups = {}, []
     for source in mix.labelled:
         sources[source], found = _read(folder.glob(source.files))
         groups += [group for group in found if len(group.texts) > 1]
@@ -140,4 +149,5 @@ def prepare_pairs(
             doc.user_data["source"] = origin
     meta = {"single_file": data.is_file(), "sources": report}
     write_corpus(output, docs.pop("train"), docs.pop("dev"), meta, **docs)
-    log(f"Wrote { ({name: len(rows) for name, rows in files.items()}) } pairs to {output}")
+    sizes = {name: len(rows) for name, rows in files.items()}
+    log(f"Wrote {sizes} pairs to {output}")

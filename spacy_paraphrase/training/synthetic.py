@@ -38,6 +38,13 @@ def _sentence(*parts: str) -> str:
     return f"{text[0].upper()}{text[1:]}."
 
 
+def statement_root(doc: Doc) -> Token | None:
+    """The root of a single statement with no quotation, bracket or colon, as the rules need."""
+    roots = [token for token in doc if token.dep_ == "ROOT"]
+    is_plain = len(roots) == 1 and doc[-1].text == "." and set(doc.text).isdisjoint('"():;')
+    return roots[0] if is_plain else None
+
+
 def _simple_clause(root: Token) -> tuple[Span, Span, Span] | None:
     """Subject, object and the rest of "subject (auxiliary) verb object rest"."""
     doc, roles = root.doc, {child.dep_: child for child in root.children}
@@ -48,8 +55,9 @@ def _simple_clause(root: Token) -> tuple[Span, Span, Span] | None:
     if subject.start or root.i - subject.end != ("aux" in roles) or thing.start != root.i + 1:
         return None
     words = {token.lower_ for token in doc[: thing.end]}
-    bound = any(t.lower_ in ("his", "her", "its", "their") or "sel" in t.lower_ for t in thing[:1])
-    if bound or words & _QUANTIFIERS or "," in words:
+    first = thing[0].lower_
+    refers_to_subject = first in ("his", "her", "its", "their") or "sel" in first  # "-self"
+    if refers_to_subject or words & _QUANTIFIERS or "," in words:
         return None
     return subject, thing, doc[thing.end : -1]
 
@@ -133,11 +141,10 @@ def synthesise(docs: Sequence[Doc], rng: random.Random) -> list[Pair]:
     participles = learn_participles(docs)
     kinds: dict[str, list[Pair]] = defaultdict(list)
     for doc in docs:
-        roots = [token for token in doc if token.dep_ == "ROOT"]
-        if len(roots) != 1 or doc[-1].text != "." or set(doc.text) & set('"():;'):
+        if (root := statement_root(doc)) is None:
             continue
-        made = [("passive", passive(roots[0], participles)), ("cleft", cleft(roots[0]))]
-        for kind, text in [*made, *moved_adjunct(roots[0])]:
+        made = [("passive", passive(root, participles)), ("cleft", cleft(root))]
+        for kind, text in [*made, *moved_adjunct(root)]:
             if text:
                 kinds[kind].append((text, doc.text) if rng.random() < 0.25 else (doc.text, text))
     for pairs in kinds.values():

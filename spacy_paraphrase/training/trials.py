@@ -31,11 +31,20 @@ _Order = tuple[int, ...]
 _Key = tuple[int, _Order, int]  # a Doc's index, an order, and how many outputs it is asked for
 
 
+class _Decoded(NamedTuple):
+    text: str
+    finished: bool
+
+
 class Output(NamedTuple):
     text: str
     order: list[int]
     compliance: float | None
     rejected: bool
+
+
+def _styled(source: str, text: str) -> str:
+    return follow_punctuation(source, follow_words(source, plain(text)))
 
 
 def _compliance(tokens: list[str], text: str, order: _Order) -> float | None:
@@ -84,30 +93,28 @@ class Trials:
             proposed = self.paraphraser._search(search, [doc[:] for doc in docs])
         shares = []
         for doc, own in zip(docs, proposed, strict=True):
-            lists = [source_order(doc[:]), random_orders(doc[:], self.n), own]
-            orders = [[tuple(r.order) for r in found or lists[0]] for found in lists]
-            orders.append([tuple(get_target(doc).order)] if "true" in self.systems else [])
-            counts = (Counter(islice(cycle(found), self.n)) for found in orders)
-            shares.append(dict(zip(SYSTEMS, counts, strict=True)))
+            unmoved = source_order(doc[:])
+            orders = {
+                "source": [r.order for r in unmoved],
+                "random": [r.order for r in random_orders(doc[:], self.n)],
+                "sow": [r.order for r in own or unmoved],
+                "true": [get_target(doc).order] if "true" in self.systems else [],
+            }
+            turns = {system: cycle(map(tuple, orders[system])) for system in self.systems}
+            shares.append({system: Counter(islice(turns[system], self.n)) for system in turns})
         return shares
 
-    def _decode(self, examiners: list[Examiner], keys: list[_Key]) -> dict[_Key, list[Any]]:
-        """Each key's texts, written like their source, with whether each came to an end."""
-        decoder, found, by_beams = (
-            self.search or self.paraphraser._beam_search(),
-            {},
-            defaultdict(list),
-        )
+    def _decode(self, examiners: list[Examiner], keys: list[_Key]) -> dict[_Key, list[_Decoded]]:
+        """Each key's texts, written like their source."""
+        decoder = self.search or self.paraphraser._beam_search()
+        found, by_beams = {}, defaultdict(list)
         for key in dict.fromkeys(keys):
             by_beams[key[2]].append(key)
         for beams, batch in by_beams.items():
             prompts = [self._prompt(examiners[i], order) for i, order, _ in batch]
             for key, hypotheses in zip(batch, decoder(prompts, beams), strict=True):
                 source = examiners[key[0]].source
-                found[key] = [
-                    (follow_punctuation(source, follow_words(source, plain(h.text))), h.finished)
-                    for h in hypotheses
-                ]
+                found[key] = [_Decoded(_styled(source, h.text), h.finished) for h in hypotheses]
         return found
 
     def _accepted(self, examiners: list[Examiner], texts: list[list[str]]) -> list[set[str]]:
@@ -128,7 +135,10 @@ class Trials:
         """For each Doc, which has a target, each system's outputs."""
         examiners, shares = [Examiner(Sentence(doc[:], [])) for doc in docs], self._shares(docs)
         keys = [
-            (i, *x) for i, own in enumerate(shares) for s in self.systems for x in own[s].items()
+            (i, order, count)
+            for i, own in enumerate(shares)
+            for counts in own.values()
+            for order, count in counts.items()
         ]
         decoded = self._decode(examiners, keys)
         whole: list[set[str]] = [set() for _ in docs]

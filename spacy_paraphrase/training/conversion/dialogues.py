@@ -7,10 +7,8 @@ from typing import Any, NamedTuple
 from .reader import Reader
 from .rows import Row, dropped, group, required
 
-_GROUP_SIZE, _MOST_GROUPS = (
-    4,
-    10,
-)  # the second for one set of acts, since a few sets are very common
+_GROUP_SIZE = 4
+_MOST_GROUPS = 10  # for one set of acts, since a few sets are very common
 
 
 class _Turn(NamedTuple):

@@ -75,9 +75,6 @@ class Reader:
     def text(self, name: str, encoding: str = "utf-8-sig") -> str:
         return self.data(name).decode(encoding).replace("\r\n", "\n")
 
-    def json(self, name: str) -> Any:
-        return json.loads(self.text(name))
-
     def each(self, name: str, items: Iterable[T], unit: str = "item") -> Iterator[T]:
         """The items of a file, each being the place while it is in use."""
         for number, item in enumerate(items, 1):
@@ -86,7 +83,7 @@ class Reader:
 
     def items(self, name: str) -> Iterator[Any]:
         """The items of a file that holds one JSON list."""
-        return self.each(name, self.json(name))
+        return self.each(name, json.loads(self.text(name)))
 
     def lines(self, name: str, encoding: str = "utf-8-sig") -> Iterator[str]:
         # `splitlines` would also split at characters that sentences contain, such as U+0085.

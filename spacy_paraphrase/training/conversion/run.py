@@ -51,8 +51,8 @@ def _verified(corpora: dict[str, list[Asset]], folder: Path, stack: ExitStack) -
         rows = partial(Reader(name, files).convert, CORPORA[name].convert)
         jobs.append(_Job(folder / name, CORPORA[name].files, rows))
     if faults:
-        more = len(faults) - _MOST_FAULTS
-        raise DataError("\n".join(faults[:_MOST_FAULTS] + [f"And {more} more."] * (more > 0)))
+        shown, others = faults[:_MOST_FAULTS], faults[_MOST_FAULTS:]
+        raise DataError("\n".join(shown) + (f"\nAnd {len(others)} more." if others else ""))
     return jobs
 
 
