@@ -9,7 +9,7 @@ import typer
 
 from ..errors import OrderError, SettingError
 from . import reports
-from .bulk.task import FACTORIES, Task, Work, component, names_of
+from .bulk.task import Task, Work, component, names_of
 from .inputs import opened
 from .options import Html, Input, Models, Output, Spread, Style, with_groups
 from .reports import Result
@@ -30,6 +30,7 @@ class Rewriting(Task):
     protect: tuple[str, ...] = ()
     seed: int | None = None
     check: bool | None = None
+    rules: bool | None = None
 
     @classmethod
     def of(cls, style: Style, models: Models, **more: Any) -> "Rewriting":
@@ -40,9 +41,9 @@ class Rewriting(Task):
         from ..generation.protection import protection_rules
 
         pipe = component(nlp, "reap_paraphraser", threads=threads)
-        rules = pipe.settings.protect + protection_rules(list(self.protect))
+        protect = pipe.settings.protect + protection_rules(list(self.protect))
         pipe.settings = pipe.settings.override(
-            n=self.n, novelty=self.novelty, seed=self.seed, protect=rules
+            n=self.n, novelty=self.novelty, seed=self.seed, protect=protect, rules=self.rules
         )
         pipe.check = pipe.check if self.check is None else self.check
         return pipe
@@ -88,7 +89,9 @@ class Generating(Rewriting):
 
     def prepare(self, nlp: "Language", threads: int) -> Work:
         pipe = self.paraphraser(nlp, threads)
-        idle = names_of(nlp, *FACTORIES[1 if self.front or self.order else 2 :])
+        idle = names_of(nlp, "amr_parser", "amr_paraphrase_detector")
+        if self.front or self.order:  # `_steered` calls the paraphraser itself
+            idle += names_of(nlp, "reap_paraphraser")
 
         def work(items: list[list[str]]) -> list[Result]:
             docs = nlp.pipe((text for (text,) in items), batch_size=len(items), disable=idle)

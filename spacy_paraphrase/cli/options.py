@@ -90,6 +90,10 @@ class Style:
     check: Annotated[
         bool | None, typer.Option(help="Check grammar and meaning (yes). Half are faulty without.")
     ] = None
+    rules: Annotated[
+        bool | None,
+        typer.Option(help="Also use grammar rules and a thesaurus (yes). Without, only REAP."),
+    ] = None
 
     def __post_init__(self) -> None:
         if self.n is not None and not 1 <= self.n <= 100:

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from spacy_paraphrase.pipeline.paraphraser import Paraphraser
+
 TEXT = "She signed the lease on Tuesday."
 
 
@@ -24,6 +26,16 @@ def test_standard_input_gives_what_the_api_gives(cli, warm, paraphraser, parser)
     out = cli("generate", "-n", 2, "--json", "--protect", "the lease", stdin=f"\n{TEXT}\r\n")[1]
     expected = paraphraser.paraphrase(parser(TEXT), n=2, protect=["the lease"])
     assert [p["text"] for p in json.loads(out)["paraphrases"]] == [p.text for p in expected] != []
+
+
+@pytest.mark.parametrize("command", ["generate", "augment"])
+def test_rules_can_be_left_out(cli, warm, monkeypatch, command):
+    jobs = []
+    monkeypatch.setattr(Paraphraser, "_run", lambda self, new, check: jobs.extend(new))
+    for options, expected in [([], True), (["--no-rules"], False), (["--rules"], True)]:
+        jobs.clear()
+        assert cli(command, *options, stdin=TEXT)[0] == 0
+        assert {job.rules for job in jobs} == {expected}
 
 
 def test_steering(cli, warm):

@@ -1,4 +1,4 @@
-"""Stopping and going on, with the real `amr` command."""
+"""Stopping and going on, with the real commands."""
 
 import errno
 import json
@@ -92,7 +92,7 @@ def test_a_cluster_that_does_not_answer_is_an_error_at_once():
     assert done.returncode == 1 and f"Cannot reach Ray at '{address}'" in done.stderr
 
 
-def fill_the_disk(cli, monkeypatch, writes):
+def fill_the_disk(cli, monkeypatch, writes, command=COMMAND):
     """Run the job on a disk that takes so many writes, and half of the next."""
     real, done = journal._write, []
 
@@ -104,7 +104,7 @@ def fill_the_disk(cli, monkeypatch, writes):
 
     with monkeypatch.context() as patch:
         patch.setattr(journal, "_write", write)
-        assert "No space left on device). Make room" in cli(*COMMAND)[0]
+        assert "No space left on device). Make room" in cli(*command)[0]
     assert not Path("out.jsonl").exists()
 
 
@@ -130,6 +130,21 @@ def test_a_later_release_goes_on_with_the_job(cli, expected, monkeypatch):
     fill_the_disk(cli, monkeypatch, 2)
     monkeypatch.setattr(task, "__version__", "99")
     assert "from another release" in cli(*COMMAND)[2] and Path("out.jsonl").read_text() == whole
+
+
+def test_a_job_from_before_the_setting_rules_goes_on(cli, warm, monkeypatch):
+    command = ["generate", *COMMAND[1:], "-n", 1, "--no-check"]
+    Path("in.txt").write_text("\n".join(TEXTS[:4]))
+    fill_the_disk(cli, monkeypatch, 2, command)
+    assert "differs from this one in: rules" in cli(*command, "--no-rules")[0]
+    stored = json.loads((path := RESULTS.with_name("job.json")).read_text())
+    del stored["identity"]["rules"]
+    stored["identity"]["release"] = ["0.1.0", "other weights"]
+    path.write_text(json.dumps(stored))
+    code, _, err = cli(*command)
+    assert code == 0 and "Going on from 2 " in err
+    rows = Path("out.jsonl").read_text().splitlines()
+    assert [json.loads(row)["text"] for row in rows] == TEXTS[:4]
 
 
 def test_a_job_that_stopped_just_after_its_output_ends_well(cli, expected, monkeypatch):

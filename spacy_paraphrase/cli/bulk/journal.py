@@ -95,6 +95,7 @@ class Journal:
             _write(self.folder / "job.json", json.dumps(stored).encode())
 
     def _check_same(self, identity: dict[str, Any]) -> None:
+        """A setting that did not exist when the job began is not compared."""
         try:
             stored = json.loads((self.folder / "job.json").read_bytes())
             if stored["version"] > FORMAT_VERSION:
