@@ -14,7 +14,7 @@ from typing import NamedTuple
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from ..amr.numbers import CARDINALS, ORDINALS, SCALES, read_number
-from .units import CLOCK, COUNT, PERCENT, UNITS, Unit
+from .units import CLOCK, COUNT, HALF_DAY, PERCENT, UNITS, Unit
 
 # Dates, versions and codes such as "A380" stay in one piece, which no reader accepts.
 _TOKEN = re.compile(r"[ap]\.m\b(?:\.(?!$))?|o'clock|per ?cent\b|\d+(?:[.,:/]\d+)*|[^\W\d]\w*|\S")
@@ -32,7 +32,8 @@ _DAY_PARTS = {"morning": 0, "afternoon": 12, "evening": 12}
 _NAMED_HOURS = {"noon": 12, "midday": 12, "midnight": 0}
 _OPENERS = {*CARDINALS, *_ARTICLES, *_SIGNS, *_NAMED_HOURS, "half", "quarter"}
 _ROUNDED = PERCENT._replace(system="fraction")  # a third is 33%
-HALF_DAY = CLOCK._replace(system="half day")  # a time that may be a.m. or p.m.
+_RANGE_LINKS = {"to", "-", "–", "or", "and"}
+_FREQUENCIES = {"once", "twice", "times"}
 
 _Tokens = defaultdict[int, str]  # empty beyond either end
 _Number = tuple[float, int] | None
@@ -116,12 +117,32 @@ def _number(tokens: _Tokens, i: int) -> tuple[float, int, bool] | None:
     return number, end, False
 
 
+def _is_numeral(word: str) -> bool:
+    return word in CARDINALS or word in SCALES or word[:1].isdigit()
+
+
+def _means_per(tokens: _Tokens, i: int) -> bool:
+    """Whether the article at `i` is that of "$9 an hour", "two pills a day" or "twice a week"."""
+    before = tokens[i - 1]
+    counted = _is_numeral(tokens[i - 2]) and before.isalpha() and before not in STOP_WORDS
+    return counted or _is_numeral(before) or before in UNITS or before in _FREQUENCIES
+
+
 def _article(tokens: _Tokens, i: int) -> tuple[float, int, bool] | None:
-    """The one in "an hour", but not in "$9 an hour", "a second try" or "an MS"."""
-    before, unit = tokens[i - 1], UNITS.get(tokens[i + 1])
-    rate = before in UNITS or before == "times" or before[:1].isdigit()
+    """The one in "an hour", but not in a rate, "a second try" or "an MS"."""
+    unit = UNITS.get(tokens[i + 1])
     named = unit and len(tokens[i + 1]) > 2 and unit.name != "second"
-    return (1, i + 1, False) if tokens[i] in _ARTICLES and named and not rate else None
+    is_one = tokens[i] in _ARTICLES and named and not _means_per(tokens, i)
+    return (1, i + 1, False) if is_one else None
+
+
+def _range_unit(tokens: _Tokens, number: float, end: int) -> Unit | None:
+    """The unit that a bare number takes from the end of its range, as in "2 to 3 hours"."""
+    upper = _number(tokens, end + 1) if tokens[end] in _RANGE_LINKS else None
+    if not upper or upper[0] <= number:
+        return None
+    unit = UNITS.get(tokens[_after(tokens, upper[1], "-")])
+    return None if unit == PERCENT else unit  # which is never converted
 
 
 def _measure(tokens: _Tokens, i: int) -> _Read:
@@ -144,7 +165,7 @@ def _measure(tokens: _Tokens, i: int) -> _Read:
     if fraction:
         share = round(100 * number, 9)
         return share, _ROUNDED if share % 0.5 else PERCENT, end
-    return number, COUNT, end
+    return number, _range_unit(tokens, number, end) or COUNT, end
 
 
 def _compound(tokens: _Tokens, i: int) -> _Read:

@@ -8,8 +8,8 @@ import math
 from collections.abc import Iterator
 
 from .analysis import Range
-from .quantities import HALF_DAY, Quantity, find_quantities
-from .units import CLOCK, COUNT, PERCENT, Unit, plural
+from .quantities import Quantity, find_quantities
+from .units import CLOCK, COUNT, HALF_DAY, PERCENT, Unit, plural
 
 _ROUNDING = 0.02  # between systems: five miles are eight kilometres
 
@@ -41,7 +41,8 @@ def _written(quantity: Quantity, unit: Unit, text: str, place: Range) -> str:
     kept = quantity.digits if unit == quantity.unit and number < 10_000 else ""
     digits, old = kept or _digits(number), text[slice(*place)]
     if unit.dimension == PERCENT.dimension:
-        return f"{digits} percent" + " of" * text.startswith(" the ", place[1]) * old[-1].isalpha()
+        needs_of = old[-1].isalpha() and text.startswith(" the ", place[1])  # half the class
+        return f"{digits} percent of" if needs_of else f"{digits} percent"
     if unit != COUNT and "-" in old.split()[-1] and not old.endswith("s"):  # a two-year lease
         return f"{digits}-{unit.name}"
     return f"{digits} {unit.name if number == 1 else plural(unit)}".rstrip()
@@ -65,7 +66,7 @@ def _changes(
             model = min(quantity, *twins, key=lambda q: (not q.digits, q.unit.size, q.number))
             model = quantity if kind == CLOCK.dimension else model
             yield quantity.place, _written(model, model.unit, text, quantity.place)
-        elif said != "one":  # more often a pronoun
+        elif (said, quantity.unit) != ("one", COUNT):  # more often a pronoun
             kin = [[q for q in side if q.unit.dimension == kind] for side in (lone, rivals)]
             if len(kin[0]) == len(kin[1]) == 1:
                 unit = min(quantity.unit, kin[1][0].unit, key=lambda unit: unit.size)

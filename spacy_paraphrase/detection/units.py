@@ -13,6 +13,7 @@ class Unit(NamedTuple):
 
 
 COUNT, PERCENT, CLOCK = Unit("", "count"), Unit("percent", "share"), Unit("", "clock")
+HALF_DAY = CLOCK._replace(system="half day")  # a time that may be a.m. or p.m.
 
 # A unit's name comes first. Volumes are the American ones.
 _SIZES: dict[tuple[str, str], dict[str, float]] = {

@@ -45,6 +45,9 @@ def test_only_equal_quantities_get_one_spelling(first, equal, unequal):
         (("Come at 5 p.m.", "Come at 17:00."), ("Come at 5:00 pm.", "Come at 5:00 pm.")),
         (("two years", "two years or so"), None),
         (("two years", "ten miles"), None),
+        (("twice a day", "every 12 hours"), None),
+        (("nine dollars an hour", "nine dollars a day"), None),
+        (("5 in a day", "5 in 24 hours"), ("5 in 24 hours", "5 in 24 hours")),
         (("the red one", "3 of them"), None),
         (("version 1.10", "version 1.2"), None),
     ],
@@ -65,6 +68,19 @@ def test_lookalikes_are_no_quantities(text):
 def test_a_range_is_two_numbers():
     found = find_quantities("two hundred and six hundred, or ten to five")
     assert [quantity.number for quantity in found] == [200, 600, 10, 5]
+
+
+@pytest.mark.parametrize(
+    ("first", "equal", "unequal"),
+    [
+        ("2 to 3 hours", "120 to 180 minutes", "2 to 180 minutes"),
+        ("1-2 km", "1000-2000 m", "1-2000 m"),
+        ("one or two years", "12 or 24 months", "one or 24 months"),
+    ],
+)
+def test_both_ends_of_a_range_are_converted(first, equal, unequal):
+    assert len(set(restate(first, equal))) == 1
+    assert len(set(restate(first, unequal))) == 2
 
 
 texts = st.lists(
