@@ -24,6 +24,7 @@ UNKNOWN = "<unknown>"
 
 _MIN_LABEL, _MIN_BUNDLE, _MIN_ROLE, _MIN_RULE = 5, 4, 8, 5
 _MAX_RULES, _MAX_SEEN, _MAX_CANDIDATES = 150, 14, 32
+_FIRST_RARE_RULE = 14  # rules are numbered from the commonest
 _CACHE_SIZE = 50_000
 
 _Rule = tuple[int, str, str]  # which base form, the suffix to remove, the suffix to add
@@ -166,7 +167,7 @@ class Inventory:
                 safe = stem.isalnum()  # and so is a rule's ending, which comes from a concept
                 for number, added in self._endings.get((base, form[len(stem) :]), ()):
                     label = stem + added if safe else safe_concept(stem + added)
-                    if number < 14 or label in self._totals:
+                    if number < _FIRST_RARE_RULE or label in self._totals:
                         found.append((number, label))
         return sorted(found)
 

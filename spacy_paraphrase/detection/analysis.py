@@ -73,10 +73,11 @@ def dependency_graph(doc: Doc) -> tuple[Triples, dict[str, list[int]]]:
     """The parse as a graph of lemmas, with its alignments: the paper's control."""
     tokens = [token for token in doc if not token.is_punct] or list(doc)
     index = {token.i: i for i, token in enumerate(tokens)}
+    dependents = [token for token in tokens if token.head.i != token.i and token.head.i in index]
     graph = Triples(
         [f"w{token.i}" for token in tokens],
         [(index[t.i], INSTANCE, (t.lemma_ or t.text).lower()) for t in tokens],
-        [(index[t.head.i], f":{t.dep_}", index[t.i]) for t in tokens if t.i != t.head.i in index],
+        [(index[t.head.i], f":{t.dep_}", index[t.i]) for t in dependents],
         next((index[token.i] for token in tokens if token.head == token), 0),
     )
     return graph, {f"w{token.i}": [token.i] for token in tokens}
@@ -113,16 +114,13 @@ def _negated(words: list[Word], graph: Triples, nodes: list[Node]) -> list[Node]
 
 
 def _numbers(lowers: list[str], places: list[Range], graph: Triples) -> Iterable[Node]:
-    """Numbers in digits, and those in words that the graph too takes for numbers."""
+    """The text's numbers. "One" and "first" count only if the graph too has a 1."""
     constants = {value for _, _, value in graph.attributes}
     end = 0
     for i, lower in enumerate(lowers):
         value, size = read_number(lowers, i) or (lower, 1)
-        if (
-            i >= end
-            and _NUMERIC.fullmatch(value)
-            and (value in constants or value != "1" or lower == "1")
-        ):
+        doubtful = value == "1" and lower != "1" and value not in constants
+        if i >= end and _NUMERIC.fullmatch(value) and not doubtful:
             end = i + size
             value = value.rstrip("0").rstrip(".") if value.count(".") == 1 else value
             yield Node(value, "number", (places[i][0], places[end - 1][1]))

@@ -31,6 +31,13 @@ def _quote(text: Analysis, node: Node) -> str:
     return text.quote(node.place, node.key)
 
 
+def _from_side(
+    side: int, kind: str, message: str, own: Range | None, other: Range | None = None
+) -> Difference:
+    """A difference whose `own` place is in the first text for side 0, and else in the second."""
+    return Difference(kind, message, other, own) if side else Difference(kind, message, own, other)
+
+
 def _swapped_roles(first: Analysis, second: Analysis) -> Iterator[Difference]:
     """Two things have swapped when each stands where the other stood, or their edge is reversed."""
     before, after = first.links, second.links
@@ -66,11 +73,12 @@ def _negations(first: Analysis, second: Analysis) -> Iterator[Difference]:
         if moved or len(lone[side]) > len(lone[1 - side]):
             for node in lone[side]:
                 twin = _find(texts[1 - side], node.key)
-                places = [node.place, twin.place if twin else None][:: 1 - 2 * side]
                 message = f"{_quote(texts[side], node)} is negated in the {_SIDES[side]} text only."
                 if node.key in NEGATIONS:  # with no parse, the word stands for its own head
                     message = f"Only the {_SIDES[side]} text has {_quote(texts[side], node)}."
-                yield Difference("negation", message, *places)
+                yield _from_side(
+                    side, "negation", message, node.place, twin.place if twin else None
+                )
 
 
 def _paired(
@@ -138,5 +146,5 @@ def find_differences(first: Analysis, second: Analysis) -> list[Difference]:
     for side, (text, other) in enumerate(both):
         for node in _lone_content(text, other):
             message = f"Only the {_SIDES[side]} text has {_quote(text, node)}."
-            found.append(Difference("content", message, *[node.place, None][:: 1 - 2 * side]))
+            found.append(_from_side(side, "content", message, node.place))
     return found

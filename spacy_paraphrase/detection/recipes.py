@@ -5,11 +5,12 @@ from typing import Any
 
 from ..errors import SettingError
 
+_GRAPH_AND_SURFACE = tuple(
+    "word_overlap concept_overlap smatch surface word_vectors graph clashes".split()
+)
+_LSA = ("lsa_sum", "lsa_difference")
 _CHOICES = {
-    "features": (
-        "word_overlap concept_overlap smatch surface word_vectors graph clashes "
-        "lsa_sum lsa_difference encoder"
-    ).split(),
+    "features": [*_GRAPH_AND_SURFACE, *_LSA, "encoder"],  # stored SVMs rely on this order
     "graphs": ["amr", "dependency"],
     "lsa_terms": ["concepts", "words"],
     "lsa_weighting": ["pagerank", "count", "tfidf"],
@@ -53,7 +54,7 @@ class Recipe:
 
     @property
     def has_lsa(self) -> bool:
-        return "lsa_sum" in self.features or "lsa_difference" in self.features
+        return any(name in self.features for name in _LSA)
 
     @property
     def has_encoder(self) -> bool:
@@ -63,11 +64,10 @@ class Recipe:
         return {**asdict(self), "features": list(self.features)}
 
 
-_WITHOUT_ENCODER = tuple(_CHOICES["features"][:7])
 PRESETS = {
-    "hybrid": Recipe((*_WITHOUT_ENCODER, "encoder"), kernel="linear", c=0.1),
-    "amr": Recipe(_WITHOUT_ENCODER, c=2.0, annotate=False),
-    "pagerank_lsa": Recipe(("lsa_sum", "lsa_difference"), kernel="linear"),
+    "hybrid": Recipe((*_GRAPH_AND_SURFACE, "encoder"), kernel="linear", c=0.1),
+    "amr": Recipe(_GRAPH_AND_SURFACE, c=2.0, annotate=False),
+    "pagerank_lsa": Recipe(_LSA, kernel="linear"),
 }
 
 

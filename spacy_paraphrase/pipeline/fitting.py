@@ -73,7 +73,9 @@ class FittedPipe(NetworkPipe):
                 stored and Classifier.restore(network.fitted, stored),
             )
         classifier = self._classifier[1]
-        if classifier.svm.recipe != self.recipe if classifier else not self.recipe.has_encoder:
+        # An encoder that is still being tuned has no classifier, and decides alone.
+        usable = classifier.svm.recipe == self.recipe if classifier else self.recipe.has_encoder
+        if not usable:
             raise WeightsError(
                 f"The weights of '{self.name}' were not fitted with its settings, {self.recipe}. "
                 "Remove the changed settings, or fit it anew with detector.fit(pairs)."
@@ -85,7 +87,8 @@ class FittedPipe(NetworkPipe):
         encoder = self.network if self.recipe.has_encoder else None
         if encoder and "rank" not in encoder.settings:
             raise WeightsError(f"'{self.name}' has no pair encoder. Set `method` to \"hybrid\".")
-        reader = Reader(self.nlp, self.recipe.graphs, self.threads, also, not self.recipe.annotate)
+        fast = not self.recipe.annotate
+        reader = Reader(self.nlp, self.recipe.graphs, self.threads, also, fast=fast)
         vectors = StaticVectors(network_of(self.model).embedder)
         return Judge(reader, vectors, encoder, classifier, self.threshold)
 

@@ -16,7 +16,7 @@ from ..detection.restating import agreed, restate
 from ..errors import DataError
 from ..models.embedder import StaticVectors
 from ..models.pair import PairNetwork
-from ..results import Verdict
+from ..results import Difference, Verdict
 from ..syntax.typography import tidy
 from .reading import Reader, Source, TextLike
 
@@ -25,6 +25,31 @@ Compared = Comparison | str  # or the status of a pair that cannot be compared
 
 def _moved(place: Range | None, origins: list[int]) -> Range | None:
     return place and (origins[place[0]], origins[place[1] - 1] + 1)
+
+
+def _untidied(found: list[Difference], texts: Sequence[TextLike]) -> list[Difference]:
+    """The differences with their offsets in the caller's texts."""
+    if not found:
+        return []
+    first, second = (tidy(str(text))[1] for text in texts)
+    return [
+        replace(d, first=_moved(d.first, first), second=_moved(d.second, second)) for d in found
+    ]
+
+
+def _as_given(
+    first: Analysis, second: Analysis, scored: Comparison
+) -> tuple[float, list[Difference]]:
+    """Smatch and the differences of two texts, which `scored` may hold turned round or restated."""
+    if first is scored.first and second is scored.second:
+        return scored.smatch, scored.differences
+    if first is scored.second and second is scored.first:
+        return scored.smatch, find_differences(first, second)
+    differences = find_differences(
+        first.without(agreed(first.text, second.text)),
+        second.without(agreed(second.text, first.text)),
+    )
+    return Comparison(first, second).smatch, differences
 
 
 @dataclass
@@ -105,16 +130,7 @@ class Judge:
                 verdicts.append(Verdict(None, None, None, str(pair)))
                 continue
             first, second = (cast(Analysis, self.reader.known[key]) for key in keys)
-            if {id(first), id(second)} != {id(pair.first), id(pair.second)}:
-                pair = Comparison(first, second)
-                first, second = (
-                    a.without(agreed(a.text, b.text)) for a, b in ((first, second), (second, first))
-                )
-            found = pair.differences if first is pair.first else find_differences(first, second)
-            origins = [tidy(str(text))[1] if found else [] for text in texts]
-            differences = [
-                replace(d, first=_moved(d.first, origins[0]), second=_moved(d.second, origins[1]))
-                for d in found
-            ]
-            verdicts.append(Verdict(score, score >= self.threshold, pair.smatch, "ok", differences))
+            smatch, found = _as_given(first, second, pair)
+            differences = _untidied(found, texts)
+            verdicts.append(Verdict(score, score >= self.threshold, smatch, "ok", differences))
         return verdicts

@@ -80,7 +80,7 @@ class Reader:
         return [self.known[source] for source in sources]
 
     def penman(self, texts: Iterable[str]) -> list[str]:
-        """The AMR graphs that these texts are compared by."""
+        """The AMR graphs that a verdict's Smatch and differences come from."""
         docs = annotate((self.nlp.make_doc(tidy(text)[0]) for text in texts), self.annotators)
         return [amr.text if amr else EMPTY for amr in self._parse(docs)]
 

@@ -31,8 +31,9 @@ class Collection:
             raise SettingError(f"`{name}` is one text. Give a list of texts.")
         self.name, self.size = name, 0
         self.places: dict[Source, list[int]] = {}
-        for self.size, text in enumerate(texts, 1):
-            self.places.setdefault(Source.of(text), []).append(self.size - 1)
+        for text in texts:
+            self.places.setdefault(Source.of(text), []).append(self.size)
+            self.size += 1
         self.sources = [source for source in self.places if not fault(source.text)]
 
     def warn(self, judge: Judge) -> None:
