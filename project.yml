@@ -15,6 +15,7 @@ vars:
   contrasts: "corpus/contrasts"
   judged: "corpus/judged"
   judged_edits: "corpus/judged-edits"
+  judged_rules: "corpus/judged-rules"
   critic: "critic"
   assets: "assets"
   public: "corpus/public"
@@ -141,6 +142,17 @@ commands:
         --start "${vars.output}/critic/critic.safetensors"
     deps: ["${vars.judged_edits}/", "${vars.contrasts}/", "${vars.output}/critic"]
     outputs: ["${vars.output}/critic-refined/critic.safetensors"]
+
+  - name: finish-critic
+    help: "Teach the refined critic to judge many edits in one pass, and the rules' rearrangements"
+    script:
+      - >-
+        python -m spacy_paraphrase train-critic "${vars.judged_rules}" "${vars.output}/critic-finished"
+        --contrasts "${vars.contrasts}" --gpu-id ${vars.gpu} --leniency 1.2 --epochs 1
+        --rehearse "${vars.judged}" --rehearse "${vars.judged_edits}"
+        --start "${vars.output}/critic-refined/critic.safetensors"
+    deps: ["${vars.judged_rules}/", "${vars.contrasts}/", "${vars.output}/critic-refined"]
+    outputs: ["${vars.output}/critic-finished/critic.safetensors"]
 
   - name: train-amr
     help: "Train amr_parser"

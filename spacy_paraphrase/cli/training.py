@@ -47,6 +47,9 @@ def train_critic(
     gpu_id: GpuOption = -1,
     start: Annotated[str, typer.Option(help='Weights to go on from: a file, or "default".')] = "",
     leniency: Annotated[float, typer.Option(help="Added to the log-odds at the end.")] = 0.0,
+    rehearse: Annotated[
+        list[Path] | None, typer.Option(help="A folder learnt before, of which some is mixed in.")
+    ] = None,
 ) -> None:
     """Train the critic that rates the paraphraser's candidates."""
     from ..models.architectures import pinned
@@ -54,17 +57,19 @@ def train_critic(
     from ..models.pair import NLI
     from ..models.weights import load_weights
     from ..training import critic
+    from ..training.judged import read_contrasts, read_judged
     from ..training.promotion import write_networks
 
     use_device(gpu_id)
     network = critic.train_critic(
-        critic.read_judged(judged),
-        critic.read_contrasts(Path(contrasts)) if contrasts else [],
+        read_judged(judged),
+        read_contrasts(Path(contrasts)) if contrasts else [],
         pinned(base or NLI.name, None),
         epochs=epochs,
         seed=seed,
         start=load_weights(start, "critic") if start else None,
         leniency=leniency,
+        rehearsed=[row for folder in rehearse or () for row in read_judged(folder)],
         log=typer.echo,
     )
     typer.echo(f"Wrote {write_networks([network], output)[0]}")

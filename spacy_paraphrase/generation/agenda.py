@@ -13,11 +13,11 @@ _MAX_COPIES = 24
 
 
 class Ask(NamedTuple):
-    """So many outputs for each of the requests. Unless `steered`, they are REAP's likeliest."""
+    """So many outputs for each of the requests. With no `pressure`, they are REAP's likeliest."""
 
     requests: list[Request]
     copies: int
-    steered: bool = True
+    pressure: float = 0.0
 
 
 class Agenda:
@@ -29,19 +29,19 @@ class Agenda:
     def note(self, order: Sequence[int], quality: float) -> None:
         self.promise[tuple(order)] = max(quality, self.promise.get(tuple(order), 0))
 
-    def _ask(self, indices: list[int], outputs: int, steered: bool = True) -> list[Ask]:
+    def _ask(self, indices: list[int], outputs: int, pressure: float) -> list[Ask]:
         if not indices or not outputs:
             return []
         self.asked.update(indices)
         copies = min(_MAX_COPIES, math.ceil(outputs / len(indices)))
-        return [Ask([self.requests[i] for i in indices], copies, steered)]
+        return [Ask([self.requests[i] for i in indices], copies, pressure)]
 
     def _promise(self, index: int) -> float:
         request = self.requests[index]
         least = 0.01 if request.moves else _SOURCE_PROMISE
         return max(least, self.promise.get(tuple(request.order), 0)) * _AGAIN ** self.asked[index]
 
-    def next(self, moves: int, variants: int) -> list[Ask]:
+    def next(self, moves: int, variants: int, pressure: float) -> list[Ask]:
         """One output each for so many untried new orders, and `variants` in the source's order.
 
         Where those run out, or the caller has ruled them out, the best orders so far are varied.
@@ -52,9 +52,9 @@ class Agenda:
             variants += moves
         elif all(request.moves for request in self.requests):
             variants += moves - len(new)
-        asks, count = self._ask(new, len(new), steered=False), math.ceil(variants / 5)
+        asks, count = self._ask(new, len(new), 0), math.ceil(variants / 5)
         staying = [i for i in untried if not self.requests[i].moves][:count]
         best = sorted(range(len(self.requests)), key=lambda i: -self._promise(i))
         return asks + self._ask(
-            staying or [i for i in best if i not in new][:count] or new, variants
+            staying or [i for i in best if i not in new][:count] or new, variants, pressure
         )

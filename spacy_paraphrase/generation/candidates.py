@@ -110,6 +110,12 @@ class Examiner:
         if is_name and not is_plain and anchor.reason != "number_changed":
             self.hidden.add(tokens)
 
+    def allows(self, text: str) -> bool:
+        """The quickest of the tests, for a text in the source's order."""
+        text = follow_punctuation(self.source, follow_words(self.source, text))
+        placed = place(self.written, self.sentence.anchors, restore_typography(self.written, text))
+        return not isinstance(placed, Anchor) and not fault(self.source, plain(placed.text))
+
     def examine(
         self, request: Request, masked: Masked, output: Hypothesis
     ) -> Candidate | Rejection:

@@ -9,7 +9,9 @@ from ..syntax.literals import find_literals, find_numbers
 from ..syntax.style import bare
 from ..syntax.words import fingerprint, pieces
 
-_NEGATIONS = frozenset("not n't no never none nobody nothing nowhere neither nor cannot".split())
+_NEGATIONS = frozenset(
+    "not n't no never none nobody nothing nowhere neither nor cannot unable".split()
+)
 _CAPITALISED = re.compile(r"(?<=[\w,] )[^\W\d_]{2,}")
 _QUOTE = re.compile(r'(?<!\d)"')  # as against a mark of inches
 

@@ -1,22 +1,27 @@
 """The state of one sentence's rewriting."""
 
+import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 
-from ..models.decoders import Hypothesis
+from ..grammar.thesaurus import Substitution
 from ..results import Paraphrase, ParaphraseStatus
+from ..syntax.typography import plain
 from ..syntax.words import fingerprint
 from .agenda import Agenda
 from .candidates import Candidate, Draft, Examiner, Rejection
+from .drafting import as_shown, chance, listed_edits
+from .edits import Edit
 from .masking import Masked
 from .mixing import Mixer
 from .planning import Request
-from .selection import choose
+from .selection import NEAR, choose, likeness
 from .sentences import Sentence
 
-_COPY_SCORE = -0.4  # about REAP's for an output with a few edits
+_EDIT_CHANCE = 0.85  # that an edit is sound, in an output of which REAP is sure
 
 
 @dataclass
@@ -33,6 +38,8 @@ class Job:
     front: range | None = None
     objection: str | None = None
     retry: bool = True
+    rules: bool = False  # whether the thesaurus is used
+    drafts: list[Draft] = field(default_factory=list)  # made by rule and still untried, best first
     written: list[str] = field(default_factory=list)
     seen: set[str] = field(default_factory=set)
     fresh: list[Candidate] = field(default_factory=list)
@@ -50,13 +57,27 @@ class Job:
 
     @cached_property
     def mixer(self) -> Mixer | None:
-        """None if the source's order is not among those wanted, or its words are to stay."""
-        for request in self.requests:
-            if not request.moves and request.novelty != "low":
-                masked = self.examiner.masked()
-                text = masked.restore(masked.doc.text)
-                return Mixer(Draft(request, Hypothesis(text, _COPY_SCORE, True)))
-        return None
+        """None if the source's words are to stay."""
+        if not self.retry or all(request.novelty == "low" for request in self.requests):
+            return None
+        source = as_shown(self.examiner)
+        return Mixer(source, not all(r.moves for r in self.requests), self.examiner.allows)
+
+    @cached_property
+    def listed(self) -> dict[Edit, Substitution]:
+        """The thesaurus's edits, until they are proposed."""
+        return listed_edits(self.sentence, self.mixer.editor) if self.mixer and self.rules else {}
+
+    def probes(self) -> list[str]:
+        editor = self.mixer and self.mixer.editor
+        return [editor.apply(editor.source, [edit]) for edit in self.listed] if editor else []
+
+    def propose_listed(self, weights: Sequence[float] = ()) -> None:
+        """`weights` are REAP's for the `probes`, if its decoder gives them."""
+        for (edit, found), weight in zip_longest(self.listed.items(), weights):
+            if self.mixer:
+                self.mixer.propose(edit, chance(found, weight))
+        self.listed.clear()
 
     @property
     def missing(self) -> int:
@@ -71,7 +92,8 @@ class Job:
         for draft in drafts:
             self.written.append(draft.output.text)
             if self.mixer and draft.output.finished:
-                self.mixer.observe(draft.reworded(masked.restore(draft.output.text)).output)
+                for edit in self.mixer.editor.edits(plain(masked.restore(draft.output.text))):
+                    self.mixer.propose(edit, _EDIT_CHANCE * math.exp(draft.output.score))
         self.offer(drafts, masked)
 
     def offer(self, drafts: Iterable[Draft], masked: Masked | None = None) -> None:
@@ -102,7 +124,10 @@ class Job:
         waits = reserve and self.n > 1 and not any(c.is_reordered for c in self.kept + taken)
         taken = taken[: self.missing - waits]
         self.pool = [candidate for candidate in self.pool if candidate not in taken]
-        return [candidate.as_near_copy() for candidate in taken] if near_copies else taken
+        known = [self.examiner.written, *(candidate.text for candidate in self.kept)]
+        if near_copies and self.retry:
+            return [c.as_near_copy() if likeness(c.text, known) >= NEAR else c for c in taken]
+        return taken
 
     def best(self) -> list[Candidate]:
         return sorted(self.kept, key=lambda candidate: -candidate.paraphrase.score)

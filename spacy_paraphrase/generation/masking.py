@@ -53,6 +53,11 @@ class Masked:
         shown = [self.index[i] for i in order if i in self.index]
         return make_prompt(self.doc[:], shown, novelty, self.glued)
 
+    def hide(self, text: str) -> str:
+        for stand_in, original in self.originals.items():
+            text = text.replace(original, stand_in)
+        return text
+
     def restore(self, text: str) -> str:
         for stand_in, original in self.originals.items():
             text = text.replace(stand_in, original)

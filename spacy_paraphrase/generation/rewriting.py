@@ -1,128 +1,96 @@
 """Decoding and checking in a bounded number of rounds, until each sentence has its paraphrases."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..models.checkers import Group
 from ..models.codecs import Codec
 from ..models.decoders import Decoder, Task
 from .agenda import Ask
-from .candidates import Candidate, Draft
+from .candidates import Draft
 from .job import Job
+from .masking import Masked
 from .sentences import TOO_LONG
-
-
-class Check(NamedTuple):
-    """`score` gives each text of each group a probability, which must reach `floor`."""
-
-    score: Callable[[Sequence[Group]], list[list[float]]]
-    floor: float
-
-
-class Checks(NamedTuple):
-    quality: Check | None = None
-    meaning: Check | None = None
+from .vetting import Checks, fill, rate, try_edits
 
 
 class _Round(NamedTuple):
-    """How many new orders, outputs in the source's order and single edits are tried.
+    """What is tried for each missing paraphrase, rounded up."""
 
-    Each is `spare` and so many more for each missing paraphrase.
-    """
-
-    moves: float
-    variants: float
-    trials: float
-    spare: int = 1
+    drafts: float  # rearrangements by rule
+    moves: float  # SOW's orders
+    variants: float  # REAP's wordings of the source's order
+    trials: float  # of edits
     pressure: float = 1.0
     near_copies: bool = False  # whether they may fill what is open at its end
     reserve: bool = False  # whether a place waits for a really different order
     rescue: bool = False  # whether it is only for sentences that have nothing yet
 
-    def counts(self, job: Job) -> tuple[int, int, int]:
-        moves, variants, trials = (self.spare + math.ceil(x * job.missing) for x in self[:3])
-        return 1 if job.is_reordered and self.trials else moves, variants, trials
-
 
 _CHECKED = [
-    _Round(0.2, 0.6, 1.6, reserve=True),
-    _Round(0.4, 0.6, 1.6, near_copies=True),
-    _Round(0.4, 1, 1.6, near_copies=True, rescue=True),
+    _Round(0.6, 0.2, 0.4, 0.6, reserve=True),
+    _Round(1, 0.6, 1, 1, near_copies=True),
+    _Round(1, 0.6, 1.2, 1, near_copies=True, rescue=True),
 ]
 _UNCHECKED = [  # bold edits pay only where the critic sorts them
-    _Round(0.6, 0.4, 0, spare=0, pressure=0.6, near_copies=True),
-    _Round(0.6, 0.6, 0, spare=0, near_copies=True),
-    _Round(1, 1, 0, near_copies=True),
+    _Round(0.4, 0.2, 0.2, 0, pressure=0.6),
+    _Round(0.6, 0.6, 0.6, 0, near_copies=True),
+    _Round(1, 1.2, 1.2, 0, near_copies=True),
 ]
 _MIXINGS = 2  # in a round
+_PRESUMED = 0.7  # the promise from which an edit is used unchecked
 
 
-def _decode(work: Sequence[tuple[Job, Ask]], decoder: Decoder, pressure: float) -> None:
-    shown = [job.examiner.masked() for job, _ in work]
-    tasks = [
-        Task(
-            [job.examiner.prompt(masked, request) for request in ask.requests],
-            ask.copies,
-            job.written[:],
-            pressure * ask.steered,
-        )
-        for (job, ask), masked in zip(work, shown, strict=True)
-    ]
-    for (job, ask), masked, outputs in zip(work, shown, decoder.write(tasks), strict=True):
+def _count(job: Job, share: float) -> int:
+    return math.ceil(share * job.missing)
+
+
+def _task(job: Job, ask: Ask, masked: Masked) -> Task:
+    prompts = [job.examiner.prompt(masked, request) for request in ask.requests]
+    probes = [] if ask.requests[0].moves else [masked.hide(text) for text in job.probes()]
+    return Task(prompts, ask.copies, job.written[:], ask.pressure, probes)
+
+
+def _decode(work: Sequence[tuple[Job, Ask]], decoder: Decoder) -> None:
+    shown = [(job, ask, job.examiner.masked()) for job, ask in work]
+    found = decoder.write([_task(*own) for own in shown])
+    for (job, ask, masked), (outputs, weights) in zip(shown, found, strict=True):
         each = len(outputs) // len(ask.requests)
         job.receive([Draft(ask.requests[i // each], x) for i, x in enumerate(outputs)], masked)
-
-
-def _passing(
-    work: Sequence[tuple[Job, list[Candidate]]], check: Check | None, reason: str
-) -> Iterator[tuple[Job, Candidate, float | None]]:
-    if check is None:
-        yield from ((job, candidate, None) for job, own in work for candidate in own)
-        return
-    groups = [job.examiner.as_checked(candidates) for job, candidates in work]
-    for (job, candidates), scores in zip(work, check.score(groups), strict=True):
-        for candidate, score in zip(candidates, scores, strict=True):
-            if score >= check.floor:
-                yield job, candidate, score
-            else:
-                job.dropped[reason] += 1
-
-
-def _rate(jobs: Sequence[Job], quality: Check | None) -> None:
-    work = [(job, job.fresh) for job in jobs if job.fresh]
+        if weights:
+            job.propose_listed(weights)
     for job, _ in work:
-        job.fresh = []
-    for job, candidate, score in _passing(work, quality, "low_quality"):
-        if score is None:
-            job.admit(candidate, math.exp(candidate.draft.output.score))
-        else:
-            job.admit(candidate.rated(score), score)
+        job.propose_listed()
 
 
-def _fill(jobs: Sequence[Job], checks: Checks, *, near_copies: bool, reserve: bool) -> None:
-    """Meaning takes two passes, so only candidates that would be chosen are checked for it."""
-    _rate(jobs, checks.quality)
-    while work := [(job, taken) for job in jobs if (taken := job.take(near_copies, reserve))]:
-        for job, candidate, score in _passing(work, checks.meaning, "meaning_changed"):
-            job.kept.append(candidate if score is None else candidate.judged(score))
-
-
-def _round(jobs: Sequence[Job], plan: _Round, decoder: Decoder, checks: Checks) -> None:
-    asks = [(job, ask) for job in jobs for ask in job.agenda.next(*plan.counts(job)[:2])]
-    _decode(asks, decoder, plan.pressure)
-    _rate(jobs, checks.quality)
-    for job in jobs:
-        if job.mixer and checks.quality:
-            job.offer(job.mixer.trials(plan.counts(job)[2]))
-    _fill(jobs, checks, near_copies=False, reserve=plan.reserve)
+def _mix(jobs: Sequence[Job], checks: Checks, *, near_copies: bool, reserve: bool) -> None:
     for _ in range(_MIXINGS):
         for job in jobs:
             if job.mixer and job.missing:
-                job.offer(job.mixer.mixtures(job.missing, [c.draft for c in job.kept]))
-        _fill(jobs, checks, near_copies=False, reserve=plan.reserve)
+                others = [candidate.draft for candidate in job.kept]
+                job.offer(job.mixer.mixtures(job.missing, others, near_copies))
+        fill(jobs, checks, near_copies=near_copies, reserve=reserve)
+
+
+def _round(jobs: Sequence[Job], plan: _Round, decoder: Decoder, checks: Checks) -> None:
+    asks = []
+    for job in jobs:
+        count = _count(job, plan.drafts)
+        job.offer(job.drafts[:count])
+        del job.drafts[:count]
+        counts = _count(job, plan.moves), _count(job, plan.variants)
+        asks += [(job, ask) for ask in job.agenda.next(*counts, plan.pressure)]
+    _decode(asks, decoder)
+    rate(jobs, checks.quality)
+    if checks.edits:
+        try_edits([(job, _count(job, plan.trials)) for job in jobs], checks.edits)
+    else:
+        for mixer in filter(None, (job.mixer for job in jobs)):
+            mixer.presume(_PRESUMED)
+    fill(jobs, checks, near_copies=False, reserve=plan.reserve)
+    _mix(jobs, checks, near_copies=False, reserve=plan.reserve)
     if plan.near_copies:
-        _fill(jobs, checks, near_copies=True, reserve=False)
+        _mix(jobs, checks, near_copies=True, reserve=False)
 
 
 def run(jobs: Sequence[Job], decoder: Decoder, codec: Codec, checks: Checks) -> None:
@@ -134,8 +102,8 @@ def run(jobs: Sequence[Job], decoder: Decoder, codec: Codec, checks: Checks) -> 
                 job.objection = TOO_LONG
 
     once = [job for job in jobs if job.missing and not job.retry]
-    _decode([(job, Ask(job.requests, 1, steered=False)) for job in once], decoder, 0)
-    _fill(once, checks, near_copies=True, reserve=False)
+    _decode([(job, Ask(job.requests, 1)) for job in once], decoder)
+    fill(once, checks, near_copies=True, reserve=False)
     for plan in _CHECKED if checks.meaning else _UNCHECKED:
         short = [job for job in jobs if job.missing and job.retry]
         _round([job for job in short if not (plan.rescue and job.kept)], plan, decoder, checks)

@@ -34,6 +34,7 @@ class Settings:
     seed: int = 0
     max_tokens: int = MAX_TOKENS
     protect: tuple[Any, ...] = ()
+    rules: bool = True
 
     def __post_init__(self) -> None:
         check_range("n", self.n, 1, 100)

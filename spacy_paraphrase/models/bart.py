@@ -115,27 +115,36 @@ class Bart:
         self.shortlist, self.listed = shortlist, frozenset(shortlist)
         self.head = linear(self.table[shortlist], self.bias[shortlist], int8)
 
-    def read(self, inputs: list[list[int]], copies: int, steps: int, ids: set[int]) -> State:
-        """Encode each input once, for `copies` outputs of up to `steps` tokens."""
-        sizes, rows = [len(own) for own in inputs], len(inputs) * copies
+    def encode(self, sentences: Sequence[list[list[int]]]) -> list[list[Tensor]]:
+        """For each sentence's inputs, each decoder layer's keys and values, a row for a token."""
+        inputs = [own for sentence in sentences for own in sentence]
+        sizes = [len(own) for own in inputs]
         states = self.encoder.embed(
             [i for own in inputs for i in own], [i for size in sizes for i in range(size)]
         )
         for layer in self.encoder.layers:
             states = layer.encode(states, sizes)
-        memory, past = [], []
-        for layer in self.decoder.layers:
-            both = pad_sequence([*layer.remember(states).split(sizes)], batch_first=True)
+        totals = [sum(map(len, sentence)) for sentence in sentences]
+        layers = [layer.remember(states).split(totals) for layer in self.decoder.layers]
+        return [list(own) for own in zip(*layers, strict=True)]
+
+    def start(
+        self, encoded: list[Tensor], sizes: list[int], copies: int, steps: int, ids: set[int]
+    ) -> State:
+        """For `copies` outputs of up to `steps` tokens from each input, of the given `sizes`."""
+        rows, memory, past = len(sizes) * copies, [], []
+        for layer, flat in zip(self.decoder.layers, encoded, strict=True):
+            both = pad_sequence([*flat.split(sizes)], batch_first=True)
             both = both.unflatten(2, (2, layer.heads, -1)).permute(2, 0, 3, 1, 4)
             memory.append(
                 (both[0].mT.flatten(0, 1).contiguous(), both[1].flatten(0, 1).contiguous())
             )
             past.append(both.new_empty(2, rows * layer.heads, steps, both.shape[4]))
-        padding = pad_sequence([states.new_zeros(size) for size in sizes], True, -torch.inf)
+        padding = pad_sequence([both.new_zeros(size) for size in sizes], True, -torch.inf)
         padding = padding.repeat_interleave(layer.heads, 0)[:, None]
         own = sorted(ids - self.listed)
         table, bias = self.table[own], self.bias[own]
-        return State(len(inputs), rows, memory, padding, past, own, table, bias)
+        return State(len(sizes), rows, memory, padding, past, own, table, bias)
 
     def advance(self, sentences: Sequence[State], tokens: Sequence[dict[int, int]]) -> list[Tensor]:
         """Feed each sentence a token for each row that is live, by the row's number.

@@ -75,10 +75,11 @@ class _Batch:
         self.size, self.padding = len(ids), (_MASKED * ~real)[None, :, None]
 
 
-def classify(model: Any, *batches: tuple[Tensor, Tensor]) -> Tensor:
+def classify(model: Any, *batches: tuple[Tensor, Tensor], every_token: bool = False) -> Tensor:
     """(batch, tokens) ids, and which of them are not padding, to (batch, labels) logits.
 
-    Several batches share the linear layers' calls, and each attends by itself.
+    Several batches share the linear layers' calls, and each attends by itself. With
+    `every_token`, the classifier reads each token as it does the first, padding included.
     """
     layers, table = model.deberta.encoder.layer, model.deberta.encoder.get_rel_embedding()
     parts = [_Batch(model, ids, real, len(table)) for ids, real in batches]
@@ -87,7 +88,7 @@ def classify(model: Any, *batches: tuple[Tensor, Tensor]) -> Tensor:
     for layer in layers:
         own, read = layer.attention.self, []
         keys, values = own.key_proj(states).split(sizes), own.value_proj(states).split(sizes)
-        if layer is layers[-1]:
+        if layer is layers[-1] and not every_token:
             pairs = zip(parts, states.split(sizes), strict=True)
             states = torch.cat([rows[:: len(rows) // part.size] for part, rows in pairs])
             asked = [part.size for part in parts]

@@ -35,17 +35,28 @@ class Task(NamedTuple):
     """Prompts for one sentence, and the number of outputs wanted for each.
 
     A decoder may steer away from the source and the `known` outputs, with a `pressure` from 0 to 1.
+    `probes` are copies of the first prompt's source with one edit each, which it may weigh.
     """
 
     prompts: Sequence[Prompt]
     copies: int
     known: Sequence[str] = ()
     pressure: float = 0.0
+    probes: Sequence[str] = ()
+
+
+class Written(NamedTuple):
+    """Each prompt's outputs in turn, equally many and `copies` at least.
+
+    `weights` is empty, or has the log-probability with which a copy would turn into each probe.
+    """
+
+    outputs: list[Hypothesis]
+    weights: list[float]
 
 
 class Decoder(Protocol):
-    def write(self, tasks: Sequence[Task]) -> list[list[Hypothesis]]:
-        """For each task, each prompt's outputs in turn, equally many and `copies` at least."""
+    def write(self, tasks: Sequence[Task]) -> list[Written]: ...
 
 
 class BeamSearch:
@@ -53,7 +64,7 @@ class BeamSearch:
         """For each prompt, `beams` hypotheses, best first."""
         raise NotImplementedError
 
-    def write(self, tasks: Sequence[Task]) -> list[list[Hypothesis]]:
+    def write(self, tasks: Sequence[Task]) -> list[Written]:
         """A search finds known outputs again, so it is made wider where there are some."""
         found: list[list[Hypothesis]] = [[] for _ in tasks]
         by_beams = defaultdict(list)
@@ -65,7 +76,7 @@ class BeamSearch:
         for beams, rows in by_beams.items():
             for (own, _), outputs in zip(rows, self([x for _, x in rows], beams), strict=True):
                 own += outputs
-        return found
+        return [Written(own, []) for own in found]
 
 
 class Row(NamedTuple):

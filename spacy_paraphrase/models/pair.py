@@ -1,6 +1,7 @@
 """The detector's network: an entailment model with a LoRA adapter, which reads both texts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -22,10 +23,11 @@ _BATCH_TOKENS = 800
 _SMOOTHING = 0.02  # the corpora's labels are noisy
 
 
-def entailment_odds(model: Any, *batches: Sequence[list[int]]) -> Tensor:
+def entailment_odds(model: Any, *batches: Sequence[list[int]], every_token: bool = False) -> Tensor:
     """Of entailment against the other labels. Tuning turns that into sameness of meaning."""
     padded = (stack(rows, model.device, fill=-1) for rows in batches)
-    logits = classify(model, *((ids.clamp(min=0), ids >= 0) for ids in padded)).float()
+    inputs = ((ids.clamp(min=0), ids >= 0) for ids in padded)
+    logits = classify(model, *inputs, every_token=every_token).float()
     labels = torch.arange(logits.shape[1], device=logits.device)
     entails = labels == model.config.label2id["entailment"]
     return logits[:, entails][:, 0] - logits[:, ~entails].logsumexp(1)
@@ -82,11 +84,20 @@ class PairNetwork(LazyNetwork):
         return np.reshape(in_batches(run, rows, _BATCH_TOKENS, threads, self.device), (-1, 2))
 
     def forward(self, examples: Sequence[tuple[str, str, int]]) -> Tensor:
+        with self.tuning() as model:
+            odds = entailment_odds(model, self._ids([e[:2] for e in examples]))
+        return self.losses(odds, [label for _, _, label in examples])
+
+    @contextmanager
+    def tuning(self) -> Iterator[Any]:
+        """The model, set up for a pass of training."""
         from peft.helpers import disable_input_dtype_casting
 
         layers = self.ready()
         with mixed_precision(self), disable_input_dtype_casting(layers):
-            odds = entailment_odds(layers.get_base_model(), self._ids([e[:2] for e in examples]))
-        labels = odds.new_tensor([label for _, _, label in examples])
-        wanted = labels.clamp(_SMOOTHING, 1 - _SMOOTHING)
+            yield layers.get_base_model()
+
+    @staticmethod
+    def losses(odds: Tensor, labels: Sequence[int]) -> Tensor:
+        wanted = odds.new_tensor(labels).clamp(_SMOOTHING, 1 - _SMOOTHING)
         return binary_cross_entropy_with_logits(odds, wanted, reduction="none")

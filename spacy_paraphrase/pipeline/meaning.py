@@ -8,7 +8,7 @@ import torch
 from spacy.language import Language
 
 from ..errors import SettingError, WeightsError
-from ..generation.rewriting import Check, Checks
+from ..generation.vetting import Check, Checks, EditCheck
 from ..models.checkers import CriticNetwork, Group, critic_checker, entailment_checker
 from ..models.hub import BaseModel
 from ..models.weights import load_weights
@@ -72,7 +72,7 @@ class Judges:
             return Checks(None, meaning)
         critic = critic_checker(self.base, self._critic_weights(nlp, self.critic), device, int8)
         quality = Check(lambda groups: critic.one_way(groups, threads), self.min_quality)
-        return Checks(quality, meaning)
+        return Checks(quality, meaning, EditCheck(critic, threads, self.min_quality))
 
 
 def keep_critic(nlp: Language, name: str) -> None:

@@ -15,10 +15,11 @@ from ..generation.joining import join_paraphrases
 from ..generation.labels import labelled_copies, labelled_spans
 from ..generation.planning import Request
 from ..generation.protection import protection_rules
-from ..generation.rewriting import Checks, run
+from ..generation.rewriting import run
 from ..generation.search import shipped_search
 from ..generation.sentences import Sentence, find_sentences
 from ..generation.settings import MAX_TOKENS, Settings, check_range
+from ..generation.vetting import Checks
 from ..models.architectures import network_of, pinned
 from ..models.branching import BranchingDecoder
 from ..models.codecs import BartCodec
@@ -56,6 +57,7 @@ Precision = Literal["int8", "float32"]
         "seed": 0,
         "max_tokens": MAX_TOKENS,
         "protect": [],
+        "rules": True,
         "check": True,
         "judge": "entailment",
         "min_meaning": None,
@@ -89,9 +91,10 @@ def make_paraphraser(
     critic: str | None = SHIPPED,
     min_quality: float = MIN_QUALITY,
     entailment_model: str = NLI.name,
+    rules: bool = True,
 ) -> "Paraphraser":
     paraphraser = Paraphraser(nlp.vocab, model, name, pretrained, scorer)
-    paraphraser.settings = Settings(n, novelty, seed, max_tokens, protection_rules(protect))
+    paraphraser.settings = Settings(n, novelty, seed, max_tokens, protection_rules(protect), rules)
     paraphraser.nlp, paraphraser.check = nlp, check
     base = pinned(entailment_model, None)
     paraphraser.judges = Judges(judge, base, min_meaning, critic, min_quality)

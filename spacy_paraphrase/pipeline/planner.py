@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from spacy.tokens import Span
 
+from ..generation.drafting import rearranged
 from ..generation.job import Job
 from ..generation.planning import Choice, fronted_orders, plan, unbroken, varied_orders
 from ..generation.sentences import TOO_LONG, Sentence, find_sentences
@@ -25,7 +26,7 @@ class Planner:
     def _job(self, sentence: Sentence) -> Job:
         too_long = not sentence.verbatim and is_too_long(sentence.span, self.settings.max_tokens)
         objection = TOO_LONG if too_long else sentence.objection(self.is_known)
-        return Job(sentence, [], self.settings.n, objection=objection)
+        return Job(sentence, [], self.settings.n, objection=objection, rules=self.settings.rules)
 
     def in_order(self, span: Span, order: Iterable[int]) -> list[Job]:
         parts = split_order(span, order)
@@ -51,4 +52,5 @@ class Planner:
             else:
                 choices = varied_orders(span, orders)
             job.requests = plan(span, choices, self.settings)
+            job.drafts = rearranged(job.examiner) if job.rules else []
         return jobs

@@ -1,72 +1,31 @@
 """Training the critic on judged outputs of REAP, and on hard cases."""
 
-import json
 import random
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 import torch
 from spacy.util import minibatch
 
-from ..errors import DataError
-from ..models.checkers import CriticNetwork
+from ..models.checkers import READS_EDITS, CriticNetwork
 from ..models.devices import current_device
 from ..models.hub import BaseModel
 from ..models.weights import Weights
-from .files import read_lines, read_rows
-
-Example = tuple[str, str, int]
+from .judged import Example, Judged, examples
 
 _BATCH, _POOL = 16, 30
 _PEAK_RATE, _WARM_UP = 7e-4, 0.08
-_CONTRAST_SHARE = 0.2  # of the judged examples, drawn anew for each epoch
+_CONTRAST_SHARE, _REHEARSAL_SHARE = 0.2, 0.4  # of the judged examples, drawn anew for each epoch
 
 
-def _judged(line: str) -> list[Example]:
-    row = json.loads(line)
-    source, lists = row["source"], [row["bad"], row["good"]]
-    if not all(isinstance(own, list) for own in lists):
-        raise ValueError("`good` or `bad` is no list")
-    if not all(text.strip().encode() for text in (source, *lists[0], *lists[1])):
-        raise ValueError("a text is empty")
-    return [(source, text, label) for label, own in enumerate(lists) for text in own]
-
-
-def read_judged(folder: Path) -> list[Example]:
-    """A line holds a `source` and lists of its `good` and `bad` rewrites."""
-    examples: list[Example] = []
-    for path in sorted(folder.glob("*.jsonl")):
-        for number, line in read_lines(path):
-            try:
-                examples += _judged(line)
-            except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-                raise DataError(
-                    f"'{path}', line {number} is no judged row ({error}). Each line must be "
-                    '{"source": "...", "good": ["..."], "bad": ["..."]}.'
-                ) from None
-    if len({label for _, _, label in examples}) < 2:
-        raise DataError(f"'{folder}' needs .jsonl files with both good and bad rewrites.")
-    return examples
-
-
-def read_contrasts(folder: Path) -> list[Example]:
-    return [
-        (row["texts"][0], row[key][1], label)
-        for path in sorted(folder.glob("*.jsonl"))
-        for row in read_rows(path)
-        for label, key in enumerate(["contrast", "texts"])
-    ]
-
-
-def _batches(examples: list[Example], rng: random.Random) -> list[list[Example]]:
-    chunks = minibatch(rng.sample(examples, len(examples)), _BATCH * _POOL)
-    by_length = (sorted(chunk, key=lambda e: len(e[0] + e[1])) for chunk in chunks)
+def _batches(items: list[Example], rng: random.Random) -> list[list[Example]]:
+    chunks = minibatch(rng.sample(items, len(items)), _BATCH * _POOL)
+    by_length = (sorted(chunk, key=lambda e: len(e.source + e.rewrite.text)) for chunk in chunks)
     batches = [batch for chunk in by_length for batch in minibatch(chunk, _BATCH)]
     return rng.sample(batches, len(batches))
 
 
 def train_critic(
-    judged: list[Example],
+    judged: Sequence[Judged],
     contrasts: Sequence[Example],
     base: BaseModel,
     *,
@@ -74,13 +33,23 @@ def train_critic(
     seed: int = 0,
     start: Weights | None = None,
     leniency: float = 0.0,
+    rehearsed: Sequence[Judged] = (),
     log: Callable[[str], None] = print,
 ) -> CriticNetwork:
-    """`leniency` is added to the trained critic's log-odds."""
+    """`leniency` is added to the trained critic's log-odds. `rehearsed` it has learnt before."""
     rng, batches = random.Random(seed), []
+    reads_edits = any(row.edits for row in judged) or bool(start and READS_EDITS in start.settings)
     for _ in range(epochs):
-        extra = rng.sample(contrasts, min(len(contrasts), int(_CONTRAST_SHARE * len(judged))))
-        batches += _batches(judged + extra, rng)
+        new, old = (
+            [example for row in rows for example in examples(row, rng, reads_edits)]
+            for rows in (judged, rehearsed)
+        )
+        extra = [
+            example
+            for pool, share in ((contrasts, _CONTRAST_SHARE), (old, _REHEARSAL_SHARE))
+            for example in rng.sample(pool, min(len(pool), int(share * len(new))))
+        ]
+        batches += _batches(new + extra, rng)
     torch.manual_seed(seed)
     network = CriticNetwork(base).to(current_device())
     if start:
@@ -104,5 +73,6 @@ def train_critic(
             losses.clear()
     model = network.layers.get_base_model()
     model.classifier.bias.data[model.config.label2id["entailment"]] += leniency
+    network.settings = network.settings | ({READS_EDITS: True} if reads_edits else {})
     network.changed()
     return network

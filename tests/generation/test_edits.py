@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_paraphrase.generation.candidates import Draft
-from spacy_paraphrase.generation.edits import Editor
+from spacy_paraphrase.generation.edits import Editor, apart
 from spacy_paraphrase.generation.mixing import Mixer
 from spacy_paraphrase.generation.planning import Request
 from spacy_paraphrase.generation.selection import NEAR, likeness
@@ -65,25 +65,61 @@ def test_edits_add_only_the_outputs_words(source, output, base):
         assert set(editor.apply(" ".join(text), edits).split()) <= {*text, *output}
 
 
-def test_only_edits_in_doubt_are_tried_and_each_once():
-    mixer = Mixer(draft(SOURCE))
-    mixer.trust(draft(SOURCE.replace("firm", "company")), 0.9)
-    for text in ("company opened", "company closed"):
-        mixer.observe(draft(SOURCE.replace("firm closed", text).replace("fell", "sank")).output)
-    assert [own.output.text for own in mixer.trials(1)] == [SOURCE.replace("fell", "sank")]
-    assert len(list(mixer.trials(5))) == 1
-    assert list(mixer.trials(5)) == []
+def edit(old, new):
+    return Editor(SOURCE).replacing(SOURCE[: SOURCE.index(old)], old, new)
+
+
+def mixer(allows=lambda text: True):
+    return Mixer(draft(SOURCE), True, allows)
+
+
+def test_an_edit_is_marked_where_it_lands_and_the_article_follows_it():
+    edits = [edit("The firm", "the company"), edit("large", "enormous")]
+    text, parts = Editor(SOURCE).marked(SOURCE, edits)
+    assert text.startswith("The company closed an enormous plant")
+    assert [text[part.start : part.stop] for part in parts] == ["The company", "enormous"]
+
+
+def test_part_of_a_word_cannot_be_replaced():
+    assert edit("close", "shut") is None
+
+
+def test_edits_that_touch_go_into_different_groups():
+    big, huge, site, sank = (
+        edit(*pair.split()) for pair in ("large big", "large huge", "plant site", "fell sank")
+    )
+    assert apart([big, huge, site, sank], 7) == [[big, sank], [huge], [site]]
+    assert apart([big, sank], 1) == [[big], [sank]]
+
+
+def test_only_edits_in_doubt_are_tried_the_most_promising_first_and_each_once():
+    own = mixer(lambda text: "Hull" not in text)
+    own.trust(draft(SOURCE.replace("firm", "company")), 0.9)
+    chances = {"firm company": 0.9, "closed opened": 0.2, "fell sank": 0.6, "Leeds Hull": 0.1}
+    for pair, chance in chances.items():
+        own.propose(edit(*pair.split()), chance)
+    assert own.trials(1, 1) == [[edit("fell", "sank")]]
+    assert own.trials(5, 7) == [[edit("closed", "opened")]]
+    assert own.trials(5, 7) == []
+
+
+def test_with_no_critic_only_promising_edits_are_trusted():
+    own = mixer()
+    for pair in ("fell sank", "fell sank", "closed opened"):
+        own.propose(edit(*pair.split()), 0.5)
+    own.presume(0.7)
+    assert list(own.trusted) == [edit("fell", "sank")]
 
 
 def test_mixtures_of_near_copies_are_no_near_copies():
-    mixer = Mixer(draft(SOURCE))
+    mixer = Mixer(draft(SOURCE), True, lambda text: True)
     swaps = {"firm": "company", "large": "big", "because": "since", "sharply": "steeply"}
     for old, new in swaps.items():
         assert likeness(SOURCE.replace(old, new), [SOURCE]) >= NEAR
         mixer.trust(draft(SOURCE.replace(old, new)), 0.9)
-    mixer.observe(draft(SOURCE.replace("closed", "opened")).output)
+    mixer.propose(edit("closed", "opened"), 0.9)
     mixer.trust(draft(MOVED, (1, 0)), 0.9)
-    found = list(mixer.mixtures(4, []))
+    found = list(mixer.mixtures(4, [], near_copies=False))
     texts = [own.output.text for own in found]
     assert len(texts) == 4 and "opened" not in " ".join(texts)
     assert all(likeness(text, [SOURCE, *texts[:i]]) < NEAR for i, text in enumerate(texts))

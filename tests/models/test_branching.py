@@ -31,8 +31,8 @@ def network():
 
 def test_unsteered_float32_agrees_with_transformers(network):
     tasks = [Task([prompt], 1, pressure=0) for prompt in PROMPTS]
-    found = [own for (own,) in BranchingDecoder(network, int8=False).write(tasks)]
-    wanted = [own for (own,) in TorchDecoder(network).write(tasks)]
+    found = [own for (own,), _ in BranchingDecoder(network, int8=False).write(tasks)]
+    wanted = [own for (own,), _ in TorchDecoder(network).write(tasks)]
     assert [own.text for own in found] == [own.text for own in wanted]
     assert all(own.finished for own in found)
     assert [own.score for own in found] == pytest.approx([own.score for own in wanted], abs=0.05)
@@ -49,7 +49,7 @@ def test_outputs_depend_on_neither_the_batch_nor_the_workers(network):
 
 def test_outputs_differ_more_than_beams_do(network):
     def alike(decoder):
-        texts = [own.text for own in decoder.write([Task(PROMPTS[-1:], 4, pressure=1)])[0]]
+        texts = [own.text for own in decoder.write([Task(PROMPTS[-1:], 4, pressure=1)])[0].outputs]
         return sum(sentence_bleu(a, [b]).score for a, b in permutations(texts, 2))
 
     assert alike(BranchingDecoder(network)) < 0.8 * alike(TorchDecoder(network))
@@ -57,14 +57,22 @@ def test_outputs_differ_more_than_beams_do(network):
 
 def test_a_known_output_is_avoided(network):
     decoder = BranchingDecoder(network)
-    ((first,),) = decoder.write([Task(PROMPTS[-1:], 1)])
-    ((second,),) = decoder.write([Task(PROMPTS[-1:], 1, [first.text], 1)])
+    (first,) = decoder.write([Task(PROMPTS[-1:], 1)])[0].outputs
+    (second,) = decoder.write([Task(PROMPTS[-1:], 1, [first.text], 1)])[0].outputs
     assert second.text != first.text
 
 
 def test_a_large_task_keeps_its_prompts_in_order(network):
     prompts = [PROMPTS[2], PROMPTS[2]._replace(same_start=False, view="all ships the names")] * 2
-    (found,) = BranchingDecoder(network).write([Task(prompts, 20, pressure=1)])
-    assert len(found) == 80
-    assert all(own.text.startswith("What") for own in found[:20] + found[40:60])
-    assert found[:40] == found[40:]
+    ((found, _),) = BranchingDecoder(network).write([Task(prompts, 24, pressure=1)])
+    assert len(found) == 96
+    assert all(own.text.startswith("What") for own in found[:24] + found[48:72])
+    assert found[:48] == found[48:]
+
+
+def test_probes_are_weighed_and_leave_the_outputs_alone(network):
+    decoder, task = BranchingDecoder(network), Task(PROMPTS[-1:], 2, pressure=1)
+    probes = [LONG.replace("debate", word) for word in ("discussion", "marmalade")]
+    plain, probed = decoder.write([task, task._replace(probes=probes)])
+    assert probed.weights[0] > probed.weights[1] + 3
+    assert [own.text for own in probed.outputs] == [own.text for own in plain.outputs]

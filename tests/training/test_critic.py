@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -5,9 +6,9 @@ import torch
 
 from spacy_paraphrase import DataError
 from spacy_paraphrase.cli.training import train_critic
-from spacy_paraphrase.models.checkers import critic_checker
+from spacy_paraphrase.models.checkers import Marked, critic_checker
 from spacy_paraphrase.models.hub import BaseModel
-from spacy_paraphrase.training.critic import read_judged
+from spacy_paraphrase.training.judged import read_judged
 
 ROW = '{"source": "We left early.", "good": ["Early we left."], "bad": ["Left we."]}\n'
 
@@ -48,6 +49,12 @@ def test_training_goes_on_from_weights_and_leniency_shifts_the_odds(tiny_deberta
         '{"source": "a", "good": [1], "bad": []}',
         '{"source": " ", "good": ["b"], "bad": []}',
         '{"source": "a", "good": ["\\ud800"], "bad": []}',
+        '{"source": "a cat", "good_edits": [[0, "cat", "dog"]], "bad_edits": []}',
+        '{"source": "a cat", "good_edits": [[2, "ca", "dog"]], "bad_edits": []}',
+        '{"source": "a cat", "good_edits": [[-3, "cat", "dog"]], "bad_edits": []}',
+        '{"source": "a cat", "good_edits": [[2, "cat"]], "bad_edits": []}',
+        '{"source": "a cat", "good_edits": [[2, "cat", ""]], "bad_edits": []}',
+        '{"source": "a cat", "good_edits": [], "bad_edits": [], "good": ["b"]}',
     ],
 )
 def test_a_bad_row_is_named(tmp_path, line):
@@ -62,6 +69,19 @@ def test_one_class_is_refused(tmp_path):
         read_judged(tmp_path)
 
 
-def test_the_shipped_corpus_judges_each_rewrite_once():
-    examples = read_judged(Path(__file__).parents[2] / "corpus/judged")
-    assert len({example[:2] for example in examples}) == len(examples) > 1000
+def test_a_critic_learns_to_judge_each_edit_of_a_text(tiny_deberta, tmp_path):
+    edits = {"good_edits": [[0, "We", "They"]], "bad_edits": [[8, "early", "late"]]}
+    (tmp_path / "a.jsonl").write_text((json.dumps({"source": "We left early."} | edits) + "\n") * 8)
+    train_critic(tmp_path, tmp_path / "out", base=str(tiny_deberta), epochs=40)
+    weights = str(tmp_path / "out/critic.safetensors")
+    critic = critic_checker(BaseModel(str(tiny_deberta), None), weights, torch.device("cpu"))
+    rewrite = Marked("They left late.", [range(4), range(10, 14)])
+    ((good, bad),) = critic.parts([[("We left early.", rewrite)]], 1)
+    assert critic.reads_edits and good > 0.7 and bad < 0.3
+
+
+@pytest.mark.parametrize("name", ["judged", "judged-rules"])
+def test_a_shipped_corpus_judges_each_rewrite_once(name):
+    rows = read_judged(Path(__file__).parents[2] / "corpus" / name)
+    rewrites = [(row.source, text) for row in rows for text, _ in row.rewrites]
+    assert len(set(rewrites)) == len(rewrites) > 1000
