@@ -5,10 +5,19 @@ from functools import cache
 from pathlib import Path
 
 _IRREGULAR = Path(__file__).with_name("irregular.txt")
-_PRESENT = {("be", "VBZ"): "is", ("be", "VBP"): "are", ("have", "VBZ"): "has"}
+_SPECIAL = {
+    ("be", "VBZ"): "is",
+    ("be", "VBP"): "are",
+    ("be", "VBG"): "being",
+    ("have", "VBZ"): "has",
+    ("singe", "VBG"): "singeing",
+}
+_PLURAL = re.compile(r"(?!lens$).*[^aiosu]s")  # "earnings", "facilities"
+_TAKES_ES = re.compile(r"(?:[sxz]|sh|(?<!stoma)(?<!te)ch|^[gn]o|-go)$")
 _DOUBLES = re.compile(r"(?:qu|[^aeiou])*[aeiou][^aeiouwxy]")  # one short syllable
 _VOWEL_SOUND = re.compile(
-    r"(?!eu|on[ec]e?\b|uni[^nmd]|unani|u[bkrst][aeiou])[aeiou]|h(?:our|on[oe]|eir)", re.IGNORECASE
+    r"(?!e[uw]|on[ec]e?\b|uni[^nmd]|unani|u[bkrst][aeiou])[aeiou]|h(?:our|ono|onest|eir)",
+    re.IGNORECASE,
 )
 
 
@@ -19,32 +28,48 @@ def _irregular() -> dict[tuple[str, str], list[str]]:
     return {(kind, lemma): forms.split(", ") for kind, lemma, forms in rows}
 
 
-def _with_s(word: str, after_o: str) -> str:
+def _with_s(word: str) -> str:
     if re.search(r"[^aeiou]y$", word):
         return f"{word[:-1]}ies"
-    if re.search(r"[^aeiou]o$", word):
-        return word + after_o
-    return word + ("es" if word.endswith(("s", "x", "z", "ch", "sh")) else "s")
+    if word.endswith("z") and _DOUBLES.fullmatch(word):
+        return f"{word}zes"
+    return word + ("es" if _TAKES_ES.search(word) else "s")
+
+
+def _plural(noun: str) -> str:
+    if listed := _irregular().get(("n", noun)):
+        return listed[0]
+    return noun if _PLURAL.fullmatch(noun) else _with_s(noun)
+
+
+def _stem(verb: str) -> str:
+    """The verb as it is spelt before "-ed" and "-ing": stopp, admitt, panick."""
+    doubled = verb + verb[-1]
+    if _DOUBLES.fullmatch(verb):
+        return doubled
+    if listed := _irregular().get(("v", verb)):
+        stressed = verb.endswith(("set", "cut", "run", "get", "gin", "put", "bid"))
+        if stressed or listed[1].startswith(doubled):
+            return doubled
+    return f"{verb}k" if verb.endswith("ic") else verb
 
 
 def inflect(lemma: str, tag: str) -> str:
     """The form that has this Penn Treebank tag. Any other tag gives the lemma."""
+    if (lemma, tag) in _SPECIAL:
+        return _SPECIAL[lemma, tag]
     if tag == "NNS":
-        return _irregular().get(("n", lemma), [_with_s(lemma, "s")])[0]
-    if tag in ("VBZ", "VBP"):
-        return _PRESENT.get((lemma, tag), _with_s(lemma, "es") if tag == "VBZ" else lemma)
-    if tag not in ("VBD", "VBN", "VBG"):
-        return lemma
-    listed = _irregular().get(("v", lemma))
-    if listed and tag != "VBG":
-        return listed[tag == "VBN"]
-    doubled = lemma + lemma[-1]
-    short = _DOUBLES.fullmatch(lemma) or re.search(r"(?:set|cut|run|get|gin|put|bid)$", lemma)
-    if listed and (short or listed[1].startswith(doubled)) or _DOUBLES.fullmatch(lemma):
-        lemma = doubled
+        return _plural(lemma)
+    if tag == "VBZ":
+        return f"{lemma}es" if re.search(r"[^aeiou]o$", lemma) else _with_s(lemma)
     if tag == "VBG":
-        return re.sub(r"(?<=..)(?<![eoy])e$", "", re.sub("ie$", "y", lemma)) + "ing"
-    return re.sub(r"(?<=[^aeiou])y$", "i", lemma).removesuffix("e") + "ed"
+        stem = re.sub("ie$", "y", _stem(lemma))
+        return re.sub(r"(?<=..)(?<![eoy])e$", "", stem) + "ing"
+    if tag not in ("VBD", "VBN"):
+        return lemma
+    if listed := _irregular().get(("v", lemma)):
+        return listed[tag == "VBN"]
+    return re.sub(r"(?<=[^aeiou])y$", "i", _stem(lemma)).removesuffix("e") + "ed"
 
 
 def article(word: str) -> str:
