@@ -21,7 +21,7 @@ from .clauses import (
     words,
 )
 
-_GIVING = words("give send offer show lend hand sell pay bring award teach owe grant mail email")
+_GIVING = words("give send offer show lend hand sell pay bring award teach grant mail email")
 _PROCURING = words("buy book find get make bake cook build order reserve")
 _TOUGH = words("hard easy difficult impossible simple tough expensive")
 _RAISING = words("time likely unlikely able about ready going sure certain due")
@@ -101,7 +101,7 @@ def from_it(clause: Clause) -> Iterator[Draft]:
     if last[0].tag_ == "TO" and last[1] == action:
         doing = inflect(action.lemma_, "VBG")
         yield Draft("extraposition", 0.85, [clause.before(it), doing, last[2:], *predicate])
-    elif last[0].lower_ == "that":
+    elif last[0].lower_ == "that" and quality.left_edge.lower_ != "the":  # else a cleft
         yield Draft("extraposition", 0.6, [clause.before(it), last, *predicate])
 
 
@@ -112,7 +112,7 @@ def objects(clause: Clause) -> Iterator[Draft]:
         thing = phrase(done, clause.span) if done else None
         if not done or not thing or done < verb or done.pos_ == "PRON" or len(thing) > 5:
             continue
-        if any(t.dep_ in CLAUSAL or t.is_punct for t in thing):
+        if done.conjuncts or any(t.dep_ in CLAUSAL or t.is_punct for t in thing):
             continue
         other = child(verb, "dative", "prt")
         moved = phrase(other, clause.span) if other else None
@@ -125,11 +125,14 @@ def objects(clause: Clause) -> Iterator[Draft]:
             continue
         if other.dep_ == "prt":
             light = len(thing) < 4 and not done.n_rights and not (tail and tail[0].tag_ == "IN")
-            pair, trust = ([thing, moved], 0.65) if other < done else ([moved, thing], 0.85)
-            yield Draft("particle", trust * light, [head, verb, *pair, tail])
+            # "On" may be a preposition, "up four flights" a path, and "keep it down" a state.
+            literal = other.lower_ == "on" or len(moved) > 1 or tail and tail[0].like_num
+            if light and not literal and not (other > done and verb.lemma_ in ("keep", "leave")):
+                pair = [thing, moved] if other < done else [moved, thing]
+                yield Draft("particle", 0.85, [head, verb, *pair, tail])
         elif other < done and verb.lemma_ in _GIVING | _PROCURING:
             link = "to" if verb.lemma_ in _GIVING else "for"
-            stiff = other.pos_ == "PRON" and verb.lemma_ in ("give", "show", "bring")
-            yield Draft("dative", 0 if stiff else 0.8, [head, verb, thing, link, moved, tail])
+            stiff = other.pos_ == "PRON" and verb.lemma_ in ("give", "show", "bring", "offer")
+            yield Draft("dative", 0 if stiff else 0.9, [head, verb, thing, link, moved, tail])
         elif other.lower_ == "to" and verb.lemma_ in _GIVING and done.pos_ == "NOUN":
             yield Draft("dative", 0.8 * (len(moved) < 5), [head, verb, moved[1:], thing, tail])

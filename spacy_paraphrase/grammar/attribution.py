@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from spacy.tokens import Token
+
 from .clauses import (
     SAYING,
     SUBJECTS,
@@ -20,6 +22,12 @@ from .clauses import (
 
 _QUOTES = ('"', "“", "”")
 _SPOKEN = words("say report announce state write")
+_URGING = words("advise appeal ask call promise urge")
+
+
+def _runs_on(said: Token) -> bool:
+    """In "X said that S and added that T", the parser may take "added" for part of S."""
+    return any(t.lemma_ in SAYING | _URGING and not child(t, *SUBJECTS) for t in said.conjuncts)
 
 
 def source_to_end(clause: Clause) -> Iterator[Draft]:
@@ -49,12 +57,13 @@ def source_to_end(clause: Clause) -> Iterator[Draft]:
         return
     if any(t.tag_ in ("MD", "TO") for t in verb.lefts) or source[-1].is_punct:
         return
-    yield Draft(
-        "attribution", 0.7 if verb.lemma_ in ("find", "show") else 0.92, [report, ",", source]
-    )
+    if _runs_on(said) or said.tag_ == "VBG" and not child(said, "aux"):
+        return
+    awkward = verb.lemma_ in ("find", "show") or report[0].lower_ in words("he she it they")
+    yield Draft("attribution", 0.65 if awkward else 0.88, [report, ",", source])
     plain = source[-1] == verb and source[:-1] == phrase(speaker, span)
     if plain and verb.lemma_ in _SPOKEN and speaker.pos_ != "PRON":
-        yield Draft("according to", 0.7, [report, ",", "according to", source[:-1]])
+        yield Draft("according to", 0.85, [report, ",", "according to", source[:-1]])
 
 
 def source_to_front(clause: Clause) -> Iterator[Draft]:
@@ -76,13 +85,15 @@ def source_to_front(clause: Clause) -> Iterator[Draft]:
         return
     if any(t.text in _QUOTES for t in span.doc[start : span.end]):
         return
+    if who and who[0].lower_ in ("its", "their"):
+        return  # the owner is named in the report
     if report[0].text in _QUOTES and report[-1].text in _QUOTES:
         yield Draft("attribution", 0.95, [*source, ",", report])
     elif report[0].dep_ != "cc":
         yield Draft("attribution", 0.92, [*source, "that", trim(report)])
         plain = span[-1] == verb and who.end == verb.i
         if plain and verb.lemma_ in _SPOKEN and speaker.pos_ != "PRON":
-            yield Draft("according to", 0.75, ["according to", who, ",", trim(report)])
+            yield Draft("according to", 0.9, ["according to", who, ",", trim(report)])
 
 
 def source_from_middle(clause: Clause) -> Iterator[Draft]:

@@ -58,6 +58,10 @@ class Clause(NamedTuple):
         joined = (t for t in self.verb.rights if t.dep_ in ("conj", "cc", "parataxis"))
         return any(t.i < self.span.end for t in joined) or self.is_spliced
 
+    @property
+    def is_command(self) -> bool:
+        return self.verb.tag_ == "VB" and not child(self.verb, *SUBJECTS) and not self.asks
+
 
 def child(token: Token, *roles: str) -> Token | None:
     return next((t for t in token.children if t.dep_ in roles), None)

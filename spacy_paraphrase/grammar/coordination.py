@@ -64,16 +64,36 @@ def _is_symmetric(members: list[Span], span: Span) -> bool:
     return not commas and last[0].like_num == first[0].like_num
 
 
+def _is_misread(head: Token, members: list[Span], rest: Span) -> bool:
+    """Whether the words around the members show that the parse has cut one of them short."""
+    first, last, doc = members[0], members[-1], head.doc
+    before = doc[max(first.start - 2, 0) : first.start]
+    if before and before[-1].lower_ == "no":
+        return True
+    if len(before) == 2 and before[0].text == "," and before[1].tag_ in ("VBN", "VBD", "JJ"):
+        return True  # "timber, smoked | fish and cloth"
+    if not rest:
+        return False
+    if rest[0].pos_ == "DET" or rest[0].tag_ == "TO" and child(last.root, "det"):
+        return True
+    if rest[0].pos_ == "AUX" and head.dep_ == "dobj" and head.head.dep_ == "ROOT":
+        return True  # the last member opens a second clause
+    # With an article of its own, the last member may keep "of ..." to itself.
+    return rest[0].lower_ == "of" and last[0].pos_ == "DET"
+
+
 def _trust(head: Token, members: list[Span], rest: Span) -> float:
     """Low where a modifier of the first, or what follows the last, may belong to all or to one."""
     first, last = members[0], members[-1]
+    if _is_misread(head, members, rest) or head.ent_type_ == "DATE":
+        return 0
     trust = 0.85
     if len(last) == 1 and first[0] != head and first[0].pos_ != "PROPN":
         trust = 0.6 * (first[0].dep_ == "compound" or len(members) > 2)
     if len(first) == 1 < len(last) and (head.pos_ == "ADJ" or head.dep_ in ("nmod", "compound")):
         return 0
     if rest and head.pos_ != "ADJ" and rest[0].pos_ in (*NOMINAL, "PRON"):
-        trust *= 0.6 * (len(first) == len(last) == 1)
+        trust *= 0.6 * (len(first) == len(last) == 1 and len(members) == 2)
     if rest and rest[0].head == last.root and rest[0].lower_ not in ("of", "for", ","):
         return 0
     if head.dep_ == "pobj" and head.head.head.pos_ in NOMINAL and len(last) > 1:
@@ -100,7 +120,7 @@ def conjuncts(clause: Clause) -> Iterator[Draft]:
 
 
 def predicates(clause: Clause) -> Iterator[Draft]:
-    """Two states, or two questions, can be given in either order; two events cannot."""
+    """Two states of one subject, or two questions, can change places; two events cannot."""
     verb, doc = clause.verb, clause.span.doc
     link, other = child(verb, "cc"), child(verb, "conj")
     if not link or not other or link.lower_ != "and" or len(verb.conjuncts) != 1:
@@ -115,9 +135,9 @@ def predicates(clause: Clause) -> Iterator[Draft]:
         return
     joint, own = doc[first.end : second.start], doc[verb.i : first.end]
     if child(other, *SUBJECTS) and child(verb, *SUBJECTS):
-        if not clause.asks or first[0].tag_[:1] == second[0].tag_[:1] == "W":
+        if clause.asks and first[0].tag_[:1] == second[0].tag_[:1] == "W":
             yield Draft("clauses swapped", 0.7, [second, joint, first])
     elif verb.tag_ == other.tag_ == tags[0] and second[0] == other and len(own) > 1:
         shared = child(other, "advcl") or any(t.dep_ == "advmod" for t in verb.lefts)
         if child(verb, "nsubj") and not clause.asks and not shared:
-            yield Draft("clauses swapped", 0.65, [clause.before(verb), second, joint, own])
+            yield Draft("clauses swapped", 0.75, [clause.before(verb), second, joint, own])

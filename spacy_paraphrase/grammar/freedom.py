@@ -25,11 +25,13 @@ _TIMES = words(
     """today tomorrow yesterday tonight morning afternoon evening night noon midnight day week
     weekend month year decade century hour minute time moment spring summer autumn winter season
     quarter monday tuesday wednesday thursday friday saturday sunday january february march april
-    june july august september october november december pm am p.m. a.m. o'clock future past ago"""
+    june july august september october november december pm am p.m. a.m. o'clock future past ago
+    dawn dusk sunrise sunset"""
 )
 _INTENTS = words(
     """way plan decision effort attempt right ability chance opportunity proposal request order bid
-    need permission power agreement deal offer promise failure intention authority option reason"""
+    need permission power agreement deal offer promise failure intention authority option reason
+    readiness willingness reminder"""
 )
 _PLACES = words("in at on under across near inside outside")
 # Verbs that a phrase of place or purpose completes.
@@ -40,7 +42,10 @@ _PLACING = words(
     interest situate hang pour insert enter aim point take count call agree comment stop bear
     search ask wait pay apply thank blame mistake substitute tuck return write prepare check use"""
 )
-_CONTROLLING = words("be have take ask tell allow force get want need make go come give expect")
+_CONTROLLING = words(
+    "be have take ask tell allow force get want need make go come give expect require urge"
+)
+_LASTING = words("wait last stay remain continue postpone delay extend defer have")  # until a time
 _ASKING = words("tell show know ask see check remember wonder")
 _WISHING = words("want like need go plan have hope intend wish love try look be")
 
@@ -52,6 +57,12 @@ def is_time(token: Token) -> bool:
     return noun.lower_.removesuffix("s") in _TIMES or noun.ent_type_ in ("DATE", "TIME")
 
 
+def _is_manner(noun: Token) -> bool:
+    """Whether "in" or "at" with this noun says how, not where: "in person", "at a lower pitch"."""
+    bare = noun.tag_ in ("NN", "JJ", "RB") and not child(noun, "det", "poss", "prep")
+    return bare or any(t.tag_ == "JJR" or t.lower_ in ("same", "no", "half") for t in noun.lefts)
+
+
 def _of_clause(token: Token, span: Span) -> float:
     opening = [t.lower_ for t in span[:3]]
     if opening[0] in ("when", "if") and token.head.lemma_ in _ASKING:
@@ -60,7 +71,9 @@ def _of_clause(token: Token, span: Span) -> float:
         return 0.95
     if opening[0] == "to" and token.head.pos_ == "VERB" and token.head.lemma_ not in _CONTROLLING:
         has_subject = any(t.lower_ == "for" for t in token.head.rights)
-        return 0.75 if child(token.head, "dobj", "prep") and not has_subject else 0
+        has_subject |= any(t.lower_ in ("enough", "too") for t in token.head.subtree)
+        purpose = token.pos_ == "VERB" and child(token.head, "dobj", "prep")
+        return 0.7 if purpose and not has_subject else 0
     if opening[0] == "as" and child(token, "nsubj") and opening[1:2] not in (["if"], ["though"]):
         return 0.65
     return 0.6 if opening[:2] == ["so", "that"] else 0.7 * (opening[0] == "using")
@@ -71,12 +84,14 @@ def _of_phrase(token: Token, span: Span) -> float:
     on_verb = head.pos_ in ("VERB", "AUX") or head.dep_ == "acomp"
     if len(span) < 2 or span[-1].tag_ == "IN":
         return 0
-    if span[1].lower_ == "each" and word in ("for", "in"):
+    if span[:2].text in ("for each", "in each", "for every"):
         return 0.9
+    if word == "without":
+        return 0.55 * (on_verb and head.lemma_ not in QUERYING | _PLACING)
     if word in _SETTINGS or token.lower_ in ("after", "before"):
-        return 0.9 * on_verb * (word != "without" or head.lemma_ not in QUERYING)
+        return 0.9 * (on_verb and head.lemma_ != "name")
     if is_time(token) and word in ("in", "on", "at", "by", "for", "over", "within"):
-        return (0.9 if on_verb else 0.7) - 0.15 * (word in ("for", "by"))
+        return {"for": 0.6, "by": 0.7, "at": 0.7}.get(word, 0.9 if on_verb else 0.7)
     if noun is None or noun.pos_ == "PRON" or noun.ent_type_ in ("MONEY", "PERCENT"):
         return 0
     if head.lemma_ == "be" and child(head, "acomp", "expl") or child(head.head, "expl"):
@@ -87,12 +102,12 @@ def _of_phrase(token: Token, span: Span) -> float:
         return 0.65 * (named and central and word in ("in", "at"))
     if word == "by" and noun.tag_ == "VBG" or span[:2].text == "in order":
         return 0.85
-    if head.lemma_ in _PLACING or head.pos_ == "ADJ":
+    if head.lemma_ in _PLACING or head.pos_ == "ADJ" or _is_manner(noun):
         return 0
     if word in _PLACES:
         return 0.7 if word in ("in", "at", "across") else 0.55
     loose = head.i + 1 < span.start and head.lemma_ not in QUERYING
-    return 0.55 * (word in ("with", "for", "through") and loose)
+    return 0.55 * (word == "for" and loose)
 
 
 def freedom(token: Token, span: Span) -> float:
@@ -101,6 +116,8 @@ def freedom(token: Token, span: Span) -> float:
         return 0
     if span.text in _FIXED:
         return 0.9
+    if span[0].lower_ == "until" and token.head.lemma_ in _LASTING:
+        return 0
     if token.dep_ == "advcl":
         return _of_clause(token, span)
     if token.dep_ in ("relcl", "acl"):  # a purpose, which the parser often hangs on the object
@@ -130,6 +147,8 @@ def reach(token: Token, verb: Token) -> float:
             chance *= 0.65
         elif above.dep_ in (*CLAUSAL, "conj", "appos") or above.lower_ in _SETTINGS:
             return 0
+        elif above.dep_ == "xcomp" and token.dep_ != "advcl" and child(above.head, "acomp"):
+            return 0  # in "is it safe to swim after lunch", the time is part of what is judged
         elif above.dep_ == "xcomp":
             chance *= 0.9 if above.head.lemma_ in _WISHING else 0.65
     return 0

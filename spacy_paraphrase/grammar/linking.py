@@ -17,7 +17,7 @@ from .clauses import (
 )
 
 _LEANING = words("mine yours ours theirs hers this that")  # on the clause before
-_QUALIFYING = words("only just partly mainly simply largely not n't")
+_QUALIFYING = words("only just partly mainly simply largely mostly not n't")
 
 
 def _halves(clause: Clause, link: Token) -> tuple[Span, Span] | None:
@@ -25,7 +25,9 @@ def _halves(clause: Clause, link: Token) -> tuple[Span, Span] | None:
     first, second = halves = trim(clause.before(link)), trim(clause.after(link))
     if clause.asks or not all(half and is_statement(half.root, half) for half in halves):
         return None
-    if second[0].lower_ in _LEANING or any(half[-1].pos_ == "AUX" for half in halves):
+    if second[0].lower_ in _LEANING or second[0].lower_ == "whether":
+        return None
+    if any(half[-1].pos_ == "AUX" or half[-1].tag_.startswith("W") for half in halves):
         return None
     for token in (*first, *second):
         if token.lower_ in (";", ":", "but") or token.text == "so" and token.head.pos_ == "VERB":
@@ -42,7 +44,7 @@ def cause(clause: Clause) -> Iterator[Draft]:
             continue
         first, second = halves
         if link.lower_ == "because" and first[-1].lower_ not in _QUALIFYING:
-            yield Draft("cause", 0.7 if is_negative(first) else 0.88, [second, ",", "so", first])
+            yield Draft("cause", 0.7 if is_negative(first) else 0.92, [second, ",", "so", first])
         elif link.lower_ == "so" and link.nbor(-1).text == "," and second[0].pos_ != "ADV":
             comma = "," * is_negative(second)  # "not ... because" would deny the reason
             yield Draft("cause", 0.9, [second, comma, "because", first])
@@ -50,17 +52,19 @@ def cause(clause: Clause) -> Iterator[Draft]:
 
 def contrast(clause: Clause) -> Iterator[Draft]:
     span = clause.span
+    if not clause.is_main and clause.verb.dep_ == "conj":
+        return  # in "A and B, but C", C is set against both
     for link in span[1:-2]:
         halves = link.lower_ in ("but", "although", "though") and _halves(clause, link)
         if not halves:
             continue
         first, second = halves
         if link.lower_ == "but" and not any(t.lower_ in ("sorry", "only", "also") for t in span):
-            yield Draft("contrast", 0.8, [second, ",", "although", first])
-            yield Draft("contrast", 0.85, ["although", first, ",", second])
+            yield Draft("contrast", 0.7, [second, ",", "although", first])
+            yield Draft("contrast", 0.93, ["although", first, ",", second])
         elif link.lower_ != "but" and first[-1].lower_ != "as":
             first = first[:-1] if first[-1].lower_ == "even" else first
-            yield Draft("contrast", 0.8, [second, ",", "but", first])
+            yield Draft("contrast", 0.7, [second, ",", "but", first])
 
 
 def opening_conjunction(clause: Clause) -> Iterator[Draft]:
@@ -73,4 +77,4 @@ def opening_conjunction(clause: Clause) -> Iterator[Draft]:
             return  # only a subordinate clause can look ahead to its noun
         if is_statement(span[0].head, opening[1:]) and is_statement(clause.verb, rest):
             kind, word = ("cause", "so") if span[0].lower_ == "because" else ("contrast", "but")
-            yield Draft(kind, 0.85, [opening[1:], ",", word, rest])
+            yield Draft(kind, 0.95, [opening[1:], ",", word, rest])

@@ -25,6 +25,15 @@ def _antecedents(pronoun: Token, sentence: Span) -> list[Token]:
     ]
 
 
+def _can_exchange(pronoun: Token, noun: Span) -> bool:
+    """Without a name, nothing shows that "she" is the noun: "Her coat was wet, but she left"."""
+    if pronoun.lower_ in ("he", "she") and noun.root.pos_ != "PROPN":
+        return False
+    if pronoun.head.pos_ == "ADJ":
+        return False  # "made it possible"
+    return not any(t.is_punct or t.tag_.startswith("W") for t in noun) and noun[-1].pos_ != "ADV"
+
+
 def _exchange(pieces: list[Piece], pronoun: int, noun: list[int]) -> list[Piece] | None:
     here = pieces.index(pronoun)
     there = pieces.index(noun[0]) if noun and noun[0] in pieces else 0
@@ -50,8 +59,7 @@ def after_antecedents(sentence: Span, pieces: list[Piece], kind: str) -> list[Pi
         subjects = [t for t in nouns if t.dep_ in SUBJECTS]
         if kind in _EXCHANGING and len(nouns) == len(subjects) == 1 and token.dep_ in SUBJECTS:
             noun = phrase(nouns[0], sentence)
-            plain = not any(t.is_punct or t.tag_.startswith("W") for t in noun)
-            if plain and (
+            if _can_exchange(token, noun) and (
                 mended := _exchange(pieces, token.i - start, [t.i - start for t in noun])
             ):
                 return mended

@@ -16,14 +16,11 @@ from .clauses import (
     trim,
     words,
 )
+from .genitives import ATTRIBUTES
 
 _STRANDED = words("in on at from to for with of into")
 _KINDS = words("time kind type sort")
 _NEEDING_FOR = words("reason word term excuse substitute")
-_PARTITIVE = words(
-    """number amount count kind type sort list sum total average percentage set piece part rest
-    majority point purpose meaning way use chance benefit advantage"""
-)
 
 
 def topic(clause: Clause) -> Iterator[Draft]:
@@ -41,14 +38,16 @@ def topic(clause: Clause) -> Iterator[Draft]:
         if link.dep_ in CLAUSAL or link.tag_.startswith("W") or link.lower_ == "with":
             return
         owner, noun = child(link, "pobj"), link.nbor(-1)
-        if link.lower_ != "for" and (link.lower_ != "of" or noun.lemma_ in _PARTITIVE):
+        if link.lower_ != "for" and (link.lower_ != "of" or noun.lemma_ not in ATTRIBUTES):
             continue
         # A later phrase may belong to the verb, or to what is asked for, and cannot go along.
         later = [*wanted.conjuncts, *(t for t in verb.rights if t.dep_ == "prep")]
         whole = not any(t > link for t in later) and not has_comma(clause.after(link))
         loose = noun.pos_ == "NOUN" and noun.lemma_ not in _NEEDING_FOR
+        if link.lower_ == "of" and any(t.pos_ in ("ADP", "VERB") for t in clause.after(link)):
+            return
         if owner and owner.pos_ in NOMINAL and whole and loose:
-            yield Draft("topic", 0.65, ["for", clause.after(link), ",", clause.before(link)])
+            yield Draft("topic", 0.55, ["for", clause.after(link), ",", clause.before(link)])
         return
 
 
@@ -119,4 +118,4 @@ def which(clause: Clause) -> Iterator[Draft]:
     if subjects > 1 or rest[0].lemma_ == "do" or rest[1].pos_ == "PRON":
         return  # the question word is the object, whatever the parse says
     be = "are" if noun.tag_ == "NNS" else "is"
-    yield Draft("question frame", 0.65, [span[0], be, "the", asked[1:], "that", rest])
+    yield Draft("question frame", 0.8, [span[0], be, "the", asked[1:], "that", rest])

@@ -56,6 +56,7 @@ _RULES = (
 _MOST = 8
 _LONGEST = 120  # tokens
 _LEAST_TRUST = 0.5
+_REACH = 0.01  # of equally reliable rewrites, the one that moves more comes first
 
 
 class Rearrangement(NamedTuple):
@@ -81,7 +82,7 @@ def _drafts(body: Span, asks: bool) -> Iterator[Draft]:
 
 
 def rearrangements(sentence: Span, glued: Container[int] = ()) -> list[Rearrangement]:
-    """At most eight rewrites of the sentence, the reliable and far-reaching first.
+    """At most eight rewrites of the sentence, the most reliable first.
 
     `glued` holds the tokens, counted from the sentence's start, that must stay directly after
     their predecessor. Such stretches are copied verbatim.
@@ -99,8 +100,8 @@ def rearrangements(sentence: Span, glued: Container[int] = ()) -> list[Rearrange
             continue
         pieces = after_antecedents(sentence, writer.pieces(parts), kind)
         if (order := writer.order(pieces)) and (text := writer.text(pieces)):
-            distance = min(1 - order_tau(order, range(len(order))), 0.6)
-            scored.append((trust * (1 + distance), Rearrangement(order, text, kind)))
+            distance = 1 - order_tau(order, range(len(order)))
+            scored.append((trust + _REACH * distance, Rearrangement(order, text, kind)))
     found: dict[str, Rearrangement] = {}
     for _, made in sorted(scored, key=lambda pair: -pair[0]):
         if made.text.lower() != sentence.text.strip().lower():

@@ -16,15 +16,17 @@ def adverbs(clause: Clause) -> Iterator[Draft]:
     for token in verb.children:
         if token.dep_ != "advmod" or token.n_lefts or not span.start < token.i < span.end:
             continue
+        if token.lower_ in ("now", "finally"):
+            continue  # at the front, they would mark a step in an argument
         before, after = trim(clause.before(token)), trim(clause.after(token))
         if token.lower_ in ADVERBS | CONNECTIVES and token.i <= verb.i + 1 and after:
             if span[0].pos_ not in ("ADP", "SCONJ", "ADV") and not has_comma(before):
-                yield Draft("adverb", 0.8, [token, ",", before, after])
+                yield Draft("adverb", 0.88, [token, ",", before, after])
         elif (
             token.lower_ in _MANNER and token > verb and child(verb, "dobj") and not token.n_rights
         ):
             inner = span.doc[verb.i : token.i]
-            yield Draft("adverb", 0.75, [clause.before(verb), token, inner, clause.after(token)])
+            yield Draft("adverb", 0.88, [clause.before(verb), token, inner, clause.after(token)])
 
 
 def swap_adjuncts(clause: Clause) -> Iterator[Draft]:
@@ -40,6 +42,8 @@ def swap_adjuncts(clause: Clause) -> Iterator[Draft]:
         first = span.doc[max(other.left_edge.i, span.start) : second.start]
         if not first or any(t.pos_ == "VERB" or t.is_punct for t in (*first, *second)):
             continue
+        if other.dep_ == "npadvmod" and token.lower_ in ("after", "before", "since"):
+            continue  # "the night before the race" is one phrase
         if last.tag_ == "NNS" and not is_time(other):
             continue  # "in children" is no place
         route = (other.lower_, token.lower_) == ("from", "to") and last.pos_ == "PROPN"
@@ -50,7 +54,7 @@ def swap_adjuncts(clause: Clause) -> Iterator[Draft]:
         loose = unlike and freedom(token, second) >= 0.7 and freedom(other, first) >= 0.6
         if route and not is_time(token) or loose and (other.head == token.head or is_time(token)):
             parts = [clause.before(first), second, first, clause.after(second)]
-            yield Draft("adjuncts swapped", 0.7, parts)
+            yield Draft("adjuncts swapped", 0.75, parts)
 
 
 def please(clause: Clause) -> Iterator[Draft]:
@@ -65,5 +69,5 @@ def please(clause: Clause) -> Iterator[Draft]:
     for token in span[: 3 if clause.asks else 1]:
         if token.lower_ == "please":
             yield Draft(
-                "please", 0.85, [clause.before(token), trim(clause.after(token)), ",", token]
+                "please", 0.9, [clause.before(token), trim(clause.after(token)), ",", token]
             )

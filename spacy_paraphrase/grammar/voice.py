@@ -7,6 +7,7 @@ from spacy.tokens import Span, Token
 from ..syntax.inflection import inflect
 from .clauses import (
     CLAUSAL,
+    SUBJECTS,
     Clause,
     Draft,
     Part,
@@ -25,7 +26,8 @@ _AS_SUBJECT = {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they"}
 _NO_PASSIVE = words(
     """be have get want mean cost do like let become leave say lack resemble weigh fit suit need
     last equal measure total contain include hate love wish feel seem take go come fall rise gain
-    lose reach miss marry meet involve comprise tell enter spend try keep turn run stay look star"""
+    lose reach miss marry meet involve comprise tell enter spend try keep turn run stay look star
+    receive deserve await survive face house sleep benefit enjoy own know cease denote"""
 )
 _LEANING = words("after before by while without despite")
 _FURTHER_ARGUMENTS = ("dative", "ccomp", "xcomp", "oprd", "acomp")
@@ -63,6 +65,27 @@ def _passive_helpers(verb: Token, group: list[Token], subject: Token) -> list[Pa
     return [_agreeing(finite.lemma_, past, subject), *adverbs, second] if second else []
 
 
+def _needs_its_subject(clause: Clause) -> bool:
+    """Whether a phrase without a subject, such as "built in 1742", leans on the clause's own."""
+    verb = clause.verb
+    if any(t.dep_ == "pcomp" and t.head.lower_ in _LEANING for t in clause.span):
+        return True
+    bare = (t for t in verb.children if t.dep_ == "advcl" and not child(t, *SUBJECTS))
+    return any(t < verb or t.tag_ == "VBG" for t in bare)
+
+
+def _can_be_subject(done: Token, thing: Span) -> bool:
+    """A time, a sum or a comparison is no true object."""
+    if done.tag_ in ("CD", "DT", "VBG", "JJ") or done.lower_ in ("you", "bit", "lot"):
+        return False
+    if is_time(done) or done.ent_type_ in ("MONEY", "PERCENT", "QUANTITY"):
+        return False
+    if any(t.lower_ in ("less", "fewer", "than", "instead", "something") for t in thing):
+        return False
+    # The parser hangs on the object many a phrase that belongs to the verb, and must stay there.
+    return not any(t.dep_ == "prep" and t.lower_ not in ("of", "for", "in") for t in done.rights)
+
+
 def to_passive(clause: Clause) -> Iterator[Draft]:
     verb, span = clause.verb, clause.span
     doer, done = child(verb, "nsubj"), child(verb, "dobj")
@@ -71,19 +94,12 @@ def to_passive(clause: Clause) -> Iterator[Draft]:
     if clause.is_compound or child(verb, *_FURTHER_ARGUMENTS, "neg"):
         return
     subject, thing = phrase(doer, span), phrase(done, span)
-    if not subject or not thing or is_bound(subject, thing) or done.tag_ in ("CD", "DT", "VBG"):
+    if not subject or not thing or is_bound(subject, thing) or not _can_be_subject(done, thing):
         return
     inverted = clause.asks and span[0].dep_ == "aux" and subject.start == span.start + 1
     if doer.tag_ == "PRP" or clause.asks and not inverted and doer.lower_ not in ("who", "what"):
         return
-    # A participle after the verb needs the old subject; a time or a sum is no true object.
-    dangling = any(t.dep_ == "pcomp" and t.head.lower_ in _LEANING for t in span)
-    dangling |= any(
-        t.dep_ == "advcl" and t.tag_ == "VBG" and not child(t, "nsubj") for t in verb.children
-    )
-    if dangling or is_time(done) or done.ent_type_ in ("MONEY", "PERCENT"):
-        return
-    if done.ent_type_ == "QUANTITY" or done.lower_ == "you" or done.tag_ == "JJ":
+    if _needs_its_subject(clause):
         return
     middle, particle = span.doc[subject.end : verb.i], span.doc[verb.i + 1 : thing.start]
     be = _passive_helpers(verb, [*span[:inverted], *trim(middle)], done)
@@ -96,7 +112,11 @@ def to_passive(clause: Clause) -> Iterator[Draft]:
     agent, rest = _recast(subject, {"who": "whom"}), clause.after(thing)
     trust = 0.65 if len(thing) > 8 or any(t.dep_ in CLAUSAL for t in thing) else 0.85
     trust *= 0.8 if any(t.dep_ == "prep" and t.lower_ != "of" for t in done.rights) else 1
-    trust *= 0.7 if child(verb, "advcl") or clause.asks and not inverted else 1
+    trust *= 0.8 if child(verb, "advcl") or clause.asks and not inverted else 1
+    # A habit ("owls eat mice") and a bare noun ("make money") tell of the doer, not of the object.
+    indefinite = thing[0].lower_ != "the" and done.pos_ == "NOUN"
+    habit = indefinite and verb.tag_ in ("VBZ", "VBP")
+    trust *= 0.75 if habit or len(thing) == 1 and done.tag_ == "NN" else 1
     patient = closed(thing) if len(thing) > 1 else [_recast(thing, _AS_SUBJECT)]
     # What completes the verb stays beside it; a time or a clause follows the agent.
     tied = next((t for t in verb.rights if t > done and t.dep_ in ("prep", "advmod", "prt")), None)
@@ -122,8 +142,10 @@ def to_active(clause: Clause) -> Iterator[Draft]:
         or child(verb, "neg", "xcomp")
     ):
         return
-    bare = doer.tag_ == "NN" and len(subject) == 1  # "by hand", "by mistake"
+    bare = doer.tag_ == "NN" and not child(doer, "det", "poss", "amod")  # "by hand", "by text"
     if bare or doer.ent_type_ in ("DATE", "TIME", "PERCENT", "MONEY") or doer.like_num:
+        return
+    if _needs_its_subject(clause):
         return
     helpers = [t for t in verb.lefts if t.dep_ == "aux"]
     adverbs = [t for t in verb.lefts if t.dep_ == "advmod" and t > done]
@@ -145,4 +167,4 @@ def to_active(clause: Clause) -> Iterator[Draft]:
     rest = clause.after(subject)
     agent = closed(subject) if len(subject) > 1 else [_recast(subject, _AS_SUBJECT)]
     patient = closed(thing) if len(thing) > 1 else [_recast(thing, _AS_OBJECT)]
-    yield Draft("active", 0.9, [clause.before(thing), *agent, *group, *patient, between, rest])
+    yield Draft("active", 0.85, [clause.before(thing), *agent, *group, *patient, between, rest])

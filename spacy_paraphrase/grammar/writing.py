@@ -4,32 +4,15 @@ import re
 from collections.abc import Container, Iterable
 from itertools import pairwise
 
-from spacy.tokens import Span, Token
+from spacy.tokens import Span
 
 from ..syntax.literals import glued_tokens, literal_tokens
+from .capitals import keeps_capital
 from .clauses import Part, trim
 
 Piece = int | str  # a token of the sentence, or a new word
 
 _CLOSERS = {'"': '"', "“": "”", "(": ")", "[": "]", "‘": "’", "'": "'"}
-_NATIONALITY = re.compile(r".*(ans?|ese|ish|ch|is?|ic|eek|iss|ims?|ists?)")
-
-
-def _is_name(token: Token) -> bool:
-    if token.text == "I" or not token.text[1:].islower() and len(token) > 1:
-        return True
-    if token.nbor().lower_ in ("the", "a", "an", "my", "your", "me", "all"):
-        return False  # a command
-    if token.pos_ == "PROPN":
-        plural = token.text.endswith("s") and token.head.tag_ != "VBZ" and token.dep_ == "nsubj"
-        if plural and token.tag_ == "NNP" and token.head.tag_ == "VBP" and not token.conjuncts:
-            return False
-        return bool(token.ent_type_) or not (plural or token.dep_ == "ROOT")
-    if token.ent_type_ in ("NORP", "LANGUAGE") and _NATIONALITY.fullmatch(token.text):
-        return token.tag_ != "NN" and token.pos_ != "VERB"
-    # A singular noun is seldom a subject on its own, whereas a name is.
-    bare = token.tag_ == "NN" and token.dep_ in ("nsubj", "nsubjpass", "poss")
-    return bare and token.ent_type_ in ("PERSON", "ORG", "GPE")
 
 
 def _enclosures(sentence: Span) -> list[tuple[int, int]] | None:
@@ -123,7 +106,7 @@ class Writer:
         written = [self._word(piece) for piece in pieces]
         first = self.first
         demoted = first in pieces[1:] and first not in self.verbatim
-        if demoted and not _is_name(self.sentence[first]):
+        if demoted and not keeps_capital(self.sentence[first]):
             written[pieces.index(first)] = self.texts[first].lower()
         lead = next((k for k, word in enumerate(written) if word not in _CLOSERS), 0)
         if written[lead].islower() and written[lead][0].isalpha():

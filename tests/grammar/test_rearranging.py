@@ -41,6 +41,7 @@ How many bridges are there in Venice? > What is the number of bridges in Venice?
 How many legs does a spider have? > A spider has how many legs?
 Which river has the longest bridge? > Which is the river that has the longest bridge?
 What is the height of the north tower? > For the north tower, what is the height?
+Founded in 1902, the club owns a stadium. > The club, founded in 1902, owns a stadium.
 Maria waved when the train arrived. > When the train arrived, Maria waved.
 French cooks use butter when they fry eggs. > When French cooks fry eggs, they use butter.
 I called the bank after I landed in the U.S. > After I landed in the U.S., I called the bank.
@@ -77,6 +78,67 @@ def test_a_construction_is_rewritten(parser, source, expected):
 )
 def test_a_move_that_would_change_the_sense_is_refused(parser, source):
     assert texts(parser(source)[:]) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "wrong"),
+    [
+        ("The road reopened a day after the river fell.", "After the river fell,"),
+        ("The council met late on Monday.", "On Monday,"),
+        ("The bakery opens at six on Saturday.", "At six,"),
+        ("The nurse filled the basin with warm water.", "With warm water,"),
+        ("You can collect the permit in person.", "In person,"),
+        ("We waited until the tide turned.", "Until the tide turned,"),
+        ("Is it wise to swim after lunch?", "After lunch,"),
+        ("She sold the farm in 1990, which her sons regretted.", "In 1990, which"),
+        ("The stove gives enough heat to warm the hut.", "To warm"),
+        ("Under the bridge lived an old troll.", "Lived an"),
+        ("Shut the window, the room is freezing.", "freezing shut"),
+        ("Founded in 1902, the club owns a small stadium.", "stadium, founded"),
+        ("Founded in 1902, the club built a small stadium.", "was built by"),
+        ("The new boiler burns less gas than the old one.", "burned by"),
+        ("The guide warned the hikers about the cliff.", "hikers about the cliff was"),
+        ("The bus was late, so she took a taxi.", "The bus took"),
+        ("The museum will close in May, its director said.", "Its director"),
+        ("The firm said that sales had fallen and added that it would cut jobs.", "jobs, the firm"),
+        ("Print the total cost and the number of guests.", "cost of guests"),
+        ("We dragged the piano up three floors.", "dragged up"),
+        ("The town's own survey was ignored.", "own survey of"),
+        ("What are the causes of rust on old pipes?", "For rust"),
+    ],
+)
+def test_a_move_that_a_parse_only_seems_to_allow_is_not_made(parser, source, wrong):
+    assert [text for text in texts(parser(source)[:]) if wrong in text] == []
+
+
+@pytest.mark.parametrize(
+    ("word", "tag", "pos", "entity", "moved"),
+    [
+        ("Zorvex", "NN", "NOUN", "O", "Zorvex"),
+        ("Grace", "NNP", "PROPN", "B-PERSON", "Grace"),
+        ("Poverty", "NNP", "PROPN", "O", "poverty"),
+        ("Fog", "NN", "NOUN", "B-GPE", "fog"),
+        ("Seismologists", "NNS", "NOUN", "B-NORP", "seismologists"),
+    ],
+)
+def test_only_a_name_keeps_its_capital_however_it_is_tagged(word, tag, pos, entity, moved):
+    doc = Doc(
+        spacy.blank("en").vocab,
+        words=[word, "returned", "last", "week"],
+        lemmas=[word.lower(), "return", "last", "week"],
+        tags=[tag, "VBD", "JJ", "NN"],
+        pos=[pos, "VERB", "ADJ", "NOUN"],
+        heads=[1, 1, 3, 1],
+        deps=["nsubj", "ROOT", "amod", "npadvmod"],
+        ents=[entity, "O", "O", "O"],
+    )
+    assert texts(doc[:]) == [f"Last week, {moved} returned"]
+
+
+def test_the_more_reliable_rewrite_comes_before_the_one_that_moves_more(parser):
+    found = texts(parser("The soup was cold, but the bread was fresh.")[:])
+    assert found[0] == "Although the soup was cold, the bread was fresh."
+    assert "The bread was fresh, although the soup was cold." in found
 
 
 def test_a_span_counts_its_order_from_its_own_start(parser):
