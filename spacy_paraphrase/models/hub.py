@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import torch
+
 from ..errors import ModelUnavailableError
 
 
@@ -47,7 +49,7 @@ class BaseModel:
         return [self._download(name) for name in files][0].parent
 
     def load(self, class_name: str, **settings: Any) -> Any:
-        """The model as the transformers class of that name."""
+        """The model as the transformers class of that name, in float32 however it is stored."""
         folder = self.fetch(["config.json", "model.safetensors"])
 
         import transformers
@@ -56,7 +58,11 @@ class BaseModel:
         try:
             with quiet_loading():
                 return getattr(transformers, class_name).from_pretrained(
-                    folder, use_safetensors=True, trust_remote_code=False, **settings
+                    folder,
+                    dtype=torch.float32,
+                    use_safetensors=True,
+                    trust_remote_code=False,
+                    **settings,
                 )
         except (OSError, ValueError, TypeError, SafetensorError) as error:
             raise ModelUnavailableError(

@@ -99,7 +99,6 @@ class ReapNetwork(Rewriter):
         model, report = self.base.load(
             family.class_name,
             attn_implementation="eager",  # trains faster than SDPA on short inputs
-            dtype=torch.float32,
             output_loading_info=True,
             **dict.fromkeys(family.dropouts, 0.0),
         )

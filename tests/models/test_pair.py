@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 import torch
 
@@ -28,3 +30,17 @@ def test_the_embedder_reads_a_long_text_to_its_end():
     start = "! " * 600
     first, second, short = TextEmbedder()([start + "cats", start + "taxes", "cats"])
     assert first @ second < 0.9999 and short @ short == pytest.approx(1)
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
+def test_a_half_precision_base_model_runs_in_float32(tiny_deberta, tmp_path, dtype):
+    folder = shutil.copytree(tiny_deberta, tmp_path / "half")
+    model = BaseModel(str(tiny_deberta)).load("AutoModelForSequenceClassification")
+    model.to(dtype).save_pretrained(folder)
+
+    def odds(base):
+        network = PairNetwork(BaseModel(str(base)), 4, MINILM)
+        network.start({"rank": 4})
+        return network.log_odds([("We left early.", "We went home.")])
+
+    assert odds(folder) == pytest.approx(odds(tiny_deberta), abs=0.1)
