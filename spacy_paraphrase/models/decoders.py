@@ -69,12 +69,12 @@ class BeamSearch:
         found: list[list[Hypothesis]] = [[] for _ in tasks]
         by_beams = defaultdict(list)
         for own, task in zip(found, tasks, strict=True):
+            beams = task.copies * (2 if task.known and task.pressure else 1)
             for prompt in task.prompts:
-                by_beams[task.copies * (2 if task.known and task.pressure else 1)].append(
-                    (own, prompt)
-                )
+                by_beams[beams].append((own, prompt))
         for beams, rows in by_beams.items():
-            for (own, _), outputs in zip(rows, self([x for _, x in rows], beams), strict=True):
+            searched = self([prompt for _, prompt in rows], beams)
+            for (own, _), outputs in zip(rows, searched, strict=True):
                 own += outputs
         return [Written(own, []) for own in found]
 
@@ -180,7 +180,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_leave_inherited)
 
 
-class FastDecoder(BeamSearch):
+class CTranslate2Decoder(BeamSearch):
     """Runs the export with one single-threaded worker for each of `threads` cores (0: up to 8).
 
     It runs on the network's GPU instead, if that is one that CTranslate2 can use.
@@ -193,10 +193,9 @@ class FastDecoder(BeamSearch):
         self.rows, self.threads = batch_plan(self.device, _BATCH_ROWS, worker_count(threads))
 
     def _translator(self) -> Any:
-        ctranslate2 = import_ctranslate2()
         key = (self.network.generation, self.quantisation, self.threads, self.device)
         if _TRANSLATORS.get(self.network, (None,))[0] != key:
-            handle = ctranslate2.Translator(
+            handle = import_ctranslate2().Translator(
                 str(exported(self.network, self.quantisation)),
                 device=self.device.type,
                 device_index=self.device.index or 0,
@@ -240,10 +239,11 @@ class FastDecoder(BeamSearch):
                 return_end_token=True,
             )
             pending.update(zip(batch, results, strict=False))
-        return [
-            [
+
+        def hypotheses(row: Row, result: Any) -> list[Hypothesis]:
+            return [
                 hypothesis(codec, row, numbered(tokens[len(forced) :]), score * len(tokens))
                 for tokens, score in zip(result.hypotheses, result.scores, strict=True)
             ]
-            for row, result in ((row, pending[i].result()) for i, row in enumerate(rows))
-        ]
+
+        return [hypotheses(row, pending[i].result()) for i, row in enumerate(rows)]

@@ -64,7 +64,7 @@ def exported(network: ReapNetwork, quantisation: str) -> Path:
         with FileLock(folder.with_suffix(".lock")):
             if not _is_whole(folder):
                 print(
-                    f"spacy-paraphrase: preparing the fast model in {folder}. "
+                    f"spacy-paraphrase: preparing the CTranslate2 model in {folder}. "
                     "This happens once and takes about half a minute.",
                     file=sys.stderr,
                 )
@@ -76,8 +76,9 @@ def exported(network: ReapNetwork, quantisation: str) -> Path:
         raise
     except OSError as error:
         raise ModelUnavailableError(
-            f"Cannot write the fast model to '{folder.parent}' ({error}). Set {CACHE_VARIABLE} "
-            'to a writable folder with 150 MB free, or use config={"backend": "torch"}.'
+            f"Cannot write the CTranslate2 model to '{folder.parent}' ({error}). "
+            f"Set {CACHE_VARIABLE} to a writable folder with 150 MB free, "
+            'or use config={"backend": "torch"}.'
         ) from error
     return folder
 
@@ -88,7 +89,7 @@ def _convert(network: ReapNetwork, folder: Path, quantisation: str) -> None:
 
     codec, spelt = network.codec, network.codec.tokenizer.id_to_token
     tokenizer = PreTrainedTokenizerFast(
-        tokenizer_file=str(network.base.fetch(["tokenizer.json"]) / "tokenizer.json"),
+        tokenizer_file=str(network.base.file("tokenizer.json")),
         bos_token=spelt(codec.prefix[-1]),
         eos_token=spelt(codec.end),
         pad_token=spelt(codec.pad),

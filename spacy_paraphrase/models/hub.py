@@ -28,6 +28,12 @@ def quiet_loading() -> Iterator[None]:
             logging.enable_progress_bar()
 
 
+def _damaged(path: Path, error: Exception) -> ModelUnavailableError:
+    return ModelUnavailableError(
+        f"The base model's '{path}' is damaged ({error}). Delete it and fetch it again."
+    )
+
+
 @dataclass(frozen=True)
 class BaseModel:
     """A model's name on huggingface.co with its revision, or a local folder."""
@@ -47,6 +53,9 @@ class BaseModel:
                 )
             return folder
         return [self._download(name) for name in files][0].parent
+
+    def file(self, name: str) -> Path:
+        return self.fetch([name]) / name
 
     def load(self, class_name: str, **settings: Any) -> Any:
         """The model as the transformers class of that name, in float32 however it is stored."""
@@ -72,25 +81,21 @@ class BaseModel:
 
     def config(self) -> dict[str, Any]:
         """What config.json sets, read without importing transformers."""
-        path = self.fetch(["config.json"]) / "config.json"
+        path = self.file("config.json")
         try:
             return {k: v for k, v in json.loads(path.read_bytes()).items() if v is not None}
         except (OSError, ValueError, AttributeError) as error:
-            raise ModelUnavailableError(
-                f"The base model's '{path}' is damaged ({error}). Delete it and fetch it again."
-            ) from error
+            raise _damaged(path, error) from error
 
     def tokenizer(self) -> Any:
         """The model's tokenizer, set to cut nothing and to read a user's "</s>" as text."""
         from tokenizers import Tokenizer
 
-        path = self.fetch(["tokenizer.json"]) / "tokenizer.json"
+        path = self.file("tokenizer.json")
         try:
             tokenizer = Tokenizer.from_file(str(path))
         except Exception as error:  # tokenizers raises the bare class
-            raise ModelUnavailableError(
-                f"The base model's '{path}' is damaged ({error}). Delete it and fetch it again."
-            ) from error
+            raise _damaged(path, error) from error
         tokenizer.no_truncation()
         tokenizer.no_padding()
         tokenizer.encode_special_tokens = True

@@ -23,7 +23,7 @@ from ..generation.vetting import Checks
 from ..models.architectures import network_of, pinned
 from ..models.branching import BranchingDecoder
 from ..models.codecs import BartCodec
-from ..models.decoders import BeamSearch, Decoder, FastDecoder, TorchDecoder
+from ..models.decoders import BeamSearch, CTranslate2Decoder, Decoder, TorchDecoder
 from ..models.pair import NLI
 from ..models.paper_reap import PaperReapNetwork
 from ..models.prompts import make_prompt
@@ -258,7 +258,7 @@ class Paraphraser(OrderingPipe):
             return sampler if network.top_k else TorchDecoder(network)
         if self._needs_torch():
             return TorchDecoder(network)
-        return FastDecoder(network, self.precision, self.threads)
+        return CTranslate2Decoder(network, self.precision, self.threads)
 
     def training_items(self, doc: Doc) -> list[Any]:
         target = get_target(doc)

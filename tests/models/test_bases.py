@@ -13,7 +13,7 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
 from spacy_paraphrase import ModelUnavailableError, SettingError, WeightsError
 from spacy_paraphrase.models.codecs import T5Codec
-from spacy_paraphrase.models.decoders import FastDecoder, TorchDecoder
+from spacy_paraphrase.models.decoders import CTranslate2Decoder, TorchDecoder
 from spacy_paraphrase.models.export import CACHE_VARIABLE
 from spacy_paraphrase.models.hub import BaseModel, quiet_loading
 from spacy_paraphrase.models.prompts import Prompt
@@ -91,7 +91,7 @@ def test_t5_learns_and_both_paths_agree(tiny_t5, tmp_path, monkeypatch):
     for beams in (1, 2):
         wanted, found = (
             [best for best, *_ in decode(PROMPTS, beams)]
-            for decode in (TorchDecoder(network), FastDecoder(network, "float32", 1))
+            for decode in (TorchDecoder(network), CTranslate2Decoder(network, "float32", 1))
         )
         assert [h.text for h in found] == [h.text for h in wanted] == [text for _, text in PAIRS]
         assert [h.score for h in found] == pytest.approx([h.score for h in wanted], abs=0.01)

@@ -3,7 +3,7 @@
 import pytest
 
 from spacy_paraphrase.models.codecs import END
-from spacy_paraphrase.models.decoders import FastDecoder, TorchDecoder
+from spacy_paraphrase.models.decoders import CTranslate2Decoder, TorchDecoder
 from spacy_paraphrase.models.export import CACHE_VARIABLE
 from spacy_paraphrase.models.prompts import Prompt, make_prompt
 from spacy_paraphrase.models.reap import BART, ReapNetwork
@@ -33,21 +33,23 @@ def network():
 
 def test_both_paths_agree_in_float32(network, tmp_path, monkeypatch):
     monkeypatch.setenv(CACHE_VARIABLE, str(tmp_path))
-    slow, fast = TorchDecoder(network), FastDecoder(network, "float32")
+    decoders = TorchDecoder(network), CTranslate2Decoder(network, "float32")
     for beams in (1, 4):
-        wanted, found = ([best for best, *_ in decode(PROMPTS, beams)] for decode in (slow, fast))
+        wanted, found = ([best for best, *_ in decode(PROMPTS, beams)] for decode in decoders)
         assert [h.text for h in found] == [h.text for h in wanted]
         assert [h.score for h in found] == pytest.approx([h.score for h in wanted], abs=0.01)
 
 
 @pytest.mark.parametrize("beams", [1, 4])
 def test_int8_output_does_not_depend_on_the_batch(network, beams):
-    decode = FastDecoder(network, threads=1)
+    decode = CTranslate2Decoder(network, threads=1)
     assert decode(PROMPTS, beams) == [decode([prompt], beams)[0] for prompt in PROMPTS]
 
 
 def test_an_output_can_be_held_to_the_sources_start(network):
-    found = FastDecoder(network, threads=1)([PROMPTS[4], PROMPTS[4]._replace(same_start=False)], 4)
+    found = CTranslate2Decoder(network, threads=1)(
+        [PROMPTS[4], PROMPTS[4]._replace(same_start=False)], 4
+    )
     assert [all(h.text.startswith("What") for h in own) for own in found] == [True, False]
 
 

@@ -8,7 +8,7 @@ from spacy_paraphrase.models.export import CACHE_VARIABLE, exported
 from spacy_paraphrase.models.hub import BaseModel
 from spacy_paraphrase.models.reap import ReapNetwork
 
-MESSAGE = "preparing the fast model"
+MESSAGE = "preparing the CTranslate2 model"
 
 
 @pytest.fixture
