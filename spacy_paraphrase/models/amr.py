@@ -9,14 +9,14 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from ..amr.anchored import AnchoredGraph
+from ..amr.anchored import AnchoredGraph, Node
 from ..amr.decoding import connect, make_nodes
 from ..amr.inventory import SPECIAL, Inventory
 from ..amr.words import Words
-from .amr_inputs import IGNORED, Sentence, edge_targets, stack, token_targets
+from .amr_inputs import IGNORED, Sentence, edge_targets, token_targets
 from .amr_int8 import Int8Bert
 from .amr_layers import Encoder, Heads
-from .batching import in_batches, speed_up
+from .batching import in_batches, speed_up, stack
 from .hub import BaseModel
 from .network import LazyNetwork, mixed_precision
 
@@ -64,10 +64,14 @@ class AmrLayers(torch.nn.Module):
 
     @torch.inference_mode()
     def parse(self, batch: Sequence[Words], int8: bool = False) -> list[AnchoredGraph]:
-        inventory, roles = self.inventory, self.inventory.roles
         sentences, states, paths, hidden = self.read(batch, int8)
+        return self._connect(sentences, self._nodes(batch, hidden), states, paths)
+
+    def _nodes(self, batch: Sequence[Words], hidden: Tensor) -> list[list[Node]]:
+        """Each sentence's nodes, from each token's own label and its bundle of secondary ones."""
+        inventory = self.inventory
         options = [inventory.candidates(words, i) for words in batch for i in range(len(words))]
-        tables = stack([option.table for option in options], states.device, fill=-1)
+        tables = stack([option.table for option in options], hidden.device, fill=-1)
         picks = _choose(self.heads.own_logits(hidden, tables), _NO_OWN)
         label_ids = tables[range(len(picks)), picks, 0]
         bundle_logits = self.heads.bundle_logits(hidden, label_ids)
@@ -82,6 +86,12 @@ class AmrLayers(torch.nn.Module):
             bundles = [inventory.bundles[i] for i in bundle_ids[start : start + len(words)]]
             nodes.append(make_nodes(words, own[start : start + len(words)], bundles))
             start += len(words)
+        return nodes
+
+    def _connect(
+        self, sentences: list[Sentence], nodes: list[list[Node]], states: Tensor, paths: Tensor
+    ) -> list[AnchoredGraph]:
+        inventory, roles = self.inventory, self.inventory.roles
         rows = [s.node_table(found, inventory) for s, found in zip(sentences, nodes, strict=True)]
         ends, codes, offsets, tops = self.heads.read_nodes(
             states, paths, stack(rows, states.device)
@@ -104,28 +114,23 @@ class AmrLayers(torch.nn.Module):
             forget = (torch.rand(len(words), device="cpu") < _FORGET * self.training).numpy()
             targets += token_targets(words, graph, inventory, forget)
             rows.append(sentence.node_table(graph.nodes, inventory))
-        label_ids = [table[max(right, 0), 0] for table, right, _ in targets]
-        tables = stack([table for table, _, _ in targets], device, fill=-1)
+        label_ids = paths.new_tensor([t.table[max(t.right, 0), 0] for t in targets])
+        tables = stack([t.table for t in targets], device, fill=-1)
         *pairs, tops = self.heads.read_nodes(states, paths, stack(rows, device))
         edges = self.heads.edge_logits(*pairs)
         wanted = stack([edge_targets(g, inventory.roles) for _, g in examples], device, IGNORED)
-        scored = [
-            (self.heads.own_logits(hidden, tables), [right for _, right, _ in targets]),
-            (
-                self.heads.bundle_logits(hidden, paths.new_tensor(label_ids)),
-                [t[2] for t in targets],
-            ),
-            (edges[wanted != IGNORED], wanted[wanted != IGNORED]),
-            (tops, [graph.top for _, graph in examples]),
+
+        def loss(logits: Tensor, right: Tensor | list[int]) -> Tensor:
+            labels = torch.as_tensor(right, device=device)
+            return cross_entropy(logits.float(), labels, reduction="sum")
+
+        sums = [
+            loss(self.heads.own_logits(hidden, tables), [t.right for t in targets]),
+            loss(self.heads.bundle_logits(hidden, label_ids), [t.bundle for t in targets]),
+            loss(edges[wanted != IGNORED], wanted[wanted != IGNORED]),
+            loss(tops, [graph.top for _, graph in examples]),
         ]
-        return torch.stack(
-            [
-                cross_entropy(
-                    logits.float(), torch.as_tensor(right, device=device), reduction="sum"
-                )
-                for logits, right in scored
-            ]
-        ) / len(targets)
+        return torch.stack(sums) / len(targets)
 
 
 class AmrNetwork(LazyNetwork):

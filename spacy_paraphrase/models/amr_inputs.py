@@ -1,28 +1,18 @@
-"""Turning sentences and graphs into the AMR network's tensors."""
+"""Turning sentences and graphs into the AMR network's inputs and targets."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 
 from ..amr.anchored import AnchoredGraph, Node
-from ..amr.inventory import Candidates, Inventory, token_labels
+from ..amr.inventory import Inventory, token_labels
 from ..amr.roles import forward
 from ..amr.words import Words
 
 IGNORED = -100
 MAX_PIECES = 510  # the encoder has 512 positions
 _PIECES_A_TOKEN = 8  # the encoder reads the start of a longer token; labels come from all of it
-
-
-def stack(arrays: Sequence[Any], device: torch.device, fill: int = 0) -> torch.Tensor:
-    """Integer arrays as one tensor, padded in every dimension."""
-    arrays = [np.asarray(array) for array in arrays]
-    batch = np.full((len(arrays), *np.max([array.shape for array in arrays], axis=0)), fill)
-    for row, array in zip(batch, arrays, strict=True):
-        row[tuple(map(slice, array.shape))] = array
-    return torch.from_numpy(batch).to(device)
 
 
 class Sentence(NamedTuple):
@@ -62,16 +52,21 @@ class Sentence(NamedTuple):
         ]
 
 
+class TokenTarget(NamedTuple):
+    """A token's table of candidates, the right one's row or `IGNORED`, and the right bundle."""
+
+    table: np.ndarray
+    right: int
+    bundle: int
+
+
 def token_targets(
     words: Words, graph: AnchoredGraph, inventory: Inventory, forget: np.ndarray
-) -> list[tuple[np.ndarray, int, int]]:
-    """For each token: its candidates' table, the right candidate and the right bundle.
-
-    The token's own occurrence is taken out of the counts, so that they are as a new text has them.
-    """
+) -> list[TokenTarget]:
+    """A token's own occurrence is taken out of the counts, so they are as a new text has them."""
     targets = []
     for i, (label, bundle) in enumerate(zip(*token_labels(words, graph), strict=True)):
-        found: Candidates = inventory.candidates(words, i, forget=bool(forget[i]))
+        found = inventory.candidates(words, i, forget=bool(forget[i]))
         table, right = found.table.copy(), IGNORED
         if label in found.labels:
             right = found.labels.index(label)
@@ -79,7 +74,7 @@ def token_targets(
             table[:, 5:] -= 1
             if not table[right, 1] and table[right, 2:4].max() <= 0:
                 right = IGNORED  # only this very occurrence made it a candidate
-        targets.append((table.clip(min=0), right, inventory.bundle_id(bundle)))
+        targets.append(TokenTarget(table.clip(min=0), right, inventory.bundle_id(bundle)))
     return targets
 
 
@@ -89,6 +84,7 @@ def edge_targets(graph: AnchoredGraph, roles: Sequence[str]) -> np.ndarray:
     targets = np.where(np.tri(size, dtype=bool), IGNORED, 0)
     for source, role, target in (forward(*edge) for edge in graph.edges):
         if source != target:
-            known = 1 + roles.index(role) + len(roles) * (source > target) if role in roles else 0
-            targets[min(source, target), max(source, target)] = known or IGNORED
+            first = 1 + len(roles) * (source > target)
+            wanted = first + roles.index(role) if role in roles else IGNORED
+            targets[min(source, target), max(source, target)] = wanted
     return targets

@@ -9,8 +9,9 @@ from torch.nn.functional import gelu
 
 from ..amr.inventory import Inventory
 from ..amr.words import FAR
-from .amr_inputs import Sentence, stack
+from .amr_inputs import Sentence
 from .amr_int8 import Int8Bert
+from .batching import stack
 
 _MASKED = -1e4
 _DISTANCES = torch.tensor([-32, -16, -8, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 7, 15, 31])

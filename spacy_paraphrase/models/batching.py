@@ -1,10 +1,11 @@
-"""Running an encoder over many inputs."""
+"""Padding inputs, and running an encoder over many of them."""
 
 from collections.abc import Callable, Iterable, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
-from typing import TypeVar
+from typing import Any, TypeVar
 
+import numpy as np
 import torch
 
 from .devices import batch_plan
@@ -13,6 +14,15 @@ from .quantised import int8_layer, linear
 
 _In = TypeVar("_In", bound=Sized)
 _Out = TypeVar("_Out")
+
+
+def stack(arrays: Sequence[Any], device: torch.device, fill: int = 0) -> torch.Tensor:
+    """Integer arrays as one tensor, padded in every dimension."""
+    arrays = [np.asarray(array) for array in arrays]
+    batch = np.full((len(arrays), *np.max([array.shape for array in arrays], axis=0)), fill)
+    for row, array in zip(batch, arrays, strict=True):
+        row[tuple(map(slice, array.shape))] = array
+    return torch.from_numpy(batch).to(device)
 
 
 def in_batches(

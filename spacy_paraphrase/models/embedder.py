@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import torch
 from spacy.tokens import Doc
+from spacy.util import minibatch
 
-from .amr_inputs import stack
-from .batching import in_batches, speed_up
+from .batching import in_batches, speed_up, stack
 from .devices import current_device
 from .hub import BaseModel
 from .network import one_thread
@@ -18,6 +18,8 @@ from .network import one_thread
 MINILM = BaseModel(
     "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 )
+
+_BATCH_TOKENS = 800
 
 
 class WordEmbedder:
@@ -34,8 +36,7 @@ class WordEmbedder:
         """One array of shape (tokens, width) for each Doc."""
         by_length = sorted(range(len(docs)), key=lambda i: len(docs[i].text))
         vectors = {}
-        for start in range(0, len(docs), batch_size):
-            batch = by_length[start : start + batch_size]
+        for batch in minibatch(by_length, batch_size):
             encodings = self.tokenizer.encode_batch(
                 [[token.text for token in docs[i]] for i in batch], is_pretokenized=True
             )
@@ -61,25 +62,23 @@ class TextEmbedder:
     @torch.no_grad()
     def _run(self, rows: list[list[int]]) -> np.ndarray:
         ids = stack(rows, self.network.device, fill=-1)
-        sums = (
-            self.network(input_ids=part.clamp(min=0), attention_mask=part >= 0)[0]
-            .mul((part >= 0)[..., None])
-            .sum(1)
-            for part in ids.split(self.network.config.max_position_embeddings, dim=1)
-        )
-        return torch.nn.functional.normalize(torch.stack(list(sums)).sum(0)).cpu().numpy()
+        sums = []
+        for window in ids.split(self.network.config.max_position_embeddings, dim=1):
+            real = window >= 0
+            states = self.network(input_ids=window.clamp(min=0), attention_mask=real)[0]
+            sums.append((states * real[..., None]).sum(1))
+        return torch.nn.functional.normalize(torch.stack(sums).sum(0)).cpu().numpy()
 
     def __call__(self, texts: Sequence[str], threads: int = 0) -> np.ndarray:
         rows = [self.tokenizer.encode(text).ids for text in texts]
-        return np.array(in_batches(self._run, rows, 800, threads, self.network.device))
+        return np.array(in_batches(self._run, rows, _BATCH_TOKENS, threads, self.network.device))
 
 
 @lru_cache(maxsize=2)
 def _input_table(base: BaseModel) -> tuple[Any, np.ndarray]:
     with one_thread():
-        return base.tokenizer(), base.load(
-            "AutoModel"
-        ).get_input_embeddings().weight.detach().numpy()
+        table = base.load("AutoModel").get_input_embeddings().weight
+    return base.tokenizer(), table.detach().numpy()
 
 
 @lru_cache(maxsize=20_000)

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from .amr_inputs import stack
-from .batching import in_batches
+from .adapters import add_adapter
+from .batching import in_batches, stack
 from .deberta import check_supported, classify, freeze
 from .hub import BaseModel
 from .network import LazyNetwork, mixed_precision
@@ -52,17 +52,8 @@ class PairNetwork(LazyNetwork):
     def build(self) -> torch.nn.Module:
         model = self.base.load("AutoModelForSequenceClassification", hidden_dropout_prob=0.0)
         check_supported(model.config, self.base.name)
-
-        from peft import LoraConfig, get_peft_model
-
-        rank = self.settings["rank"]
-        adapted = get_peft_model(
-            model, LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=_ADAPTED)
-        )
+        adapted = add_adapter(model, self.settings["rank"], _ADAPTED)
         model.classifier.requires_grad_(True)
-        for module in adapted.modules():
-            if isinstance(module, torch.nn.LayerNorm):
-                module.requires_grad_(True)
         model.deberta.embeddings.requires_grad_(False)
         return adapted
 

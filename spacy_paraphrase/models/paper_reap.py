@@ -11,10 +11,11 @@ import torch
 from torch import nn
 from torch.nn.functional import cross_entropy
 
+from .batching import stack
 from .codecs import END, PAD, START
 from .network import mixed_precision
 from .prompts import Prompt
-from .rewriter import PAPER, Pairs, Rewriter, by_example, pad
+from .rewriter import PAPER, Pairs, Rewriter, by_example
 from .subwords import SubwordCodec, learn_subwords
 
 
@@ -82,7 +83,7 @@ class PaperReapNetwork(Rewriter):
 
     def read(self, prompts: Sequence[Prompt]) -> tuple[torch.Tensor, torch.Tensor]:
         states, source = super().read(prompts)
-        ranks = pad([self.codec.ranks(prompt) for prompt in prompts], self.device, 0)
+        ranks = stack([self.codec.ranks(prompt) for prompt in prompts], self.device)
         return states + self.ready().ranks(ranks), source
 
     def forward(self, pairs: Pairs) -> torch.Tensor:

@@ -5,6 +5,7 @@ sums of integers are exact in any order. torch has no public integer product, so
 private ones is tried before it is trusted.
 """
 
+from contextlib import suppress
 from functools import cache
 
 import torch
@@ -44,10 +45,8 @@ class _Avx2(_Vnni):
         return torch.ops.onednn.qlinear_prepack(whole, None)
 
     def product(self, rows: Tensor) -> Tensor:
-        inputs, weights = (
-            (rows.view(torch.uint8) ^ 128, 1.0, 128),
-            (self.whole, self.steps, self.zeros),
-        )
+        inputs = rows.view(torch.uint8) ^ 128, 1.0, 128  # values, scale and zero point
+        weights = self.whole, self.steps, self.zeros
         output = 1.0, 0, torch.float32
         return torch.ops.onednn.qlinear_pointwise(*inputs, *weights, None, *output, "none", [], "")
 
@@ -55,17 +54,16 @@ class _Avx2(_Vnni):
 @cache
 def int8_layer() -> type[_Vnni] | None:
     """The kind that is fast and exact on this processor, if one is."""
-    if torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512"):
-        has_vnni = getattr(torch.cpu, "_is_vnni_supported", bool)()
-        for kind in (
-            (_Vnni, _Avx2) if has_vnni and torch.backends.mkldnn.is_available() else [_Avx2]
-        ):
-            ones = torch.ones(64, 256)
-            try:
-                if (kind(ones, torch.zeros(64))(ones) - 256).abs().max() < 0.01:
-                    return kind
-            except (AttributeError, RuntimeError, TypeError):
-                continue
+    if torch.backends.cpu.get_cpu_capability() not in ("AVX2", "AVX512"):
+        return None
+    kinds: list[type[_Vnni]] = [_Avx2]
+    if getattr(torch.cpu, "_is_vnni_supported", bool)() and torch.backends.mkldnn.is_available():
+        kinds.insert(0, _Vnni)
+    ones = torch.ones(64, 256)
+    for kind in kinds:
+        with suppress(AttributeError, RuntimeError, TypeError):
+            if (kind(ones, torch.zeros(64))(ones) - 256).abs().max() < 0.01:
+                return kind
     return None
 
 

@@ -11,6 +11,7 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from ..errors import ModelUnavailableError, SettingError, WeightsError
+from .adapters import add_adapter
 from .codecs import BartCodec, Codec, T5Codec
 from .hub import BaseModel
 from .network import mixed_precision
@@ -115,28 +116,23 @@ class ReapNetwork(Rewriter):
             "name": folder.resolve().name if folder.is_dir() else self.base.name,
             "digest": _digest(model, family.adapted),
         }
-        noted = self.settings.get("base") or self._stored and _UNNOTED.get(self._stored.checksum())
+        self._check_base()
+        return model
+
+    def _check_base(self) -> None:
+        noted = self.settings.get("base")
+        if not noted and self._stored is not None:
+            noted = _UNNOTED.get(self._stored.checksum())
         if noted and noted["digest"] != self._built_on["digest"]:
             raise WeightsError(
                 f"The REAP weights do not fit '{self.base.name}': they were trained on another "
                 f"model or revision, named '{noted['name']}'. Use the base model that they were "
                 "trained on as `model.base`, or set `pretrained` to null and train new weights."
             )
-        return model
 
     def build(self) -> torch.nn.Module:
-        family, rank = self._family(), self.settings["rank"]
-        model = self._load_base(family)
-
-        from peft import LoraConfig, get_peft_model
-
-        adapted = get_peft_model(
-            model, LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=family.adapted)
-        )
-        for module in adapted.modules():
-            if type(module).__name__.endswith("LayerNorm"):  # T5 has a class of its own
-                module.requires_grad_(True)
-        return adapted
+        family = self._family()
+        return add_adapter(self._load_base(family), self.settings["rank"], family.adapted)
 
     def start(self, settings: dict[str, Any]) -> None:
         super().start(settings)

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import torch
 
 from ..errors import DataError, WeightsError
+from .batching import stack
 from .codecs import PAD, Codec
 from .network import LazyNetwork
 from .prompts import Prompt
@@ -18,8 +19,7 @@ Pairs = Sequence[tuple[Prompt, str]]
 
 
 def pad(rows: Sequence[Sequence[int]], device: torch.device, fill: int = PAD) -> torch.Tensor:
-    size = max(map(len, rows))
-    return torch.tensor([[*row, *[fill] * (size - len(row))] for row in rows], device=device)
+    return stack(rows, device, fill)
 
 
 def by_example(losses: torch.Tensor, real: torch.Tensor) -> torch.Tensor:
@@ -71,7 +71,7 @@ class Rewriter(LazyNetwork):
                     f"The pair that starts {prompt.source[:60]!r} takes {len(row)} subwords, and "
                     f"REAP has {self.codec.positions} positions. Remove it from the corpus."
                 )
-        return pad(rows, self.device, self.codec.pad)
+        return stack(rows, self.device, self.codec.pad)
 
     @cached_property
     def codec(self) -> Any:

@@ -12,7 +12,7 @@ from torch.nn.functional import cross_entropy
 
 from ..syntax.abstraction import MAX_ITEMS, Pattern
 from ..syntax.phrases import FLIP, KEEP, MOVES
-from .amr_inputs import stack
+from .batching import stack
 from .network import LazyNetwork
 from .symbols import FIRST_ID, PAD, SECOND_ID, Encoded, Symbols
 
