@@ -12,7 +12,7 @@ from spacy.tokens import Doc, Span
 
 from ..errors import NoDetectorError
 from .pairs import get_verdict, is_pair
-from .storage import entries, remove, store
+from .storage import entries, remove, set_extension, store
 
 _OWNER = "spacy_paraphrase.detector"
 _LOADED: WeakValueDictionary[str, Any] = WeakValueDictionary()
@@ -63,13 +63,10 @@ def is_paraphrase(text: Doc | Span, other: str | Doc | Span) -> bool:
 
 
 def register(*, force: bool) -> None:
-    """Without `force`, an attribute of the same name that someone else has set is left alone."""
     for kind in (Doc, Span):
         for method in (paraphrase_score, is_paraphrase):
-            if force or not kind.has_extension(method.__name__):
-                kind.set_extension(method.__name__, method=method, force=True)
-    if force or not Doc.has_extension("paraphrase_verdict"):
-        Doc.set_extension("paraphrase_verdict", getter=get_verdict, force=True)
+            set_extension(kind, method.__name__, force=force, method=method)
+    set_extension(Doc, "paraphrase_verdict", force=force, getter=get_verdict)
 
 
 register(force=False)

@@ -18,10 +18,12 @@ from .graphs import get_text
 from .pairs import LABEL, get_verdict, read_labelled
 from .targets import get_target, get_target_graph, has_target, has_target_graph
 
+_CLOSE = 0.9  # the tau from which an order counts as the target's
+
 
 def score_orders(examples: Iterable[Example], **settings: Any) -> dict[str, float | None]:
     """Over the targets that change the word order: the best tau that a proposal reaches against
-    the target's order, and how often that is 0.9 or more while the source order's is not.
+    the target's order, and how often that is close while the source order's is not.
     """
     taus, hits = [], []
     for example in examples:
@@ -32,8 +34,8 @@ def score_orders(examples: Iterable[Example], **settings: Any) -> dict[str, floa
             proposals = [ranks(found.order) for found in get_reorderings(example.predicted)]
             if proposals and wanted != sorted(wanted):
                 taus.append(max(kendall_tau(wanted, [at[i] for i in words]) for at in proposals))
-                if kendall_tau(wanted, words) < 0.9:
-                    hits.append(taus[-1] >= 0.9)
+                if kendall_tau(wanted, words) < _CLOSE:
+                    hits.append(taus[-1] >= _CLOSE)
     return {"order_tau": _mean(taus), "order_recall": _mean(hits)}
 
 

@@ -60,9 +60,13 @@ def remove(doc: Doc, name: str, where: Callable[[int, Entry], bool] | None = Non
             del data[key]
 
 
-def set_getters(getters: Mapping[str, Callable], *, force: bool, **settings: Any) -> None:
+def set_extension(kind: type[Doc] | type[Span], name: str, *, force: bool, **settings: Any) -> None:
     """Without `force`, an attribute of the same name that someone else has set is left alone."""
+    if force or not kind.has_extension(name):
+        kind.set_extension(name, force=True, **settings)
+
+
+def set_getters(getters: Mapping[str, Callable], *, force: bool, **settings: Any) -> None:
     for kind in (Doc, Span):
         for name, getter in getters.items():
-            if force or not kind.has_extension(name):
-                kind.set_extension(name, getter=getter, force=True, **settings)
+            set_extension(kind, name, force=force, getter=getter, **settings)
