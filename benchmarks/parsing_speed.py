@@ -10,7 +10,8 @@ import torch
 import typer
 from spacy.util import minibatch
 
-from spacy_paraphrase.models.reap import BART, pad
+from spacy_paraphrase.models.batching import stack
+from spacy_paraphrase.models.reap import BART
 from spacy_paraphrase.training.amr_files import read_entries
 
 _AMRLIB_BATCH = 12
@@ -35,7 +36,7 @@ def bart_rate(sentences: list[str], graphs: list[str], beams: int) -> float:
     ]
     start = time.perf_counter()
     for batch in minibatch(sorted(rows, key=lambda row: len(row[0])), size=_AMRLIB_BATCH):
-        inputs = pad([ids for ids, _ in batch], torch.device("cpu"))
+        inputs = stack([ids for ids, _ in batch], torch.device("cpu"), fill=1)
         length = sum(size for _, size in batch) // len(batch)
         lengths = {"min_new_tokens": length, "max_new_tokens": length}
         model.generate(input_ids=inputs, attention_mask=inputs != 1, num_beams=beams, **lengths)

@@ -39,6 +39,7 @@ class Job:
     objection: str | None = None
     retry: bool = True
     rules: bool = False  # whether the thesaurus is used
+    seed: int = 0
     drafts: list[Draft] = field(default_factory=list)  # made by rule and still untried, best first
     written: list[str] = field(default_factory=list)
     seen: set[str] = field(default_factory=set)
@@ -60,8 +61,8 @@ class Job:
         """None if the source's words are to stay."""
         if not self.retry or all(request.novelty == "low" for request in self.requests):
             return None
-        source = as_shown(self.examiner)
-        return Mixer(source, not all(r.moves for r in self.requests), self.examiner.allows)
+        stays = not all(request.moves for request in self.requests)
+        return Mixer(as_shown(self.examiner), stays, self.examiner.allows, self.seed)
 
     @cached_property
     def listed(self) -> dict[Edit, Substitution]:

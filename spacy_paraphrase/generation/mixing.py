@@ -6,12 +6,14 @@ from functools import cache
 
 from .candidates import Draft
 from .edits import Edit, Editor, apart
+from .planning import luck
 from .selection import NEAR, likeness
 
 _EDITS, _BASES = 16, 4  # that are considered for each mixture
 # Beside the likeness that it removes, an edit is worth this for a unit of the critic's
 # probability, and costs this for each earlier use.
 _QUALITY, _REUSE = 1.0, 0.02
+_LUCK = 0.04  # the most that the seed adds
 
 
 class Mixer:
@@ -20,7 +22,10 @@ class Mixer:
     `allows` is a cheap test of the source with one edit.
     """
 
-    def __init__(self, source: Draft, stays: bool, allows: Callable[[str], bool]) -> None:
+    def __init__(
+        self, source: Draft, stays: bool, allows: Callable[[str], bool], seed: int = 0
+    ) -> None:
+        self.seed = seed
         self.editor, self.bases = Editor(source.output.text), [source] * stays
         self.allowed = cache(lambda edit: allows(self.editor.apply(self.editor.source, [edit])))
         self.promise: dict[Edit, float] = defaultdict(float)
@@ -80,9 +85,13 @@ class Mixer:
             known.append(text)
             yield base.reworded(text)
 
+    def _worth(self, edit: Edit) -> float:
+        merit = _QUALITY * self.trusted[edit] - _REUSE * self.uses[edit]
+        return merit + _LUCK * luck(self.seed, edit.start, edit.new)
+
     def _steps(self, base: Draft, known: list[str]) -> Iterator[tuple[str, list[Edit]]]:
         """New texts, each with one more edit, up to the first that is no near copy."""
-        worth = {e: _QUALITY * own - _REUSE * self.uses[e] for e, own in self.trusted.items()}
+        worth = {edit: self._worth(edit) for edit in self.trusted}
         options, text = sorted(worth, key=lambda edit: -worth[edit])[:_EDITS], base.output.text
         chosen: list[Edit] = []
         while True:

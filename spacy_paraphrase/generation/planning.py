@@ -40,6 +40,11 @@ class Request(NamedTuple):
         return self.order != sorted(self.order)
 
 
+def luck(*keys: object) -> float:
+    """A number from 0 to 1 that depends on the keys alone."""
+    return zlib.crc32(" ".join(map(str, keys)).encode()) / 2**32
+
+
 def unbroken(reorderings: Sequence[Reordering], glued: set[int]) -> list[Reordering]:
     """The distinct orders that remain when each protected stretch moves as a whole."""
     distinct: dict[tuple[int, ...], Reordering] = {}
@@ -87,6 +92,6 @@ def plan(sentence: Span, choices: Sequence[Choice], settings: Settings) -> list[
         levels = _FOR_SOURCE_ORDER if order == sorted(order) else _FOR_NEW_ORDER
         merit += _LARGE * (kendall_tau(order, sorted(order)) <= _LARGE_TAU)
         for level, cost in ({settings.novelty: 0.0} if settings.novelty else levels).items():
-            luck = zlib.crc32(f"{settings.seed} {text} {order} {level}".encode()) / 2**32
-            ranked.append((merit - cost + _SEED * luck, Request(order, level)))
+            bonus = _SEED * luck(settings.seed, text, order, level)
+            ranked.append((merit - cost + bonus, Request(order, level)))
     return [request for _, request in sorted(ranked, key=lambda entry: -entry[0])]

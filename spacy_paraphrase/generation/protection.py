@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span, Token
 from spacy.vocab import Vocab
 
 from ..errors import SettingError
+from ..grammar.capitals import keeps_capital
 from ..syntax.literals import literal_places
 from ..syntax.style import is_shouted, is_titled
 from ..syntax.typography import loose_pattern
@@ -129,9 +130,12 @@ def _automatic(sentence: Span) -> Iterator[Anchor]:
             yield Anchor(*place, "number_changed", exact=False)
         elif token.is_stop or not token.is_alpha:
             continue
-        elif telling and (token.text[0].isupper() if inner else token.pos_ == "PROPN"):
-            name_start = place[0] if run is None else run
-            yield Anchor(name_start, place[1], "name_lost", exact=inner or bool(token.ent_type))
+        elif telling:
+            is_name = token.text[0].isupper() and (inner or keeps_capital(token))
+            if is_name or (not inner and token.pos_ == "PROPN"):
+                name_start = place[0] if run is None else run
+                exact = is_name or bool(token.ent_type)
+                yield Anchor(name_start, place[1], "name_lost", exact)
 
 
 def merged(anchors: Iterable[Anchor]) -> list[Anchor]:

@@ -27,7 +27,7 @@ def is_too_long(sentence: Span, max_tokens: int) -> bool:
 
 @dataclass(frozen=True)
 class Settings:
-    """With no `novelty`, the levels are mixed, and `seed` decides which order gets which."""
+    """With no `novelty`, the levels are mixed, and `seed` decides between equals."""
 
     n: int = 5
     novelty: Novelty | None = None

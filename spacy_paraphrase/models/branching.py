@@ -51,16 +51,12 @@ class _Runs:
             self.writers[ids[-size:]].add(row)
 
     def cost(self, row: int, written: list[int], token: int) -> float:
-        ids = (_NOBODY, _NOBODY, *written[-len(_COSTS) :], token)
-        counts = (
-            len(self.writers.get(ids[-size:], set()) - {row}) for size in range(2, len(_COSTS))
-        )
-        costs = (
-            cost * (1 + _CROWDING * (count - 1))
-            for cost, count in zip(_COSTS[2 : len(ids) + 1], counts, strict=False)
-            if count
-        )
-        return max(costs, default=0.0)
+        """That of the dearest run which the token would complete and another row has written."""
+        ids, most = (_NOBODY, _NOBODY, *written[-len(_COSTS) :], token), 0.0
+        for size in range(2, min(len(_COSTS), len(ids) + 1)):
+            if others := len(self.writers.get(ids[-size:], set()) - {row}):
+                most = max(most, _COSTS[size] * (1 + _CROWDING * (others - 1)))
+        return most
 
 
 class _Part(NamedTuple):
@@ -151,9 +147,8 @@ class _Sentence:
             copying = self.turns and not row
             if not copying:
                 self.runs.add(written, row)
-            if token == self.codec.end or len(written) == (
-                len(opening) if copying else self.longest
-            ):
+            limit = len(opening) if copying else self.longest
+            if token == self.codec.end or len(written) == limit:
                 del self.next[row]
 
     def _weigh(self, scores: Tensor) -> None:

@@ -16,7 +16,6 @@ from .codecs import BartCodec, Codec, T5Codec
 from .hub import BaseModel
 from .network import mixed_precision
 from .rewriter import ADAPTER, Pairs, Rewriter, by_example
-from .rewriter import pad as pad
 
 BART = BaseModel("facebook/bart-base", "aadd2ab0ae0c8268c7c9693540e9904811f36177")
 

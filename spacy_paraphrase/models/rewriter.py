@@ -8,7 +8,7 @@ import torch
 
 from ..errors import DataError, WeightsError
 from .batching import stack
-from .codecs import PAD, Codec
+from .codecs import Codec
 from .network import LazyNetwork
 from .prompts import Prompt
 from .weights import Weights
@@ -16,10 +16,6 @@ from .weights import Weights
 ADAPTER, PAPER = "spacy_paraphrase.Reap.v1", "spacy_paraphrase.PaperReap.v1"
 
 Pairs = Sequence[tuple[Prompt, str]]
-
-
-def pad(rows: Sequence[Sequence[int]], device: torch.device, fill: int = PAD) -> torch.Tensor:
-    return stack(rows, device, fill)
 
 
 def by_example(losses: torch.Tensor, real: torch.Tensor) -> torch.Tensor:

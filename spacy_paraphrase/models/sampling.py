@@ -8,7 +8,8 @@ from collections.abc import Iterable, Sequence
 import torch
 from spacy.util import minibatch
 
-from .decoders import Hypothesis, Row, TorchDecoder
+from .beams import TorchDecoder
+from .decoders import Hypothesis, Row
 from .rewriter import Rewriter
 
 

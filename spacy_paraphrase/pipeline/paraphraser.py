@@ -21,9 +21,10 @@ from ..generation.sentences import Sentence, find_sentences
 from ..generation.settings import MAX_TOKENS, Settings, check_range
 from ..generation.vetting import Checks
 from ..models.architectures import network_of, pinned
+from ..models.beams import BeamSearch, CTranslate2Decoder, TorchDecoder
 from ..models.branching import BranchingDecoder
 from ..models.codecs import BartCodec
-from ..models.decoders import BeamSearch, CTranslate2Decoder, Decoder, TorchDecoder
+from ..models.decoders import Decoder
 from ..models.pair import NLI
 from ..models.paper_reap import PaperReapNetwork
 from ..models.prompts import make_prompt

@@ -26,7 +26,8 @@ class Planner:
     def _job(self, sentence: Sentence) -> Job:
         too_long = not sentence.verbatim and is_too_long(sentence.span, self.settings.max_tokens)
         objection = TOO_LONG if too_long else sentence.objection(self.is_known)
-        return Job(sentence, [], self.settings.n, objection=objection, rules=self.settings.rules)
+        own = self.settings
+        return Job(sentence, [], own.n, objection=objection, rules=own.rules, seed=own.seed)
 
     def in_order(self, span: Span, order: Iterable[int]) -> list[Job]:
         parts = split_order(span, order)

@@ -14,8 +14,8 @@ from ..generation.planning import Choice, plan
 from ..generation.search import shipped_search
 from ..generation.sentences import Sentence
 from ..generation.settings import is_too_long
+from ..models.beams import BeamSearch
 from ..models.checkers import entailment_checker
-from ..models.decoders import BeamSearch
 from ..models.prompts import Prompt
 from ..pipeline.annotators import pipes_made_by
 from ..pipeline.meaning import MIN_ENTAILMENT

@@ -48,6 +48,10 @@ def test_a_phrase_is_inflected_at_its_head(phrase, kind, tag, wanted):
     assert thesaurus._inflected(phrase, kind, tag) == wanted
 
 
+def test_a_verb_is_not_parted_from_its_particle(offered):
+    assert "bought" not in dict(offered("They bought their rivals out."))
+
+
 def test_fixed_tokens_are_left(offered):
     assert "bought" not in dict(offered("She bought a coat.", {1}))
 

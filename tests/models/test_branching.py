@@ -5,8 +5,9 @@ from itertools import permutations
 import pytest
 from sacrebleu import sentence_bleu
 
+from spacy_paraphrase.models.beams import TorchDecoder
 from spacy_paraphrase.models.branching import BranchingDecoder
-from spacy_paraphrase.models.decoders import Task, TorchDecoder
+from spacy_paraphrase.models.decoders import Task
 from spacy_paraphrase.models.prompts import Prompt
 from spacy_paraphrase.models.reap import BART, ReapNetwork
 from spacy_paraphrase.models.weights import load_weights

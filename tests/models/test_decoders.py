@@ -2,8 +2,8 @@
 
 import pytest
 
+from spacy_paraphrase.models.beams import CTranslate2Decoder, TorchDecoder
 from spacy_paraphrase.models.codecs import END
-from spacy_paraphrase.models.decoders import CTranslate2Decoder, TorchDecoder
 from spacy_paraphrase.models.export import CACHE_VARIABLE
 from spacy_paraphrase.models.prompts import Prompt, make_prompt
 from spacy_paraphrase.models.reap import BART, ReapNetwork

@@ -120,3 +120,9 @@ def test_protect_takes_terms_patterns_spans_and_groups(parser, paraphraser):
 def test_a_bad_protect_entry_is_refused(parser, paraphraser, protect):
     with pytest.raises(SettingError, match="`protect` has"):
         paraphraser.paraphrase(parser("We went home."), protect=protect)
+
+
+def test_a_name_that_opens_the_sentence_keeps_its_capital_when_it_moves(nlp):
+    texts = [p.text for p in nlp("Pfizer raised its prices last year.")._.paraphrases]
+    assert any(not text.startswith("Pfizer") for text in texts)
+    assert all("Pfizer" in text for text in texts)
