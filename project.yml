@@ -16,6 +16,7 @@ vars:
   judged: "corpus/judged"
   judged_edits: "corpus/judged-edits"
   judged_rules: "corpus/judged-rules"
+  judged_checked: "corpus/judged-checked"
   critic: "critic"
   assets: "assets"
   public: "corpus/public"
@@ -143,15 +144,25 @@ commands:
     deps: ["${vars.judged_edits}/", "${vars.contrasts}/", "${vars.output}/critic"]
     outputs: ["${vars.output}/critic-refined/critic.safetensors"]
 
-  - name: finish-critic
+  - name: extend-critic
     help: "Teach the refined critic to judge many edits in one pass, and the rules' rearrangements"
     script:
       - >-
-        python -m spacy_paraphrase train-critic "${vars.judged_rules}" "${vars.output}/critic-finished"
+        python -m spacy_paraphrase train-critic "${vars.judged_rules}" "${vars.output}/critic-extended"
         --contrasts "${vars.contrasts}" --gpu-id ${vars.gpu} --leniency 1.2 --epochs 1
         --rehearse "${vars.judged}" --rehearse "${vars.judged_edits}"
         --start "${vars.output}/critic-refined/critic.safetensors"
     deps: ["${vars.judged_rules}/", "${vars.contrasts}/", "${vars.output}/critic-refined"]
+    outputs: ["${vars.output}/critic-extended/critic.safetensors"]
+
+  - name: finish-critic
+    help: "Train the extended critic on the candidates that it lets through"
+    script:
+      - >-
+        python -m spacy_paraphrase train-critic "${vars.judged_checked}" "${vars.output}/critic-finished"
+        --contrasts "${vars.contrasts}" --gpu-id ${vars.gpu} --leniency 2.0 --epochs 1
+        --rehearse "${vars.judged_rules}" --start "${vars.output}/critic-extended/critic.safetensors"
+    deps: ["${vars.judged_checked}/", "${vars.contrasts}/", "${vars.output}/critic-extended"]
     outputs: ["${vars.output}/critic-finished/critic.safetensors"]
 
   - name: train-amr

@@ -80,7 +80,7 @@ def test_a_critic_learns_to_judge_each_edit_of_a_text(tiny_deberta, tmp_path):
     assert critic.reads_edits and good > 0.7 and bad < 0.3
 
 
-@pytest.mark.parametrize("name", ["judged", "judged-rules"])
+@pytest.mark.parametrize("name", ["judged", "judged-rules", "judged-checked"])
 def test_a_shipped_corpus_judges_each_rewrite_once(name):
     rows = read_judged(Path(__file__).parents[2] / "corpus" / name)
     rewrites = [(row.source, text) for row in rows for text, _ in row.rewrites]
