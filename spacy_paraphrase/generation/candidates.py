@@ -12,7 +12,7 @@ from ..results import Paraphrase
 from ..syntax.style import conventional, follow_punctuation, follow_words
 from ..syntax.typography import plain, restore_typography
 from ..syntax.words import realised_order, realised_tau, word_change
-from .checks import fault
+from .checks import fault, open_brackets
 from .masking import Masked
 from .mood import Mood
 from .placing import place
@@ -98,8 +98,14 @@ class Examiner:
         return masked.prompt(*request)._replace(same_start=same_start)
 
     def as_checked(self, candidates: Sequence[Candidate]) -> Group:
-        texts = [conventional(c.paraphrase.text, self.mood.mark) for c in candidates]
-        return conventional(self.source, self.mood.mark), texts
+        """Without the source's lone quotation marks and brackets, which the critic would blame."""
+        lone = '"' * (self.source.count('"') % 2) + "()" * bool(open_brackets(self.source))
+        removed = str.maketrans("", "", lone)
+        source, *texts = (
+            conventional(plain(text).translate(removed), self.mood.mark)
+            for text in [self.source, *(candidate.text for candidate in candidates)]
+        )
+        return source, texts
 
     def _hide(self, anchor: Anchor) -> None:
         """From now on, if a name can stand for it. In a common word's place, one misleads."""

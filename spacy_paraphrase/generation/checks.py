@@ -28,6 +28,10 @@ def _phrases(text: str) -> Counter[tuple[str, ...]]:
     return Counter(zip(words, words[1:], words[2:], strict=False))
 
 
+def open_brackets(text: str) -> int:
+    return text.count("(") - text.count(")")
+
+
 def fault(source: str, text: str, raw: str | None = None) -> str | None:
     """Why `text` cannot be offered as a paraphrase of `source`, or None.
 
@@ -43,6 +47,8 @@ def fault(source: str, text: str, raw: str | None = None) -> str | None:
     ):
         return "literal_changed"
     if text.count('"') != source.count('"') or (_QUOTE.search(text) and not _QUOTE.search(source)):
+        return "quotes_changed"
+    if open_brackets(text) != open_brackets(source):
         return "quotes_changed"
     if set(find_numbers(text)) != set(find_numbers(source)):
         return "number_changed"

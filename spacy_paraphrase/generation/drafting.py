@@ -15,7 +15,7 @@ from .sentences import Sentence
 
 _SCORE = -0.4  # about REAP's for an output with a few edits
 # A logistic regression, fitted on model-labelled substitutions in development sentences.
-_ODDS, _WEIGHT, _NARROW, _PHRASE, _USUAL_WEIGHT = 4.7, 0.5, -1.8, 0.6, -7.0
+_ODDS, _WEIGHT, _NARROW, _PHRASE, _USUAL_WEIGHT = 4.0, 0.5, -1.4, 0.6, -7.0
 
 
 def _draft(order: Sequence[int], text: str) -> Draft:

@@ -18,7 +18,7 @@ from .edits import Edit
 from .masking import Masked
 from .mixing import Mixer
 from .planning import Request
-from .selection import NEAR, choose, likeness
+from .selection import NEAR, NEAR_IF_HIGH, choose, likeness
 from .sentences import Sentence
 
 _EDIT_CHANCE = 0.85  # that an edit is sound, in an output of which REAP is sure
@@ -57,12 +57,16 @@ class Job:
         return Agenda(self.requests)
 
     @cached_property
+    def near(self) -> float:
+        return NEAR_IF_HIGH if all(r.novelty == "high" for r in self.requests) else NEAR
+
+    @cached_property
     def mixer(self) -> Mixer | None:
         """None if the source's words are to stay."""
         if not self.retry or all(request.novelty == "low" for request in self.requests):
             return None
         stays = not all(request.moves for request in self.requests)
-        return Mixer(as_shown(self.examiner), stays, self.examiner.allows, self.seed)
+        return Mixer(as_shown(self.examiner), stays, self.examiner.allows, self.seed, self.near)
 
     @cached_property
     def listed(self) -> dict[Edit, Substitution]:
@@ -121,7 +125,7 @@ class Job:
         With `reserve`, the last of several places waits for a really different order.
         """
         source = None if near_copies else self.examiner.written
-        taken = choose(self.pool, self.kept, self.missing, source)
+        taken = choose(self.pool, self.kept, self.missing, source, self.near)
         waits = reserve and self.n > 1 and not any(c.is_reordered for c in self.kept + taken)
         taken = taken[: self.missing - waits]
         self.pool = [candidate for candidate in self.pool if candidate not in taken]

@@ -12,20 +12,25 @@ from .selection import NEAR, likeness
 _EDITS, _BASES = 16, 4  # that are considered for each mixture
 # Beside the likeness that it removes, an edit is worth this for a unit of the critic's
 # probability, and costs this for each earlier use.
-_QUALITY, _REUSE = 1.0, 0.02
+_QUALITY, _REUSE = 0.4, 0.02
 _LUCK = 0.04  # the most that the seed adds
 
 
 class Mixer:
     """`source` is the sentence as if REAP had copied it, which is a base if its order `stays`.
 
-    `allows` is a cheap test of the source with one edit.
+    `allows` is a cheap test of the source with one edit. `near` is the likeness of a near copy.
     """
 
     def __init__(
-        self, source: Draft, stays: bool, allows: Callable[[str], bool], seed: int = 0
+        self,
+        source: Draft,
+        stays: bool,
+        allows: Callable[[str], bool],
+        seed: int = 0,
+        near: float = NEAR,
     ) -> None:
-        self.seed = seed
+        self.seed, self.near = seed, near
         self.editor, self.bases = Editor(source.output.text), [source] * stays
         self.allowed = cache(lambda edit: allows(self.editor.apply(self.editor.source, [edit])))
         self.promise: dict[Edit, float] = defaultdict(float)
@@ -73,12 +78,12 @@ class Mixer:
             tries = []
             for base in bases:
                 tries += [(likeness(x, known), x, own, base) for x, own in self._steps(base, known)]
-                if tries and tries[-1][0] < NEAR:
+                if tries and tries[-1][0] < self.near:
                     break
             if not tries:
                 return
             alike, text, edits, base = min(tries, key=lambda found: found[0])
-            if alike >= NEAR and not near_copies:
+            if alike >= self.near and not near_copies:
                 return
             self.made.add(text)
             self.uses.update([*edits, base.output.text])
@@ -108,5 +113,5 @@ class Mixer:
             options = [edit for edit in costs if not edit.clashes(best)]
             if text not in self.made:
                 yield text, chosen
-                if likeness(text, known) < NEAR:
+                if likeness(text, known) < self.near:
                     return

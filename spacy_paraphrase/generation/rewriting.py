@@ -28,8 +28,8 @@ class _Round(NamedTuple):
 
 
 _CHECKED = [
-    _Round(0.6, 0.2, 0.4, 0.6, reserve=True),
-    _Round(1, 0.6, 1, 1, near_copies=True),
+    _Round(1, 0.2, 0.4, 0.6, pressure=0.7, reserve=True),
+    _Round(1, 0.6, 1, 1, pressure=0.9, near_copies=True),
     _Round(1, 0.6, 1.2, 1, near_copies=True, rescue=True),
 ]
 _UNCHECKED = [  # bold edits pay only where the critic sorts them
@@ -38,7 +38,7 @@ _UNCHECKED = [  # bold edits pay only where the critic sorts them
     _Round(1, 1.2, 1.2, 0, near_copies=True),
 ]
 _MIXINGS = 2  # in a round
-_PRESUMED = 0.7  # the promise from which an edit is used unchecked
+_PRESUMED = 0.75  # the promise from which an edit is used unchecked
 
 
 def _count(job: Job, share: float) -> int:

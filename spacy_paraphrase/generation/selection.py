@@ -7,7 +7,8 @@ from itertools import pairwise
 from ..syntax.words import pieces
 from .candidates import Candidate
 
-NEAR = 0.62  # the likeness from which a text is a near copy
+NEAR = 0.58  # the likeness from which a text is a near copy
+NEAR_IF_HIGH = 0.35  # the same, where the caller asks for high novelty
 _LIKENESS = 0.4  # what it costs to equal a chosen candidate
 _FIRST_REORDERING = 0.15  # what it is worth to be the first with a really different order
 
@@ -24,7 +25,11 @@ def likeness(text: str, others: Sequence[str]) -> float:
 
 
 def choose(
-    pool: Sequence[Candidate], chosen: Sequence[Candidate], count: int, source: str | None = None
+    pool: Sequence[Candidate],
+    chosen: Sequence[Candidate],
+    count: int,
+    source: str | None = None,
+    near: float = NEAR,
 ) -> list[Candidate]:
     """Up to `count` more from the pool, by maximal marginal relevance.
 
@@ -43,7 +48,7 @@ def choose(
     for _ in range(count):
         if source is not None:
             known = [source, *(other.text for other in taken)]
-            waiting = [c for c in waiting if is_first(c) or likeness(c.text, known) < NEAR]
+            waiting = [c for c in waiting if is_first(c) or likeness(c.text, known) < near]
         if waiting:
             taken.append(max(waiting, key=worth))
             waiting.remove(taken[-1])

@@ -10,6 +10,9 @@ from .candidates import Candidate
 from .job import Job
 
 _AT_ONCE = 7  # edits in one trial
+# A logistic regression, fitted on model-labelled edits of development sentences.
+_ODDS, _CRITIC, _PROMISE = -0.9, 0.5, 0.7
+_ENOUGH_TRUST = 0.67  # for an edit to be mixed in, as each mixture is rated again
 
 
 class Check(NamedTuple):
@@ -65,9 +68,16 @@ def fill(jobs: Sequence[Job], checks: Checks, *, near_copies: bool, reserve: boo
             job.kept.append(candidate if score is None else candidate.judged(score))
 
 
+def _trust(score: float, promise: float) -> float:
+    """That an edit is sound. The critic and REAP overrate different ones."""
+    critic, prior = (math.log((x + 1e-6) / (1 - x + 1e-6)) for x in (score, promise))
+    return 1 / (1 + math.exp(-_ODDS - _CRITIC * critic - _PROMISE * prior))
+
+
 def try_edits(work: Sequence[tuple[Job, int]], check: EditCheck) -> None:
     """So many trials for each job. A critic that cannot judge an edit by itself gets one a time."""
     size = _AT_ONCE if check.critic.reads_edits else 1
+    floor = min(check.floor, _ENOUGH_TRUST) if size > 1 else check.floor
     mixers = [(job.mixer, count) for job, count in work if job.mixer and job.mixer.bases]
     trials = [mixer.trials(count if size > 1 else 3 * count, size) for mixer, count in mixers]
     groups = []
@@ -77,5 +87,7 @@ def try_edits(work: Sequence[tuple[Job, int]], check: EditCheck) -> None:
         groups.append([(source, x if size > 1 else Marked(x.text)) for x in texts])
     found = check.critic.parts(groups, check.threads)
     for (mixer, _), own, scores in zip(mixers, trials, found, strict=True):
-        rated = zip(chain(*own), scores, strict=True)
-        mixer.trusted |= {edit: score for edit, score in rated if score >= check.floor}
+        for edit, score in zip(chain(*own), scores, strict=True):
+            trust = _trust(score, mixer.promise[edit]) if size > 1 else score
+            if trust >= floor:
+                mixer.trusted[edit] = trust

@@ -15,7 +15,7 @@ from ..models.weights import load_weights
 from .annotators import pipes_made_by
 
 DETECTOR = "amr_paraphrase_detector"
-MIN_ENTAILMENT, MIN_QUALITY = 0.8, 0.95
+MIN_ENTAILMENT, MIN_QUALITY = 0.8, 0.8
 SAVED = "saved"  # as `critic`: the weights that the paraphraser holds
 _CRITIC = "spacy_paraphrase.critic"
 

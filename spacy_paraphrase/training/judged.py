@@ -43,15 +43,15 @@ def _edit(editor: Editor, start: int, old: str, new: str) -> Edit:
 
 def _judged(row: dict[str, Any]) -> Judged:
     kind = "_edits" if "good_edits" in row or "bad_edits" in row else ""
-    source, lists = row["source"], [row[f"bad{kind}"], row[f"good{kind}"]]
+    source, lists = row.get("source"), [row.get(f"bad{kind}"), row.get(f"good{kind}")]
     if kind and ("good" in row or "bad" in row):
         raise ValueError("it has both rewrites and edits")
     if not all(isinstance(own, list) for own in lists):
-        raise ValueError(f"`good{kind}` or `bad{kind}` is no list")
+        raise ValueError(f"`good{kind}` or `bad{kind}` is missing or no list")
     items = [(item, label) for label, own in enumerate(lists) for item in own]
     texts = [source] if kind else [source, *(text for text, _ in items)]
-    if not all(text.strip().encode() for text in texts):
-        raise ValueError("a text is empty")
+    if not all(isinstance(text, str) and text.strip().encode() for text in texts):
+        raise ValueError("the source or a rewrite is missing, empty or no string")
     if kind:
         editor = Editor(source)
         return Judged(source, [], {_edit(editor, *item): label for item, label in items})
@@ -65,7 +65,7 @@ def read_judged(folder: Path) -> list[Judged]:
         for number, line in read_lines(path):
             try:
                 rows.append(_judged(json.loads(line)))
-            except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+            except (ValueError, TypeError, AttributeError, RecursionError) as error:
                 raise DataError(
                     f"'{path}', line {number} is no judged row ({error}). Each line must be "
                     '{"source": "...", "good": ["..."], "bad": ["..."]}, or have "good_edits" '

@@ -28,3 +28,9 @@ def test_surface_faults_have_names(text, reason):
 
 def test_a_title_has_no_names_to_lose():
     assert fault("How To Fix Slow Laptops", "How To Repair Slow Laptops") is None
+
+
+def test_half_a_pair_of_brackets_is_neither_lost_nor_gained():
+    source = "The van (a Ford) broke down."
+    assert fault(source, "The van (a Ford broke down early.") == "quotes_changed"
+    assert fault(source, "The van, a Ford, has broken down.") is None

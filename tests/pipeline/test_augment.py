@@ -19,9 +19,7 @@ def labelled(spans):
     return Counter((span.text, span.label_, span.kb_id_) for span in spans)
 
 
-def test_a_gold_doc_keeps_its_labels_and_is_not_changed():
-    config = {"min_quality": 0.8}  # protected spans leave few words to change
-    paraphraser = spacy.load("en_core_web_sm").add_pipe("reap_paraphraser", config=config)
+def test_a_gold_doc_keeps_its_labels_and_is_not_changed(paraphraser):
     doc = gold(
         "Book a cheap flight to New York for my sister on Friday.",
         (2, 3, "PRICE"),

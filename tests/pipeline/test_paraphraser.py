@@ -90,3 +90,17 @@ def test_a_stream_is_read_a_batch_at_a_time(nlp):
     texts = iter(TEXTS * 1000)
     assert next(nlp.pipe(texts, batch_size=2))._.paraphrases
     assert len(list(texts)) > 3980
+
+
+def test_without_rules_every_order_is_one_of_sows(nlp):
+    def foreign_orders(**config):
+        paraphraser = spacy.blank("en").add_pipe("reap_paraphraser", config=config)
+        return [
+            p.order
+            for doc in nlp.pipe(TEXTS, disable=["reap_paraphraser"])
+            for p in paraphraser.paraphrase(doc)
+            if p.order not in [own.order for own in doc._.reorderings]
+        ]
+
+    assert foreign_orders(check=False)
+    assert not foreign_orders(check=False, rules=False)

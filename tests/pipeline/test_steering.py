@@ -26,7 +26,7 @@ def test_front_moves_a_span_to_the_start(parser, paraphraser):
     doc = parser("She signed the lease on Tuesday.")
     found = paraphraser.paraphrase(doc, front=doc[4:6], n=2)
     assert found
-    assert all(p.text.index("Tuesday") < p.text.lower().index("she") for p in found)
+    assert all(p.text.startswith("On Tuesday") for p in found)
     assert doc._.paraphrase_status.code == "not_processed"
 
 
