@@ -1,4 +1,7 @@
-"""Quality of SOW plus REAP, beside REAP on the source order and on random orders."""
+"""Quality of SOW plus REAP, beside REAP on the source order and on random orders.
+
+Rules are off, because their rearrangements would be the same for all three.
+"""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -48,7 +51,7 @@ def main(
         raise typer.BadParameter("--split is test or dev, and --orders lists sow, source, random.")
     nlp = spacy.load("en_core_web_sm")
     nlp.add_pipe("reorder_sow", config={"pretrained": sow})
-    config = {"pretrained": reap, "n": 5, "check": check, "threads": threads}
+    config = {"pretrained": reap, "n": 5, "check": check, "rules": False, "threads": threads}
     nlp.add_pipe("reap_paraphraser", config=config)
     rows = []
     for name, cases in load(data, split, size).items():

@@ -88,10 +88,6 @@ class Job:
     def missing(self) -> int:
         return 0 if self.objection else self.n - len(self.kept)
 
-    @property
-    def is_reordered(self) -> bool:
-        return any(candidate.is_reordered for candidate in self.kept)
-
     def receive(self, drafts: list[Draft], masked: Masked) -> None:
         """What REAP wrote when it was shown `masked`."""
         for draft in drafts:
@@ -119,15 +115,10 @@ class Job:
         if self.mixer:
             self.mixer.trust(candidate.draft, quality)
 
-    def take(self, near_copies: bool, reserve: bool) -> list[Candidate]:
-        """Remove from the pool the best candidates for the places that are still open.
-
-        With `reserve`, the last of several places waits for a really different order.
-        """
+    def take(self, near_copies: bool) -> list[Candidate]:
+        """Remove from the pool the best candidates for the places that are still open."""
         source = None if near_copies else self.examiner.written
         taken = choose(self.pool, self.kept, self.missing, source, self.near)
-        waits = reserve and self.n > 1 and not any(c.is_reordered for c in self.kept + taken)
-        taken = taken[: self.missing - waits]
         self.pool = [candidate for candidate in self.pool if candidate not in taken]
         known = [self.examiner.written, *(candidate.text for candidate in self.kept)]
         if near_copies and self.retry:

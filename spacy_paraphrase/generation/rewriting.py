@@ -23,12 +23,12 @@ class _Round(NamedTuple):
     trials: float  # of edits
     pressure: float = 1.0
     near_copies: bool = False  # whether they may fill what is open at its end
-    reserve: bool = False  # whether a place waits for a really different order
     rescue: bool = False  # whether it is only for sentences that have nothing yet
 
 
 _CHECKED = [
-    _Round(1, 0.2, 0.4, 0.6, pressure=0.7, reserve=True),
+    _Round(1, 0.2, 0.4, 0.6, pressure=0.7),
+    _Round(1, 0, 0, 1),  # more of the edits at hand, before decoding is paid for again
     _Round(1, 0.6, 1, 1, pressure=0.9, near_copies=True),
     _Round(1, 0.6, 1.2, 1, near_copies=True, rescue=True),
 ]
@@ -63,13 +63,13 @@ def _decode(work: Sequence[tuple[Job, Ask]], decoder: Decoder) -> None:
         job.propose_listed()
 
 
-def _mix(jobs: Sequence[Job], checks: Checks, *, near_copies: bool, reserve: bool) -> None:
+def _mix(jobs: Sequence[Job], checks: Checks, *, near_copies: bool) -> None:
     for _ in range(_MIXINGS):
         for job in jobs:
             if job.mixer and job.missing:
                 others = [candidate.draft for candidate in job.kept]
                 job.offer(job.mixer.mixtures(job.missing, others, near_copies))
-        fill(jobs, checks, near_copies=near_copies, reserve=reserve)
+        fill(jobs, checks, near_copies=near_copies)
 
 
 def _round(jobs: Sequence[Job], plan: _Round, decoder: Decoder, checks: Checks) -> None:
@@ -87,10 +87,10 @@ def _round(jobs: Sequence[Job], plan: _Round, decoder: Decoder, checks: Checks) 
     else:
         for mixer in filter(None, (job.mixer for job in jobs)):
             mixer.presume(_PRESUMED)
-    fill(jobs, checks, near_copies=False, reserve=plan.reserve)
-    _mix(jobs, checks, near_copies=False, reserve=plan.reserve)
+    fill(jobs, checks, near_copies=False)
+    _mix(jobs, checks, near_copies=False)
     if plan.near_copies:
-        _mix(jobs, checks, near_copies=True, reserve=False)
+        _mix(jobs, checks, near_copies=True)
 
 
 def run(jobs: Sequence[Job], decoder: Decoder, codec: Codec, checks: Checks) -> None:
@@ -103,7 +103,7 @@ def run(jobs: Sequence[Job], decoder: Decoder, codec: Codec, checks: Checks) -> 
 
     once = [job for job in jobs if job.missing and not job.retry]
     _decode([(job, Ask(job.requests, 1)) for job in once], decoder)
-    fill(once, checks, near_copies=True, reserve=False)
+    fill(once, checks, near_copies=True)
     for plan in _CHECKED if checks.meaning else _UNCHECKED:
         short = [job for job in jobs if job.missing and job.retry]
         _round([job for job in short if not (plan.rescue and job.kept)], plan, decoder, checks)

@@ -60,10 +60,10 @@ def rate(jobs: Sequence[Job], quality: Check | None) -> None:
             job.admit(candidate.rated(score), score)
 
 
-def fill(jobs: Sequence[Job], checks: Checks, *, near_copies: bool, reserve: bool) -> None:
+def fill(jobs: Sequence[Job], checks: Checks, *, near_copies: bool) -> None:
     """Meaning takes two passes, so only candidates that would be chosen are checked for it."""
     rate(jobs, checks.quality)
-    while work := [(job, taken) for job in jobs if (taken := job.take(near_copies, reserve))]:
+    while work := [(job, taken) for job in jobs if (taken := job.take(near_copies))]:
         for job, candidate, score in _passing(work, checks.meaning, "meaning_changed"):
             job.kept.append(candidate if score is None else candidate.judged(score))
 
