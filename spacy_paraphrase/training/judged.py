@@ -43,7 +43,8 @@ def _edit(editor: Editor, start: int, old: str, new: str) -> Edit:
 
 def _judged(row: dict[str, Any]) -> Judged:
     kind = "_edits" if "good_edits" in row or "bad_edits" in row else ""
-    source, lists = row.get("source"), [row.get(f"bad{kind}"), row.get(f"good{kind}")]
+    source: Any = row.get("source")
+    lists: list[Any] = [row.get(f"bad{kind}"), row.get(f"good{kind}")]
     if kind and ("good" in row or "bad" in row):
         raise ValueError("it has both rewrites and edits")
     if not all(isinstance(own, list) for own in lists):
