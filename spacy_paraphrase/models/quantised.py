@@ -1,10 +1,11 @@
 """Linear layers in 8-bit integers, whose output for a row does not depend on the other rows.
 
 torch's own dynamic quantisation has one scale for a whole batch. Here each row has its own, and
-sums of integers are exact in any order. torch has no public integer product, so each of its two
+sums of integers are exact in any order. torch has no public integer product, so each of its
 private ones is tried before it is trusted.
 """
 
+import warnings
 from contextlib import suppress
 from functools import cache
 
@@ -26,12 +27,12 @@ class _Vnni(torch.nn.Module):
         return whole.T
 
     def product(self, rows: Tensor) -> Tensor:
-        return torch._int_mm(rows, self.whole).float().mul_(self.steps)
+        return torch._int_mm(rows.to(torch.int8), self.whole).float().mul_(self.steps)
 
     def forward(self, states: Tensor) -> Tensor:
         rows = states.reshape(-1, states.shape[-1])
         step = rows.abs().amax(1, keepdim=True).clamp_(min=1e-12).div_(127)
-        sums = self.product(rows.mul(step.reciprocal()).round_().to(torch.int8))
+        sums = self.product(rows.mul(step.reciprocal()).round_())
         return torch.addcmul(self.bias, sums, step, out=sums).view(*states.shape[:-1], -1)
 
 
@@ -45,10 +46,27 @@ class _Avx2(_Vnni):
         return torch.ops.onednn.qlinear_prepack(whole, None)
 
     def product(self, rows: Tensor) -> Tensor:
-        inputs = rows.view(torch.uint8) ^ 128, 1.0, 128  # values, scale and zero point
+        inputs = rows.add_(128).to(torch.uint8), 1.0, 128  # values, scale and zero point
         weights = self.whole, self.steps, self.zeros
         output = 1.0, 0, torch.float32
         return torch.ops.onednn.qlinear_pointwise(*inputs, *weights, None, *output, "none", [], "")
+
+
+class _Packed(_Avx2):
+    """The same sums. oneDNN packs the weights at each call, which is most of the time for few rows.
+
+    FBGEMM packs them once, but torch means to remove it.
+    """
+
+    def arranged(self, whole: Tensor) -> Tensor:
+        zeros = torch.zeros(len(whole), dtype=torch.long)
+        with warnings.catch_warnings(action="ignore"):
+            weight = torch._make_per_channel_quantized_tensor(whole, self.steps, zeros, 0)
+            return torch.ops.quantized.linear_prepack(weight, None)
+
+    def product(self, rows: Tensor) -> Tensor:
+        multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32
+        return multiply(rows, 1.0, 128, self.whole)
 
 
 @cache
@@ -56,7 +74,7 @@ def int8_layer() -> type[_Vnni] | None:
     """The kind that is fast and exact on this processor, if one is."""
     if torch.backends.cpu.get_cpu_capability() not in ("AVX2", "AVX512"):
         return None
-    kinds: list[type[_Vnni]] = [_Avx2]
+    kinds: list[type[_Vnni]] = [_Packed, _Avx2]
     if getattr(torch.cpu, "_is_vnni_supported", bool)() and torch.backends.mkldnn.is_available():
         kinds.insert(0, _Vnni)
     ones = torch.ones(64, 256)

@@ -6,12 +6,21 @@ from spacy_paraphrase.models import quantised
 pytestmark = pytest.mark.skipif(not quantised.int8_layer(), reason="needs an x86 processor")
 
 
-@pytest.fixture(params=["best", "AVX2"])
-def parts(request):
+def drawn():
     draw = torch.Generator().manual_seed(0)
-    weight, bias, rows = (torch.randn(size, generator=draw) for size in [(96, 64), 96, (70, 64)])
-    kind = quantised.int8_layer() if request.param == "best" else quantised._Avx2
+    return (torch.randn(size, generator=draw) for size in [(96, 64), 96, (70, 64)])
+
+
+@pytest.fixture(params=["best", "_Avx2", "_Packed"])
+def parts(request):
+    weight, bias, rows = drawn()
+    kind = getattr(quantised, request.param, quantised.int8_layer())
     return kind(weight, bias), rows, rows @ weight.T + bias
+
+
+def test_packing_the_weights_changes_no_result():
+    weight, bias, rows = drawn()
+    assert torch.equal(quantised._Packed(weight, bias)(rows), quantised._Avx2(weight, bias)(rows))
 
 
 def test_it_is_close_to_float32(parts):
