@@ -15,6 +15,11 @@ settings.load_profile("quick")
 torch.set_num_threads(1)  # a process that has used torch's thread pool cannot fork workers
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Keep bytes out of test names: archives hold the time, and workers must agree on names."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session")
 def parser():
     """en_core_web_sm alone. Tests must not add to it."""
