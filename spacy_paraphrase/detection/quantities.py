@@ -239,6 +239,9 @@ def find_quantities(text: str) -> Iterator[Quantity]:
             place = match.start(), matches[end - 1].end()
             # "21st", "4x4", ".5" and "twenty-first" only start with a number.
             glued = text[place[1] : place[1] + 1].isalnum() or text[: place[0]].endswith(".")
-            if not glued and not (tokens[end] == "-" and tokens[end + 1] in ORDINALS):
+            ordinal = tokens[end] == "-" and tokens[end + 1] in ORDINALS
+            # "5G" is no mass, and "5M users" no length.
+            label = unit != COUNT and matches[end - 1][0] in ("G", "H", "M")
+            if not (glued or ordinal or label):
                 plain = _DECIMAL.fullmatch(word) and float(word.replace(",", "")) == number
                 yield Quantity(number, unit, place, word.replace(",", "") if plain else "")

@@ -26,6 +26,9 @@ from spacy_paraphrase.detection.restating import agreed, restate
         ("5 feet 6 inches", "66 inches", "56 inches"),
         ("½ kg", "500 grams", "501 g"),
         ("1.5 litres", "1500 ml", "150 ml"),
+        ("2L", "2000 ml", "2 ml"),
+        ("5 grams", "5g", "5G"),
+        ("$5 million", "$5M", "$5"),
         ("17:30", "5.30 p.m", "5:30 am"),
         ("a quarter to one", "12:45", "1:15"),
         ("midnight", "12 am", "noon"),
@@ -59,7 +62,7 @@ def test_restating(texts, wanted):
 @pytest.mark.parametrize(
     "text",
     ["A380", "007", "1/2/2003", "1.2.3", "21st", "twenty-first", "a third man", "a second try"]
-    + ["the second half", "an MS", "٣", "9" * 400],
+    + ["the second half", "an MS", "٣", "9" * 400, "5G", "5M users", "seat 12H"],
 )
 def test_lookalikes_are_no_quantities(text):
     assert not list(find_quantities(text))
