@@ -18,9 +18,14 @@ TEXTS = [
 ]
 
 
+@pytest.fixture(scope="module")
+def docs(nlp):
+    return list(nlp.pipe(TEXTS))
+
+
 @pytest.mark.parametrize("text", TEXTS)
-def test_outputs_are_distinct_ranked_and_reordered(nlp, text):
-    doc = nlp(text)
+def test_outputs_are_distinct_ranked_and_reordered(docs, text):
+    doc = docs[TEXTS.index(text)]
     found = doc._.paraphrases
     assert len({fingerprint(str(p)) for p in found} - {fingerprint(text)}) == len(found) == 5
     assert [p.score for p in found] == sorted((p.score for p in found), reverse=True)
@@ -31,12 +36,10 @@ def test_outputs_are_distinct_ranked_and_reordered(nlp, text):
     assert (status.code, status.requested, status.returned) == ("ok", 5, 5)
 
 
-def test_alone_it_gives_the_same_result(nlp):
+def test_alone_it_gives_the_same_result(docs):
     alone = spacy.load("en_core_web_sm")
     alone.add_pipe("reap_paraphraser")
-    assert [alone(text)._.paraphrases for text in TEXTS] == [
-        d._.paraphrases for d in nlp.pipe(TEXTS)
-    ]
+    assert [alone(text)._.paraphrases for text in TEXTS] == [doc._.paraphrases for doc in docs]
 
 
 def test_a_blank_pipeline_keeps_the_order_and_warns_once():
@@ -61,16 +64,14 @@ def test_global_random_state_is_untouched():
     assert states() == before
 
 
-def test_another_seed_gives_other_outputs(nlp):
+def test_another_seed_gives_other_outputs(docs):
     other = spacy.load("en_core_web_sm")
     other.add_pipe("reap_paraphraser", config={"seed": 1})
-    assert [d._.paraphrases for d in other.pipe(TEXTS)] != [
-        d._.paraphrases for d in nlp.pipe(TEXTS)
-    ]
+    assert any(other(doc.text)._.paraphrases != doc._.paraphrases for doc in docs)
 
 
 def test_novelty_sets_how_many_words_reap_changes(parser):
-    paraphraser = spacy.blank("en").add_pipe("reap_paraphraser", config={"check": False})
+    paraphraser = spacy.blank("en").add_pipe("reap_paraphraser", config={"check": False, "n": 3})
 
     def change(level):
         found = [(d.text, paraphraser.paraphrase(d, novelty=level)) for d in parser.pipe(TEXTS)]
@@ -92,15 +93,11 @@ def test_a_stream_is_read_a_batch_at_a_time(nlp):
     assert len(list(texts)) > 3980
 
 
-def test_without_rules_every_order_is_one_of_sows(nlp):
-    def foreign_orders(**config):
-        paraphraser = spacy.blank("en").add_pipe("reap_paraphraser", config=config)
-        return [
-            p.order
-            for doc in nlp.pipe(TEXTS, disable=["reap_paraphraser"])
-            for p in paraphraser.paraphrase(doc)
-            if p.order not in [own.order for own in doc._.reorderings]
-        ]
+def test_without_rules_every_order_is_one_of_sows(docs):
+    def is_sows(paraphrase, doc):
+        return paraphrase.order in [own.order for own in doc._.reorderings]
 
-    assert foreign_orders(check=False)
-    assert not foreign_orders(check=False, rules=False)
+    config = {"check": False, "rules": False}
+    paraphraser = spacy.blank("en").add_pipe("reap_paraphraser", config=config)
+    assert {is_sows(p, doc) for doc in docs for p in paraphraser.paraphrase(doc)} == {True}
+    assert not all(is_sows(p, doc) for doc in docs for p in doc._.paraphrases)

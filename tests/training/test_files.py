@@ -1,4 +1,5 @@
 import gzip
+from pathlib import Path
 
 import pytest
 
@@ -51,3 +52,12 @@ def test_a_bad_mix_is_refused(tmp_path, text):
 def test_a_test_set_may_be_any_file_of_graphs(tmp_path, name):
     (tmp_path / name).write_text("# ::snt It rains.\n(r / rain-01)\n")
     assert Mix([], [], [HeldOut(name)]).test_sentences(tmp_path) == {"itrains"}
+
+
+@pytest.mark.parametrize("folder", ["written", "contrasts"])
+def test_the_written_corpus_is_read_whole(folder):
+    paths = list((Path(__file__).parents[2] / "corpus" / folder).glob("*.jsonl"))
+    assert paths
+    for path in paths:
+        groups = [group for group in read_groups(path) if len(group) > 1]
+        assert len(groups) >= len(path.read_bytes().splitlines()), path

@@ -49,8 +49,12 @@ def run_project(folder, workflow, **variables):
 def copy_project(folder):
     for name in ("configs", "corpus/sample"):
         shutil.copytree(ROOT / name, folder / name)
-    for name in ("corpus/written", "corpus/contrasts", "benchmarks"):
-        (folder / name).symlink_to(ROOT / name)
+    for name in ("corpus/written", "corpus/contrasts"):
+        (folder / name).mkdir()
+        for path in (ROOT / name).glob("*.jsonl"):  # their starts take every step, in less time
+            lines = path.read_bytes().splitlines(keepends=True)
+            (folder / name / path.name).write_bytes(b"".join(lines[:8]))
+    (folder / "benchmarks").symlink_to(ROOT / "benchmarks")
     shutil.copy(ROOT / "project.yml", folder)
     return folder
 
@@ -60,12 +64,12 @@ def project(tmp_path_factory, tiny_bart, tiny_bert, tiny_deberta):
     folder = copy_project(tmp_path_factory.mktemp("a project"))
     detector = {"components.amr_paraphrase_detector.model.base": str(tiny_deberta)}
     changes = {
-        "sow": {"training.max_epochs": 1},
+        "sow": {"training.max_epochs": 1, "corpora.train.limit": 16, "corpora.dev.limit": 2},
         "reap": {"corpora.train.limit": 24, "corpora.dev.limit": 1},
         "reap-finish": {"corpora.train.limit": 12, "corpora.dev.limit": 1},
         "amr": {"components.amr_parser.model.base": str(tiny_bert), "training.max_epochs": 3},
-        "encoder": detector | {"corpora.dev.limit": 2},
-        "detector": detector | {"corpora.dev.limit": 2},
+        "encoder": detector | {"corpora.train.limit": 32, "corpora.dev.limit": 2},
+        "detector": detector | {"corpora.train.limit": 48, "corpora.dev.limit": 2},
     }
     for name, overrides in changes.items():
         path = folder / f"configs/{name}.cfg"
