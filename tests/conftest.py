@@ -15,6 +15,12 @@ settings.load_profile("quick")
 torch.set_num_threads(1)  # a process that has used torch's thread pool cannot fork workers
 
 
+def pytest_collection_modifyitems(items):
+    """The slow folders go first, so that the quick ones even out the workers at the end."""
+    slow = {"training": 0, "cli": 1, "pipeline": 2, "tests": 3, "models": 4}
+    items.sort(key=lambda item: slow.get(item.path.parent.name, len(slow)))
+
+
 def pytest_make_parametrize_id(val, argname):
     """Keep bytes out of test names: archives hold the time, and workers must agree on names."""
     return argname if isinstance(val, bytes) else None
