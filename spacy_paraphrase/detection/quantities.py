@@ -25,7 +25,7 @@ _ARTICLES = ("a", "an")
 _PARTS = {name: size for size, name in enumerate(ORDINALS[2:], 3)}
 _PARTS |= {"half": 2, "quarter": 4, "twentieth": 20, "hundredth": 100, "thousandth": 1000}
 _SIGNS = {"½": 1 / 2, "⅓": 1 / 3, "⅔": 2 / 3, "¼": 1 / 4, "¾": 3 / 4}
-_SUFFIXES = {"k": 10**3, "m": 10**6, "b": 10**9}
+_SUFFIXES = {"k": 10**3, "m": 10**6, "M": 10**6, "b": 10**9}
 _DEFINITE = {"the", "first", "second", "last", "latter", "other", "each", "this", "that"}
 _HALF_DAYS = {"am": 0, "a.m": 0, "a.m.": 0, "pm": 12, "p.m": 12, "p.m.": 12}
 _DAY_PARTS = {"morning": 0, "afternoon": 12, "evening": 12}
@@ -226,9 +226,14 @@ def _clock(tokens: _Tokens, i: int) -> _Read:
     return (60 * (hour if half is None else hour % 12 + half) + minutes) % 1440, CLOCK, end
 
 
+def _folded(token: str) -> str:
+    """These capitals stay, and so name no unit: "5G" is no mass, and "5M users" no length."""
+    return token if token in ("G", "H", "M") else token.lower().replace(" ", "")
+
+
 def find_quantities(text: str) -> Iterator[Quantity]:
     matches = list(_TOKEN.finditer(text))
-    tokens = defaultdict(str, enumerate(match[0].lower().replace(" ", "") for match in matches))
+    tokens = defaultdict(str, enumerate(_folded(match[0]) for match in matches))
     end = 0
     for i, match in enumerate(matches):
         word = tokens[i]
@@ -239,9 +244,6 @@ def find_quantities(text: str) -> Iterator[Quantity]:
             place = match.start(), matches[end - 1].end()
             # "21st", "4x4", ".5" and "twenty-first" only start with a number.
             glued = text[place[1] : place[1] + 1].isalnum() or text[: place[0]].endswith(".")
-            ordinal = tokens[end] == "-" and tokens[end + 1] in ORDINALS
-            # "5G" is no mass, and "5M users" no length.
-            label = unit != COUNT and matches[end - 1][0] in ("G", "H", "M")
-            if not (glued or ordinal or label):
+            if not glued and not (tokens[end] == "-" and tokens[end + 1] in ORDINALS):
                 plain = _DECIMAL.fullmatch(word) and float(word.replace(",", "")) == number
                 yield Quantity(number, unit, place, word.replace(",", "") if plain else "")

@@ -100,3 +100,8 @@ texts = st.lists(
 def test_restating_is_symmetric_and_leaves_identical_texts(first, second):
     assert restate(first, second) == restate(second, first)[::-1]
     assert restate(first, first) == (first, first)
+
+
+@pytest.mark.parametrize("text", ["2 to 3M users", "4 or 5G", "seat 11 or 12H"])
+def test_a_capital_gives_a_range_no_unit(text):
+    assert [quantity.unit.name for quantity in find_quantities(text)] == [""]
