@@ -108,9 +108,9 @@ def test_protect_takes_terms_patterns_spans_and_groups(parser, paraphraser):
     doc = parser("I want to purchase a large bag before the shop closes.")
     doc.spans["terms"] = [doc[3:7]]
     wanted = "purchase a large bag"
-    assert not all(wanted in p.text for p in paraphraser.paraphrase(doc, n=2, novelty="high"))
+    assert not all(wanted in p.text for p in paraphraser.paraphrase(doc, novelty="high"))
     for protect in (wanted, re.compile("pur.*bag"), doc[3:7], doc.spans["terms"]):
-        found = paraphraser.paraphrase(doc, n=2, novelty="high", protect=protect)
+        found = paraphraser.paraphrase(doc, novelty="high", protect=protect)
         assert found and all(wanted in p.text for p in found)
     own = spacy.blank("en").add_pipe("reap_paraphraser", config={"protect": [{"spans": "terms"}]})
     assert {wanted in p.text for p in own(doc)._.paraphrases} == {True}

@@ -71,7 +71,7 @@ def test_another_seed_gives_other_outputs(docs):
 
 
 def test_novelty_sets_how_many_words_reap_changes(parser):
-    paraphraser = spacy.blank("en").add_pipe("reap_paraphraser", config={"check": False, "n": 3})
+    paraphraser = spacy.blank("en").add_pipe("reap_paraphraser", config={"check": False})
 
     def change(level):
         found = [(d.text, paraphraser.paraphrase(d, novelty=level)) for d in parser.pipe(TEXTS)]
@@ -94,10 +94,13 @@ def test_a_stream_is_read_a_batch_at_a_time(nlp):
 
 
 def test_without_rules_every_order_is_one_of_sows(docs):
-    def is_sows(paraphrase, doc):
-        return paraphrase.order in [own.order for own in doc._.reorderings]
+    def has_foreign_order(**config):
+        paraphraser = spacy.blank("en").add_pipe("reap_paraphraser", config=config)
+        return any(
+            p.order not in [own.order for own in doc._.reorderings]
+            for doc in docs
+            for p in paraphraser.paraphrase(doc)
+        )
 
-    config = {"check": False, "rules": False}
-    paraphraser = spacy.blank("en").add_pipe("reap_paraphraser", config=config)
-    assert {is_sows(p, doc) for doc in docs for p in paraphraser.paraphrase(doc)} == {True}
-    assert not all(is_sows(p, doc) for doc in docs for p in doc._.paraphrases)
+    assert has_foreign_order(check=False)
+    assert not has_foreign_order(check=False, rules=False)
