@@ -82,7 +82,7 @@ class Relations:
     @staticmethod
     def _actions(sentence: Span) -> Iterator[tuple[Token, Token, Token]]:
         for verb in sentence:
-            if verb.pos_ == "VERB" and verb.lemma_ not in _SYMMETRIC:
+            if verb.dep_ and verb.pos_ == "VERB" and verb.lemma_ not in _SYMMETRIC:
                 parts = {child.dep_: child for child in verb.children}
                 agent = next(parts["agent"].children, None) if "agent" in parts else None
                 doer, done = parts.get("nsubj", agent), parts.get("dobj", parts.get("nsubjpass"))

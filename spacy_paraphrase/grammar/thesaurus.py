@@ -54,7 +54,8 @@ def _readings(words: Span, opens: bool) -> Iterator[tuple[str, str, str]]:
     if opens:
         yield "s", text, ""
     yield "x", text, ""
-    leaves_particle = any(own.dep_ == "prt" and own not in words for own in first.children)
+    children = first.children if first.dep_ else ()  # with no parse, spaCy can crash on them
+    leaves_particle = any(own.dep_ == "prt" and own not in words for own in children)
     if first.pos_ == "VERB" and first.tag_ in _FORMS["v"] and not leaves_particle:
         yield "v", first.lemma_.lower() + text[len(first) :], first.tag_
     if last.tag_ == "NN" or (last.tag_ == "NNS" and last.lemma_.lower() != last.lower_):

@@ -35,7 +35,8 @@ def _swap(first: Span, second: Span) -> Iterator[_Edit]:
 
 def _objects(token: Token, words: set[str]) -> list[Token]:
     """What the token's prepositions among `words` govern."""
-    prepositions = [child for child in token.children if child.lower_ in words]
+    children = token.children if token.dep_ else ()  # with no parse, spaCy can crash on them
+    prepositions = [child for child in children if child.lower_ in words]
     return [child for word in prepositions for child in word.children if child.dep_ == "pobj"]
 
 
@@ -45,7 +46,7 @@ def _is_plural(token: Token) -> bool:
 
 def swap_roles(doc: Doc, rng: random.Random, names: Names) -> Iterator[_Edit]:
     for verb in doc:
-        if verb.pos_ == "VERB" and verb.lemma_ not in _SYMMETRIC:
+        if verb.dep_ and verb.pos_ == "VERB" and verb.lemma_ not in _SYMMETRIC:
             others = [child for child in verb.children if child.dep_ in ("dobj", "dative")]
             for subject in (child for child in verb.children if child.dep_.startswith("nsubj")):
                 for other in others + _objects(verb, {"by", "to", "from"}):
@@ -56,8 +57,8 @@ def swap_roles(doc: Doc, rng: random.Random, names: Names) -> Iterator[_Edit]:
 
 def reverse_cause(doc: Doc, rng: random.Random, names: Names) -> Iterator[_Edit]:
     for token in doc:
-        has_subject = any(child.dep_.startswith("nsubj") for child in token.head.children)
-        if token.dep_ == "advcl" and token.head.dep_ == "ROOT" and has_subject:
+        in_main = token.dep_ == "advcl" and token.head.dep_ == "ROOT"
+        if in_main and any(child.dep_.startswith("nsubj") for child in token.head.children):
             link, end = token.left_edge, token.right_edge.i + 1
             if link.lower_ not in _LINKS or link.nbor().lower_ in ("of", "that") or "?" in doc.text:
                 continue

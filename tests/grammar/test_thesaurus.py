@@ -68,3 +68,8 @@ def test_every_entry_is_well_formed_and_listed_once():
     for kind, head, others in rows:
         assert kind in set("vnarxs")
         assert all(other.lstrip("?").strip() not in ("", head) for other in others.split(", "))
+
+
+def test_text_with_no_parse_is_read_where_the_tokenizer_has_merged_marks():
+    doc = spacy.blank("en")('He wrote "fine :)", but it rained. (I don\'t.)')
+    assert "yet" in {own.text for own in substitutions(doc[:])}
