@@ -11,10 +11,11 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from os.path import commonprefix
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import torch
 from spacy.util import minibatch
@@ -161,13 +162,21 @@ class _Sentence:
         return Written([hypothesis(self.codec, *output) for output in outputs], self.weights)
 
 
-# These live outside the network, which must pickle.
-_MODELS: WeakKeyDictionary[ReapNetwork, tuple[object, Bart, Vocabulary]] = WeakKeyDictionary()
+@dataclass
+class _Built:
+    model: Bart
+    vocabulary: Vocabulary
+
+
+# These live outside the network, which must pickle. Networks with equal weights share one, for as
+# long as any of them lives.
+_IN_USE: WeakKeyDictionary[ReapNetwork, tuple[object, _Built]] = WeakKeyDictionary()
+_BY_WEIGHTS: WeakValueDictionary[object, _Built] = WeakValueDictionary()
 
 
 @torch.no_grad()
 @one_thread()
-def _build(network: ReapNetwork, int8: bool) -> tuple[Bart, Vocabulary]:
+def _build(network: ReapNetwork, int8: bool) -> _Built:
     merged = network.restore().merge_and_unload().eval()
     vocabulary = Vocabulary(network.codec, merged.config.vocab_size)
     model = Bart(merged, vocabulary.shortlist, int8)
@@ -175,18 +184,26 @@ def _build(network: ReapNetwork, int8: bool) -> tuple[Bart, Vocabulary]:
         # What the model shares must not keep the whole file mapped. The layers' matrices it copied.
         if tensor.dim() == 1 or len(tensor) == len(model.table):
             tensor.data = tensor.data.clone()
-    return model, vocabulary
+    return _Built(model, vocabulary)
+
+
+def _built(network: ReapNetwork, int8: bool) -> _Built:
+    state = network.generation, int8
+    if _IN_USE.get(network, (None,))[0] != state:
+        key = network.base, network.weights().checksum(), int8
+        if (built := _BY_WEIGHTS.get(key)) is None:
+            built = _BY_WEIGHTS[key] = _build(network, int8)
+            gc.collect()  # the float32 model has cycles
+        _IN_USE[network] = state, built
+    return _IN_USE[network][1]
 
 
 class BranchingDecoder:
     """Runs a BART on the CPU, with one worker for each of `threads` cores (0: all)."""
 
     def __init__(self, network: ReapNetwork, int8: bool = True, threads: int = 0) -> None:
-        self.workers, key = min(worker_count(threads), _WORKERS), (network.generation, int8)
-        if _MODELS.get(network, (None,))[0] != key:
-            _MODELS[network] = key, *_build(network, int8)
-            gc.collect()  # the float32 model has cycles
-        _, self.model, self.vocabulary = _MODELS[network]
+        self.workers, built = min(worker_count(threads), _WORKERS), _built(network, int8)
+        self.model, self.vocabulary = built.model, built.vocabulary
 
     def write(self, tasks: Sequence[Task]) -> list[Written]:
         parts = [(number, part) for number, task in enumerate(tasks) for part in _split(task)]

@@ -8,6 +8,7 @@ from sacrebleu import sentence_bleu
 from spacy_paraphrase.models.beams import TorchDecoder
 from spacy_paraphrase.models.branching import BranchingDecoder
 from spacy_paraphrase.models.decoders import Task
+from spacy_paraphrase.models.hub import BaseModel
 from spacy_paraphrase.models.prompts import Prompt
 from spacy_paraphrase.models.reap import BART, ReapNetwork
 from spacy_paraphrase.models.weights import load_weights
@@ -77,3 +78,14 @@ def test_probes_are_weighed_and_leave_the_outputs_alone(network):
     plain, probed = decoder.write([task, task._replace(probes=probes)])
     assert probed.weights[0] > probed.weights[1] + 3
     assert [own.text for own in probed.outputs] == [own.text for own in plain.outputs]
+
+
+def test_only_equal_weights_share_a_model(tiny_bart):
+    first, same, other = (ReapNetwork(BaseModel(str(tiny_bart)), 2) for _ in range(3))
+    first.start({"rank": 2})
+    other.start({"rank": 2})
+    same.load(first.weights())
+    models = [BranchingDecoder(network).model for network in (first, same, other)]
+    assert models[0] is models[1] is not models[2]
+    same.load(other.weights())
+    assert BranchingDecoder(same).model is models[2]
