@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from .anchored import NAME, AnchoredGraph, Node, constant, is_concept, safe_concept
-from .evidence import NEGATING_PREFIX
 from .inventory import MORE, NOTHING, NUMBER, SPELT, STRING
+from .negation import confine
 from .numbers import read_number
 from .roles import bare_concept
 from .words import Words
@@ -48,8 +48,6 @@ def make_nodes(words: Words, own: Sequence[str], bundles: Sequence[Sequence[str]
             label, size = constant(number[0]), number[1]
         elif label in (NUMBER, STRING):
             label = constant(words.texts[i])
-        elif constant("-") in bundles[i] and label == words.lowers[i]:
-            label = NEGATING_PREFIX.sub("", label)  # or "unsure" would be negated twice
         tokens, covered = tuple(range(i, i + size)), max(covered, i + size)
         nodes += [Node(label, tokens)] if label else []
         # A doer, as in "teacher", needs a frame to be the doer of.
@@ -76,6 +74,7 @@ def connect(
     odds = edges + 1e-9
     odds[~concepts[:, None] | np.eye(len(nodes), dtype=bool)] = 0
     odds[:, names] *= np.array(roles) == ":name"
+    confine(nodes, odds, roles)
     best, groups = odds.max(2), np.arange(len(nodes))
     chosen: list[tuple[int, str, int]] = []
     while best.item(cell := int(best.argmax())):

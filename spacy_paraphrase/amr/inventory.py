@@ -148,6 +148,12 @@ class Inventory:
             labels.pop()
         return self._bundle_ids[tuple(sorted(labels))]
 
+    def usual_concept(self, word: str) -> str:
+        """The concept that the word most often had, or NOTHING if that was no concept."""
+        counts = self.by_word.get(word, {})
+        label = max(counts, key=counts.get, default=NOTHING)
+        return label if label not in SPECIAL and is_concept(label) else NOTHING
+
     def candidates(self, words: Words, i: int, *, forget: bool = False) -> Candidates:
         """NOTHING comes first. With `forget`, the token is treated as never seen."""
         key = words.lowers[i], words.lemmas[i], forget

@@ -12,6 +12,7 @@ from torch.nn.functional import cross_entropy
 from ..amr.anchored import AnchoredGraph, Node
 from ..amr.decoding import connect, make_nodes
 from ..amr.inventory import SPECIAL, Inventory
+from ..amr.negation import settled
 from ..amr.words import Words
 from .amr_inputs import IGNORED, Sentence, edge_targets, token_targets
 from .amr_int8 import Int8Bert
@@ -78,14 +79,15 @@ class AmrLayers(torch.nn.Module):
         nouns = [row[1] in ("NN", "NNS") for words in batch for row in words.features]
         worded = hidden.new_tensor(nouns) * (label_ids >= len(SPECIAL))
         bundle_logits += _PERSON_BONUS * worded[:, None] * hidden.new_tensor(self.personal)
-        bundle_ids = _choose(bundle_logits, _NO_BUNDLE).tolist()
-        own = [option.labels[i] for option, i in zip(options, picks.tolist(), strict=True)]
+        bundles = (inventory.bundles[i] for i in _choose(bundle_logits, _NO_BUNDLE).tolist())
+        own = (option.labels[i] for option, i in zip(options, picks.tolist(), strict=True))
 
-        nodes, start = [], 0
+        nodes = []
         for words in batch:
-            bundles = [inventory.bundles[i] for i in bundle_ids[start : start + len(words)]]
-            nodes.append(make_nodes(words, own[start : start + len(words)], bundles))
-            start += len(words)
+            found = [
+                settled(words, i, next(own), next(bundles), inventory) for i in range(len(words))
+            ]
+            nodes.append(make_nodes(words, [x for x, _ in found], [x for _, x in found]))
         return nodes
 
     def _connect(

@@ -101,12 +101,6 @@ def test_any_scores_give_a_connected_valid_graph(labels, seed):
     assert smatch(penman.encode(graph), amr.text).f1 == 1
 
 
-def test_a_negating_prefix_is_not_said_twice(parser):
-    words = Words.of(parser("unsure")[:])
-    assert [node.label for node in make_nodes(words, ["unsure"], [["=-"]])] == ["sure", "=-"]
-    assert [node.label for node in make_nodes(words, ["unsure"], [[]])] == ["unsure"]
-
-
 @pytest.mark.parametrize("own", [["<number>", ""], ["", "<number>"], ["<number>", "=1000000"]])
 def test_a_number_is_read_whole_wherever_it_is_found(parser, own):
     words = Words.of(parser("2.5 million")[:])
