@@ -17,9 +17,9 @@ from spacy_paraphrase.training.amr_files import Entry, read_entries
 
 SETS = {
     "test": ["lpp", "bamboo-mrpc", "bio", "massive", "qald9"],
-    "dev": ["lpp", "bamboo-mrpc", "massive"],
+    "dev": ["lpp", "bamboo-mrpc", "bio", "massive"],
 }
-VOICE = Path(__file__).with_name("voice.jsonl")
+VOICE = {"test": "voice.jsonl", "dev": "voice.dev.jsonl"}
 
 
 def readable(entries: list[Entry]) -> list[Entry]:
@@ -33,9 +33,9 @@ def readable(entries: list[Entry]) -> list[Entry]:
     return kept
 
 
-def voice_scores(nlp: Language) -> dict[str, float]:
+def voice_scores(nlp: Language, split: str) -> dict[str, float]:
     """Graphs are the same when exact Smatch, with the root, is 1."""
-    rows = list(srsly.read_jsonl(VOICE))
+    rows = list(srsly.read_jsonl(Path(__file__).with_name(VOICE[split])))
     active, passive, swapped = (
         [doc._.amr for doc in nlp.pipe(row[key] for row in rows)]
         for key in ("active", "passive", "swapped")
@@ -63,8 +63,7 @@ def main(
         scores = evaluate(zip(graphs, (entry.graph for entry in entries), strict=True))
         figures = (f"{key} {score:.3f}" for key, score in scores.items() if score is not None)
         print(f"{name}.{split} ({len(entries)})", *figures, sep=" | ", flush=True)
-    if split == "test":
-        print("voice", *(f"{key} {x:.2f}" for key, x in voice_scores(nlp).items()), sep=" | ")
+    print("voice", *(f"{key} {x:.2f}" for key, x in voice_scores(nlp, split).items()), sep=" | ")
 
 
 if __name__ == "__main__":

@@ -32,6 +32,10 @@ class Amr(NamedTuple):
         """One node that quotes the text, so that two unparsed texts do not look alike."""
         return cls(f"(s / string-entity\n    :value {quoted(text)})", {"s": list(range(size))})
 
+    def moved(self, places: Sequence[int]) -> "Amr":
+        """The same graph, for a text in which token `i` stands at `places[i]`."""
+        return Amr(self.text, {v: [places[i] for i in at] for v, at in self.alignments.items()})
+
     def graph(self) -> penman.Graph:
         """The graph, in which `penman.surface.alignments` finds the concepts' tokens."""
         graph = penman.decode(self.text, model=model)

@@ -21,8 +21,8 @@ from .clauses import (
 )
 from .freedom import is_time
 
-_AS_OBJECT = {"i": "me", "he": "him", "she": "her", "we": "us", "they": "them"}
-_AS_SUBJECT = {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they"}
+AS_OBJECT = {"i": "me", "he": "him", "she": "her", "we": "us", "they": "them"}
+AS_SUBJECT = {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they"}
 _NO_PASSIVE = words(
     """be have get want mean cost do like let become leave say lack resemble weigh fit suit need
     last equal measure total contain include hate love wish feel seem take go come fall rise gain
@@ -38,7 +38,7 @@ def _recast(span: Span, forms: dict[str, str]) -> Part:
     return forms.get(span.text.lower(), span)
 
 
-def _agreeing(verb: str, past: bool, subject: Token) -> str:
+def agreeing(verb: str, past: bool, subject: Token) -> str:
     plural, me = is_plural(subject), subject.lower_ in ("i", "me")
     if verb == "be" and past:
         return "were" if plural else "was"
@@ -60,9 +60,9 @@ def _passive_helpers(verb: Token, group: list[Token], subject: Token) -> list[Pa
     if finite.tag_ not in ("VBD", "VBZ", "VBP"):
         return []
     if finite == verb or finite.lemma_ == "do":
-        return [_agreeing("be", past, subject), *adverbs]
+        return [agreeing("be", past, subject), *adverbs]
     second = {("have", "VBN"): "been", ("be", "VBG"): "being"}.get((finite.lemma_, verb.tag_))
-    return [_agreeing(finite.lemma_, past, subject), *adverbs, second] if second else []
+    return [agreeing(finite.lemma_, past, subject), *adverbs, second] if second else []
 
 
 def _needs_its_subject(clause: Clause) -> bool:
@@ -117,7 +117,7 @@ def to_passive(clause: Clause) -> Iterator[Draft]:
     indefinite = thing[0].lower_ != "the" and done.pos_ == "NOUN"
     habit = indefinite and verb.tag_ in ("VBZ", "VBP")
     trust *= 0.75 if habit or len(thing) == 1 and done.tag_ == "NN" else 1
-    patient = closed(thing) if len(thing) > 1 else [_recast(thing, _AS_SUBJECT)]
+    patient = closed(thing) if len(thing) > 1 else [_recast(thing, AS_SUBJECT)]
     # What completes the verb stays beside it; a time or a clause follows the agent.
     tied = next((t for t in verb.rights if t > done and t.dep_ in ("prep", "advmod", "prt")), None)
     near = phrase(tied, span) if tied else rest[:0]
@@ -125,6 +125,12 @@ def to_passive(clause: Clause) -> Iterator[Draft]:
         group, rest = [*group, near], clause.after(near)
     comma = "," * (len(closed(subject)) > 1)
     yield Draft("passive", trust, [*opening, *patient, *group, "by", agent, comma, rest])
+
+
+def is_doer(agent: Token) -> bool:
+    """Whether what follows "by" is no means, deadline or amount: "by hand", "by May", "by 5%"."""
+    bare = agent.tag_ == "NN" and not child(agent, "det", "poss", "amod")
+    return not (bare or agent.ent_type_ in ("DATE", "TIME", "PERCENT", "MONEY") or agent.like_num)
 
 
 def to_active(clause: Clause) -> Iterator[Draft]:
@@ -142,20 +148,17 @@ def to_active(clause: Clause) -> Iterator[Draft]:
         or child(verb, "neg", "xcomp")
     ):
         return
-    bare = doer.tag_ == "NN" and not child(doer, "det", "poss", "amod")  # "by hand", "by text"
-    if bare or doer.ent_type_ in ("DATE", "TIME", "PERCENT", "MONEY") or doer.like_num:
-        return
-    if _needs_its_subject(clause):
+    if not is_doer(doer) or _needs_its_subject(clause):
         return
     helpers = [t for t in verb.lefts if t.dep_ == "aux"]
     adverbs = [t for t in verb.lefts if t.dep_ == "advmod" and t > done]
     group: list[Part]
     if not helpers:
-        group = [*adverbs, _agreeing(verb.lemma_, be.tag_ == "VBD", doer)]
+        group = [*adverbs, agreeing(verb.lemma_, be.tag_ == "VBD", doer)]
     elif len(helpers) == 1 and helpers[0].tag_ == "MD" and helpers[0].is_alpha:
         group = [helpers[0], *adverbs, verb.lemma_]
     elif len(helpers) == 1 and be.lower_ in ("been", "being"):
-        helper = _agreeing("have" if be.lower_ == "been" else "be", helpers[0].tag_ == "VBD", doer)
+        helper = agreeing("have" if be.lower_ == "been" else "be", helpers[0].tag_ == "VBD", doer)
         group = [helper, *adverbs, verb if be.lower_ == "been" else inflect(verb.lemma_, "VBG")]
     else:
         return
@@ -165,6 +168,6 @@ def to_active(clause: Clause) -> Iterator[Draft]:
     if between and (between[-1].dep_ == "prep" or between[-1].text.endswith("ly")):
         return
     rest = clause.after(subject)
-    agent = closed(subject) if len(subject) > 1 else [_recast(subject, _AS_SUBJECT)]
-    patient = closed(thing) if len(thing) > 1 else [_recast(thing, _AS_OBJECT)]
+    agent = closed(subject) if len(subject) > 1 else [_recast(subject, AS_SUBJECT)]
+    patient = closed(thing) if len(thing) > 1 else [_recast(thing, AS_OBJECT)]
     yield Draft("active", 0.85, [clause.before(thing), *agent, *group, *patient, between, rest])

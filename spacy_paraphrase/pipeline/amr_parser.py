@@ -15,6 +15,7 @@ from ..amr.documents import Amr
 from ..amr.inventory import Inventory
 from ..amr.words import Words
 from ..generation.settings import check_range, is_too_long
+from ..grammar.actives import in_active_voice
 from ..models.weights import SHIPPED
 from ..syntax.passages import passages
 from . import graphs
@@ -99,9 +100,11 @@ class AmrParser(NetworkPipe):
             parsed += [(part, amr, "ok") for part, amr in found if amr]
             waiting = [part for part, amr in found if not amr]
         if waiting:
-            built = self.network.parse([Words.of(part) for part in waiting], self.threads, int8)
+            read, places = zip(*map(in_active_voice, waiting), strict=True)
+            built = self.network.parse([Words.of(part) for part in read], self.threads, int8)
             code = "fallback" if self.amrlib else "ok"
-            parsed += [(p, Amr.of(graph), code) for p, graph in zip(waiting, built, strict=True)]
+            rows = zip(waiting, built, places, strict=True)
+            parsed += [(part, Amr.of(graph).moved(to), code) for part, graph, to in rows]
         return parsed
 
     def set_annotations(self, docs: Iterable[Doc], scores: _Parsed) -> None:

@@ -62,6 +62,29 @@ def test_voice_changes_nothing_and_roles_do(nlp):
     assert smatch(active, swapped).f1 < 1
 
 
+def test_a_passive_has_the_actives_graph_and_its_own_tokens(nlp):
+    active, passive = nlp.pipe(["A goat kicked the cook.", "The cook was kicked by a goat."])
+    assert active._.amr == passive._.amr
+    concepts = {variable: concept for variable, _, concept in passive._.amr_graph.instances()}
+    words = {concepts[v]: passive[i].text for v, (i,) in passive._.amr_alignments.items()}
+    assert (words["goat"], words["kick-01"]) == ("goat", "kicked")
+
+
+@pytest.mark.parametrize(
+    ("text", "negated"),
+    [
+        ("The man was unarmed.", ["arm-01"]),
+        ("It is unlikely to rain.", ["likely-01"]),
+        ("He is insensitive to pain.", ["sensitive-03"]),
+        ("The unmodified file is here.", ["modify-01"]),
+        ("The change is reversible.", []),
+        ("They insure cars.", []),
+    ],
+)
+def test_a_words_spelling_decides_whether_it_is_negated(nlp, text, negated):
+    assert [a for a, role, _ in merge(nlp(text)._.amr).edges if role == ":polarity"] == negated
+
+
 def test_nodes_record_their_tokens(nlp):
     doc = nlp("It rained. We stayed in New York.")
     for text in (doc, list(doc.sents)[1]):
