@@ -14,14 +14,19 @@ import torch
 import typer
 
 ROOT = Path(__file__).parent.parent
+_PROGRAMS = {
+    "python": [sys.executable],
+    "spacy": [sys.executable, "-m", "spacy"],
+    "spacy-paraphrase": [sys.executable, "-m", "spacy_paraphrase"],
+}
 
 
-def commands() -> list[list[str]]:
-    """The lines of the docs' shell blocks that read the data folder."""
+def commands(only: str = "") -> list[list[str]]:
+    """The lines of the docs' shell blocks that read the data folder and hold the text `only`."""
     pages = "".join(page.read_text() for page in sorted(ROOT.glob("docs/*.md")))
     blocks = re.findall(r"```sh\n(.*?)```", pages, re.DOTALL)
-    lines = (line for block in blocks for line in block.splitlines() if " DATA" in line)
-    return [shlex.split(x, comments=True) for x in lines if not x.startswith("spacy-paraphrase")]
+    chosen = (block for block in blocks if " DATA" in block and only in block)
+    return [shlex.split(line, comments=True) for block in chosen for line in block.splitlines()]
 
 
 def hardware() -> str:
@@ -33,16 +38,18 @@ def hardware() -> str:
 
 def main(
     data: Annotated[Path, typer.Argument(exists=True, help="The folder of public test sets.")],
-    only: Annotated[str, typer.Option(help="Run the commands that hold this word.")] = "",
+    only: Annotated[str, typer.Option(help="Run the benchmarks whose commands hold this.")] = "",
 ) -> None:
+    if not commands(only):
+        sys.exit(f"No benchmark's command holds {only!r}. docs/benchmarks.md lists them.")
     print(hardware(), flush=True)
-    programs = {"python": [sys.executable], "spacy": [sys.executable, "-m", "spacy"]}
+    (ROOT / "metrics").mkdir(exist_ok=True)
     failed = []
-    for words in (words for words in commands() if only in " ".join(words)):
+    for words in commands(only):
         words = words[3:] if words[0] == "taskset" and not shutil.which("taskset") else words
         print(f"\n$ {shlex.join(words)}", flush=True)
         named = [word.replace("DATA", str(data.resolve())) for word in words]
-        command = [part for word in named for part in programs.get(word, [word])]
+        command = [part for word in named for part in _PROGRAMS.get(word, [word])]
         if subprocess.run(command, cwd=ROOT).returncode:
             failed.append(shlex.join(words))
     if failed:
