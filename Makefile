@@ -7,12 +7,14 @@ override DEMO_TEXT := $(value TEXT)
 export DEMO_TEXT
 unexport TEXT
 
-.PHONY: demo test lint setup bench check-install
+.PHONY: demo test pytest lint setup bench check-install
 
 demo: $(READY)
 	@$(BIN)/python scripts/demo.py
 
-test: lint
+test: lint pytest
+
+pytest: $(READY)
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(READY)
