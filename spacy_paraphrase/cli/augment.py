@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..errors import SettingError
+from ..formats.base import Record
+from ..formats.docbin import pack, unpack
 from .bulk.job import Job
 from .bulk.task import Work
-from .formats.base import Record
-from .formats.docbin import pack, unpack
-from .formats.writing import write_records
 from .generate import Rewriting
 from .inputs import check_written_back, opened, with_file
 from .options import Input, Models, Output, Spread, Style, with_groups
@@ -94,4 +93,4 @@ def augment(
             found = records(job.results(spread))
             with job.writing() as target:
                 format = "jsonl" if output.json else source.format
-                write_records(found, target, source, format, escape=not output.raw_cells)
+                job.write(found, target, format)

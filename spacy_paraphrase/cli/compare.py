@@ -8,7 +8,7 @@ import typer
 
 from ..detection.limits import describe, fault
 from ..errors import SettingError, TextError
-from ..training.tables import PAIR_COLUMNS
+from ..formats.base import PAIR_COLUMNS
 from . import reports
 from .bulk.task import Task, Work, component, names_of
 from .inputs import opened

@@ -12,13 +12,13 @@ import typer
 
 from ..detection.limits import describe, fault
 from ..errors import ParaphraseWarning, SettingError
+from ..formats.base import Record, unused
+from ..formats.jsonl import json_line
+from ..formats.writing import TABLES
 from .bulk.job import Job
 from .bulk.task import Work
 from .bulk.workers import cores
 from .compare import Detecting, Judging
-from .formats.base import Record, unused
-from .formats.jsonl import json_line
-from .formats.writing import TABLES, write_records
 from .inputs import check_written_back, opened, with_file
 from .options import Input, Models, Output, with_groups
 from .terminal import note, printable
@@ -128,7 +128,6 @@ def dedupe(
             with job.writing() as target:
                 if output.path:
                     added = [unused("duplicate_of", source.columns)] if mark else []
-                    records, escape = _written(job, firsts, added), not output.raw_cells
-                    write_records(records, target, source, source.format, added, escape=escape)
+                    job.write(_written(job, firsts, added), target, source.format, added)
                 else:
                     target.writelines(_shown(groups, rows, output.json))

@@ -10,11 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..errors import DataError, SettingError
-from ..training.files import extension
-from .formats import FORMATS, format_of, recognised
-from .formats.base import MAX_CHARACTERS, TEXT_NAMES, Reading, Source
-from .formats.labels import LabelledSource
-from .formats.plain import Arguments
+from ..formats import FORMATS, format_of, recognised
+from ..formats.base import MAX_CHARACTERS, TEXT_NAMES, Reading, Source
+from ..formats.labels import LabelledSource
+from ..formats.lines import extension
+from ..formats.plain import Arguments
 from .options import Input, Output
 from .terminal import note
 

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import IO, Any, ClassVar
 
 from ..errors import SettingError
-from ..training.files import extension
+from ..formats import format_of
+from ..formats.base import Record, Source, unused
+from ..formats.lines import extension
+from ..formats.writing import TABLES
 from .bulk.job import BAD_ROW, Job
 from .bulk.journal import check_target
 from .bulk.task import Task
-from .formats import format_of
-from .formats.base import Record, Source, unused
-from .formats.writing import TABLES, write_records
 from .options import Output, Spread
 from .terminal import note, printable
 
@@ -117,8 +117,7 @@ def run(
                 keys = [*keys, "error"] if job.statuses[BAD_ROW] else keys
                 names = {key: unused(key, source.columns) for key in keys}
                 records = _joined(found, names, report, format in TABLES, source.unit)
-                added = list(names.values())
-                write_records(records, file, source, format, added, escape=not output.raw_cells)
+                job.write(records, file, format, list(names.values()))
             if html:
                 from .views import as_page
 

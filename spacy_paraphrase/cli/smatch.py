@@ -9,8 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import DataError, GraphError, SettingError
+from ..formats.base import Source
 from .bulk.journal import check_target
-from .formats.base import Source
 from .inputs import opened
 from .options import Html, Input, Json, Output
 from .reports import MAX_PICTURES

@@ -8,14 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import DataError
+from ..formats.lines import extension
 from .tables import read_table
 
 _SHAPES = 'Each line must be {"texts": [...]}, {"text1": ..., "text2": ...} or {"text": ...}.'
-
-
-def extension(path: Path) -> str:
-    """Such as ".csv", also for "pairs.CSV.gz"."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 def _all_lines(path: Path) -> Iterator[str]:

@@ -7,9 +7,10 @@ from pathlib import Path
 import srsly
 
 from ..errors import DataError
+from ..formats.lines import extension
 from ..syntax.words import fingerprint
 from .amr_files import read_entries
-from .files import extension, read_lines, read_rows
+from .files import read_lines, read_rows
 
 _PAIR_FILES, _GRAPH_FILES = (".csv", ".tsv", ".jsonl"), (".amr", ".penman", ".txt")
 

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import DataError
-from .delimited import (
+from ..formats.base import PAIR_COLUMNS
+from ..formats.rows import (
     HEADER_WITHIN,
     SEPARATORS,
     Row,
@@ -17,14 +18,6 @@ from .delimited import (
     unescaped,
 )
 
-PAIR_COLUMNS = [
-    ("text1", "text2"),
-    ("sentence1", "sentence2"),
-    ("question1", "question2"),
-    ("1string", "2string"),
-    ("source", "target"),
-    ("text", "paraphrase"),
-]
 _LABEL_COLUMNS = ["label", "isduplicate", "isparaphrase", "quality"]
 _LABELS = {"1": 1, "1.0": 1, "true": 1, "yes": 1, "0": 0, "0.0": 0, "false": 0, "no": 0}
 

@@ -5,14 +5,15 @@ import json
 import math
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict
 from itertools import islice
 from typing import IO, Any
 
 from ...errors import DataError
-from ..formats.base import Record, Source
+from ...formats.base import Record, Source
+from ...formats.writing import write_records
 from ..options import Output, Spread
 from ..terminal import note
 from .journal import Journal
@@ -114,6 +115,12 @@ class Job:
                 self.statuses[result["status"]] += 1
             yield record, result
         next(results, None)  # which lets the workers end
+
+    def write(
+        self, records: Iterable[Record], file: IO[bytes], format: str, added: Sequence[str] = ()
+    ) -> None:
+        """Write records to the file from `writing`. `added` names the fields that are new."""
+        write_records(records, file, self.source, format, added, escape=not self.output.raw_cells)
 
     @contextmanager
     def writing(self) -> Iterator[IO[bytes]]:

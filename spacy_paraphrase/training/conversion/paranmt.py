@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import DataError
+from ...formats.lines import extension
 from ...syntax.typography import tidy
-from ..files import extension, read_lines
+from ..files import read_lines
 from .rows import Row, dropped, record
 
 NAME, FILE = "paranmt-50m", "pairs/paranmt-50m.train.jsonl.gz"

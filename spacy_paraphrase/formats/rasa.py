@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ...errors import DataError
+from ..errors import DataError
 from .base import Record
 from .labels import Copy, LabelledSource
 

@@ -4,8 +4,7 @@ import re
 from itertools import islice
 from pathlib import Path
 
-from ...errors import SettingError
-from ...training.files import extension
+from ..errors import SettingError
 from .base import Source
 from .conll import Conll, is_tagged
 from .delimited import Csv, Tsv
@@ -13,6 +12,7 @@ from .docbin import Docs
 from .excel import Excel
 from .jsonl import JsonLines
 from .labels import LabelledSource
+from .lines import extension
 from .plain import PlainText
 from .rasa import Rasa
 

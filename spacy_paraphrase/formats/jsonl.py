@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
-from ...errors import DataError
+from ..errors import DataError
 from .base import Record
 from .offsets import OffsetSource
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ...errors import DataError
-from ...training.delimited import simplified
+from ..errors import DataError
 from .base import Record, unused
 from .offsets import OffsetSource
+from .rows import simplified
 
 
 class Table(OffsetSource):

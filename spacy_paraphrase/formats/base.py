@@ -9,11 +9,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any, ClassVar
 
-from ...errors import DataError, SettingError
-from ...training.delimited import simplified
+from ..errors import DataError, SettingError
+from .rows import simplified
 
 MAX_CHARACTERS = 100_000
 TEXT_NAMES = [(name,) for name in "text sentence utterance question query prompt".split()]
+PAIR_COLUMNS = [
+    ("text1", "text2"),
+    ("sentence1", "sentence2"),
+    ("question1", "question2"),
+    ("1string", "2string"),
+    ("source", "target"),
+    ("text", "paraphrase"),
+]
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _MARKS = {b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16", b"\xef\xbb": "utf-8-sig"}

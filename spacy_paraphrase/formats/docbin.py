@@ -4,7 +4,7 @@ import base64
 from collections.abc import Iterable, Iterator
 from typing import IO, TYPE_CHECKING, Any
 
-from ...errors import DataError
+from ..errors import DataError
 from .base import Record
 from .labels import LabelledSource
 

@@ -8,10 +8,10 @@ from contextlib import closing, contextmanager
 from itertools import islice
 from typing import IO, Any, NamedTuple
 
-from ...errors import DataError
-from ...training.delimited import HEADER_WITHIN
+from ..errors import DataError
 from .base import Record
 from .delimited import cell_text
+from .rows import HEADER_WITHIN
 from .tables import Table
 
 _MAX_ROWS, _MAX_CELL = 1_048_576, 32_767

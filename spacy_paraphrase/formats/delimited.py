@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import IO, Any
 
-from ...training import delimited
+from . import rows as delimited
 from .base import Record
 from .tables import Table
 

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_paraphrase import ParaphraseError
-from spacy_paraphrase.cli.formats.delimited import write_rows
-from spacy_paraphrase.cli.formats.excel import write_sheet
 from spacy_paraphrase.cli.inputs import opened
 from spacy_paraphrase.cli.options import Input, Output
+from spacy_paraphrase.formats.delimited import write_rows
+from spacy_paraphrase.formats.excel import write_sheet
 
 CLEAN = 'id,text\n1,"Go, now."\n2,Café\n'
 
