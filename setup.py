@@ -32,7 +32,7 @@ setup(
         "torch>=2.6,<3",
         "transformers>=5,<6",
         "tokenizers>=0.22",
-        "huggingface_hub>=1",
+        "huggingface_hub>=1.3",
         "peft>=0.18,<1",
         "ctranslate2>=4.7,<5",
         "safetensors>=0.5",

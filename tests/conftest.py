@@ -26,6 +26,21 @@ def pytest_make_parametrize_id(val, argname):
     return argname if isinstance(val, bytes) else None
 
 
+@pytest.fixture
+def no_kernels():
+    """A check that a module's transformers models would fetch no kernels on a GPU.
+
+    They do so at each change between training and inference, if `use_kernels` is set.
+    """
+    from transformers import PreTrainedModel
+
+    def check(module):
+        models = [part for part in module.modules() if isinstance(part, PreTrainedModel)]
+        assert models and not any(m.train().eval().use_kernels for m in models)
+
+    return check
+
+
 @pytest.fixture(scope="session")
 def parser():
     """en_core_web_sm alone. Tests must not add to it."""

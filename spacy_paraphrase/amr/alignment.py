@@ -10,6 +10,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..runtime.loading import imported
 from .anchored import CONSTANT, NAME, AnchoredGraph, Node, constant, is_concept
 from .evidence import Lexicon, is_structural, name_tokens, scores
 from .numbers import read_number
@@ -62,12 +63,10 @@ class Problem:
 
     def assign(self, evidence: np.ndarray) -> tuple[dict[int, int], np.ndarray]:
         """Each worded node's token, and the support under that choice."""
-        from scipy.optimize import linear_sum_assignment
-
         beliefs = evidence**4
         for _ in range(3):
             gain = (evidence**2 + 0.4 * evidence * self.support(beliefs)) * (evidence > 0)
-            rows, columns = linear_sum_assignment(gain, maximize=True)
+            rows, columns = imported("scipy.optimize").linear_sum_assignment(gain, maximize=True)
             beliefs = np.zeros_like(evidence)
             beliefs[rows, columns] = evidence[rows, columns] > 0
         chosen = {int(i): int(j) for i, j in zip(*beliefs.nonzero(), strict=True)}

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import GraphError, ModelUnavailableError
+from ..runtime.loading import loaded_property
+from ..runtime.safety import NO_REMOTE_CODE
 from .alignment import Problem, anchor
 from .anchored import from_tree
 from .documents import Amr
@@ -43,12 +45,12 @@ def _aligned(text: str | None, words: Words) -> Amr | None:
 class AmrlibBackend:
     def __init__(self, folder: str, beams: int) -> None:
         self.folder, self.beams = Path(folder).expanduser(), beams
-        self._inference: Any = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_inference": None}
+        return {name: value for name, value in self.__dict__.items() if name != "_inference"}
 
-    def _load(self) -> Any:
+    @loaded_property
+    def _inference(self) -> Any:
         """The model is loaded here, because amrlib's own loader would read a pickle."""
         try:
             from amrlib.models.parse_xfm.inference import Inference
@@ -80,7 +82,7 @@ class AmrlibBackend:
                 self.folder if own else name, trust_remote_code=False
             )
             model = AutoModelForSeq2SeqLM.from_pretrained(
-                self.folder, use_safetensors=True, trust_remote_code=False
+                self.folder, use_safetensors=True, **NO_REMOTE_CODE
             )
             model.generation_config.no_repeat_ngram_size = 0  # graphs do repeat themselves
             return Inference(
@@ -95,7 +97,7 @@ class AmrlibBackend:
     def __call__(self, sentences: Sequence[Words]) -> list[Amr | None]:
         """None where amrlib gives no valid graph, or would have to cut the sentence."""
         with _quiet():
-            inference = self._inference = self._inference or self._load()
+            inference = self._inference
             texts = [words.text(range(len(words))) for words in sentences]
             sizes = map(len, inference.tokenizer(texts, verbose=False)["input_ids"])
             fitting = [i for i, size in enumerate(sizes) if size <= inference.max_sent_len]

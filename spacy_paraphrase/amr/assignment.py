@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import GraphError
+from ..runtime.loading import imported
 from .triples import Triples
 
 MAX_EDGE_PAIRS = 500_000
@@ -75,14 +76,14 @@ def solve(problem: Problem) -> Solution:
     value is an upper bound. The split then shifts away from cells that were chosen without their
     partners, until the bound meets the best mapping seen.
     """
-    from scipy.optimize import linear_sum_assignment
-
     shape, gains = problem.gains.shape, problem.gains.ravel()
     cells, partners = problem.pairs[:, :2].ravel(), problem.pairs[:, 1::-1].ravel()
 
     def assign(rewards: np.ndarray) -> tuple[float, np.ndarray]:
         weights = gains + np.bincount(cells, rewards, gains.size)
-        rows, columns = linear_sum_assignment(weights.reshape(shape), maximize=True)
+        rows, columns = imported("scipy.optimize").linear_sum_assignment(
+            weights.reshape(shape), maximize=True
+        )
         chosen = np.zeros(gains.size)
         chosen[rows * shape[1] + columns] = 1
         return weights @ chosen, chosen
@@ -112,9 +113,7 @@ def solve(problem: Problem) -> Solution:
 
 def solve_exactly(problem: Problem) -> Solution:
     """The integer program, with a variable for each cell and one for each edge pair."""
-    from scipy import sparse
-    from scipy.optimize import LinearConstraint, milp
-
+    sparse, optimize = imported("scipy.sparse"), imported("scipy.optimize")
     (height, width), cells = problem.gains.shape, problem.gains.size
 
     # A node has one partner, and an edge matches through a cell at most once, if that is chosen.
@@ -127,10 +126,11 @@ def solve_exactly(problem: Problem) -> Solution:
             rows.append([(cell, -1), *((cells + p, 1) for p in pairs)])
             limits.append(0)
     row, column, value = np.array([(r, *entry) for r, es in enumerate(rows) for entry in es]).T
+    matrix = sparse.csr_matrix((value, (row, column)))
     rewards = np.concatenate([problem.gains.ravel(), np.ones(len(problem.pairs))])
-    result = milp(
+    result = optimize.milp(
         -rewards,
-        constraints=LinearConstraint(sparse.csr_matrix((value, (row, column))), ub=limits),
+        constraints=optimize.LinearConstraint(matrix, ub=limits),
         integrality=np.arange(len(rewards)) < cells,
         bounds=(0, 1),
         options={"time_limit": EXACT_SECONDS, "mip_rel_gap": 0},

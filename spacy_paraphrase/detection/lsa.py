@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import DataError
+from ..runtime.loading import imported, loading
 from .comparison import Comparison
 from .features import concepts, words
 from .recipes import Recipe
@@ -27,12 +28,10 @@ def _rows(recipe: Recipe, pairs: Sequence[Comparison]) -> list[dict[str, float]]
 
 
 def _matrix(rows: list[dict[str, float]], terms: dict[str, int]) -> Any:
-    from scipy.sparse import csr_array
-
     cells = [(i, terms[t], x) for i, row in enumerate(rows) for t, x in row.items() if t in terms]
     places, columns, values = np.reshape(cells, (-1, 3)).T
     indices = places.astype(np.int32), columns.astype(np.int32)
-    return csr_array((values, indices), shape=(len(rows), len(terms)))
+    return imported("scipy.sparse").csr_array((values, indices), shape=(len(rows), len(terms)))
 
 
 @dataclass(frozen=True)
@@ -45,8 +44,9 @@ class Lsa:
 
     @classmethod
     def fit(cls, recipe: Recipe, pairs: Sequence[Comparison]) -> "Lsa":
-        from sklearn.feature_extraction.text import TfidfTransformer
-        from sklearn.utils.extmath import randomized_svd
+        with loading():
+            from sklearn.feature_extraction.text import TfidfTransformer
+            from sklearn.utils.extmath import randomized_svd
 
         rows = _rows(recipe, pairs)
         terms = {term: i for i, term in enumerate(sorted({term for row in rows for term in row}))}

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..errors import DataError
+from ..runtime.loading import loading
 
 _BINS = 10
 
 
 def measure(scores: Sequence[float], labels: Sequence[int], threshold: float) -> dict:
     """Accuracy, precision, recall, F1, AUC (None with one class) and calibration error."""
-    from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
+    with loading():
+        from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
 
     found, wanted = np.array(scores), np.array(labels)
     said = (found >= threshold).astype(int)
@@ -36,7 +38,8 @@ def best_threshold(
 
     It lies midway between two scores, so that rounding cannot tip a pair over it.
     """
-    from sklearn.metrics import precision_recall_curve
+    with loading():
+        from sklearn.metrics import precision_recall_curve
 
     precisions, recalls, cuts = precision_recall_curve(labels, scores)
     precisions, recalls = precisions[:-1], recalls[:-1]

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..runtime.loading import imported, loading
 from .recipes import Recipe
 
 _FOLDS = 5
@@ -13,7 +14,8 @@ _CHUNK = 512
 
 def estimator(recipe: Recipe, width: int) -> Any:
     """An unfitted scikit-learn SVM for standardised features."""
-    from sklearn.svm import SVC, LinearSVC
+    with loading():
+        from sklearn.svm import SVC, LinearSVC
 
     if recipe.kernel == "linear":
         return LinearSVC(C=recipe.c, dual=False)
@@ -42,9 +44,10 @@ class Svm:
     @classmethod
     def fit(cls, recipe: Recipe, features: np.ndarray, labels: np.ndarray) -> "Svm":
         """The scaling is fitted on cross-validated margins: those of training rows are too wide."""
-        from sklearn.linear_model import LogisticRegression
-        from sklearn.model_selection import cross_val_predict
-        from sklearn.preprocessing import StandardScaler
+        with loading():
+            from sklearn.linear_model import LogisticRegression
+            from sklearn.model_selection import cross_val_predict
+            from sklearn.preprocessing import StandardScaler
 
         scaler = StandardScaler().fit(features)
         rows, svm = scaler.transform(features), estimator(recipe, features.shape[1])
@@ -63,9 +66,7 @@ class Svm:
         )
 
     def probabilities(self, features: np.ndarray) -> np.ndarray:
-        from scipy.special import expit
-
         rows = (features - self.means) / self.scales
         chunks = np.split(rows, range(_CHUNK, len(rows), _CHUNK))
         margins = [kernel(self.recipe, chunk, self.vectors) @ self.weights for chunk in chunks]
-        return expit(np.concatenate(margins) + self.bias)
+        return imported("scipy.special").expit(np.concatenate(margins) + self.bias)

@@ -11,6 +11,7 @@ from ..errors import SettingError
 from ..models.sow import SowNetwork
 from ..models.weights import SHIPPED, load_weights
 from ..results import Reordering
+from ..runtime.loading import load_once
 from ..syntax.constituents import Constituent, ConstituentParser
 from ..syntax.literals import glued_tokens
 from ..syntax.orders import keep_together
@@ -114,7 +115,7 @@ class OrderSearch:
         return sorted(orders, key=lambda reordering: -reordering.score)
 
 
-@cache
+@load_once()
 def shipped_network() -> SowNetwork:
     """SOW's shipped weights, for a pipeline without `reorder_sow`."""
     network = SowNetwork()
@@ -122,6 +123,6 @@ def shipped_network() -> SowNetwork:
     return network
 
 
-@cache
+@load_once()
 def shipped_search(max_tokens: int) -> OrderSearch:
     return OrderSearch(shipped_network(), max_tokens=max_tokens)

@@ -2,7 +2,10 @@
 
 from typing import Any
 
+from ..runtime.loading import loading
 
+
+@loading()
 def add_adapter(model: Any, rank: int, adapted: list[str]) -> Any:
     """`adapted` names the linear layers. All else but the layer norms is frozen."""
     from peft import LoraConfig, get_peft_model

@@ -39,7 +39,9 @@ def in_batches(
         if not batches or len(batches[-1]) * len(items[batches[-1][0]]) >= tokens:
             batches.append([])
         batches[-1].append(i)
-    with one_thread(), ThreadPoolExecutor(workers) as pool:
+    # A worker sets its own number, as another caller may have put back the user's meanwhile.
+    pool = ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,))
+    with one_thread(), pool:
         outputs = pool.map(run, [[items[i] for i in batch] for batch in batches])
         found = dict(zip(chain(*batches), chain(*outputs), strict=True))
     return [found[i] for i in range(len(items))]

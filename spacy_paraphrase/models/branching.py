@@ -21,6 +21,7 @@ import torch
 from spacy.util import minibatch
 from torch import Tensor
 
+from ..runtime.loading import loading
 from .bart import Bart
 from .decoders import Row, Task, Written, hypothesis, rows_of
 from .network import one_thread, worker_count
@@ -187,6 +188,7 @@ def _build(network: ReapNetwork, int8: bool) -> _Built:
     return _Built(model, vocabulary)
 
 
+@loading()
 def _built(network: ReapNetwork, int8: bool) -> _Built:
     state = network.generation, int8
     if _IN_USE.get(network, (None,))[0] != state:

@@ -12,6 +12,8 @@ import torch
 from spacy.tokens import Span, Token
 
 from ..errors import ModelUnavailableError
+from ..runtime.loading import imported, loading
+from ..runtime.safety import NO_REMOTE_CODE
 from ..syntax.constituents import Bracket
 from .devices import current_device
 from .hub import quiet_loading
@@ -28,6 +30,7 @@ class Parse(NamedTuple):
     fault: str = ""
 
 
+@loading()
 def _locate(model: str) -> Path:
     try:
         from benepar.integrations.downloader import locate_model
@@ -73,9 +76,10 @@ def _load(path: Path) -> Any:
     settings["hparams"] = nkutil.HParams(**{"force_root_constituent": True, **settings["hparams"]})
 
     # benepar's constructor takes no settings for transformers, so it is lent our own loaders.
-    safely = {"trust_remote_code": False, "dtype": torch.float32}
+    safely = {**NO_REMOTE_CODE, "dtype": torch.float32}
+    built = {name: value for name, value in safely.items() if name != "use_kernels"}  # never on
     models = SimpleNamespace(
-        from_config=partial(AutoModel.from_config, **safely),
+        from_config=partial(AutoModel.from_config, **built),
         from_pretrained=partial(AutoModel.from_pretrained, weights_only=True, **safely),
     )
     configs = SimpleNamespace(from_pretrained=read_config)
@@ -110,12 +114,12 @@ class ChartParser:
 
     def ready(self) -> Any:
         if self._network is None:
-            from torch_struct import TreeCRF
-
-            TreeCRF.arg_constraints = {}  # without which torch warns at every parse
+            # Without this, torch warns at every parse.
+            imported("torch_struct").TreeCRF.arg_constraints = {}
             try:
                 with quiet_loading(), one_thread():
-                    self._network = _load(self.path).to(self.device)
+                    if self._network is None:
+                        self._network = _load(self.path).to(self.device)
             except UnpicklingError:
                 raise ModelUnavailableError(
                     f"The weights in '{self.path}' are damaged, or hold more than tensors and "

@@ -7,7 +7,6 @@ so the other, the critic, is the same model with an adapter trained on REAP's ow
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -15,6 +14,7 @@ import torch
 from spacy.util import minibatch
 from torch import Tensor
 
+from ..runtime.loading import load_once
 from .deberta import check_supported, freeze
 from .embedder import MINILM
 from .hub import BaseModel
@@ -134,7 +134,7 @@ class Checker:
 
 
 # These live outside the component, which must pickle, and all pipelines share them.
-@lru_cache(maxsize=2)
+@load_once(keep=2)
 def entailment_checker(base: BaseModel, device: torch.device, int8: bool = False) -> Checker:
     with torch.inference_mode(False), one_thread(), torch.random.fork_rng(devices=[]):
         model = base.load("AutoModelForSequenceClassification").eval().to(device)
@@ -143,7 +143,7 @@ def entailment_checker(base: BaseModel, device: torch.device, int8: bool = False
     return Checker(model, base.tokenizer(), int8)
 
 
-@lru_cache(maxsize=2)
+@load_once(keep=2)
 def critic_checker(
     base: BaseModel, weights: str | bytes, device: torch.device, int8: bool = False
 ) -> Checker:

@@ -10,6 +10,7 @@ import torch
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
+from ..runtime.loading import load_once
 from .batching import in_batches, speed_up, stack
 from .devices import current_device
 from .hub import BaseModel
@@ -74,7 +75,7 @@ class TextEmbedder:
         return np.array(in_batches(self._run, rows, _BATCH_TOKENS, threads, self.network.device))
 
 
-@lru_cache(maxsize=2)
+@load_once(keep=2)
 def _input_table(base: BaseModel) -> tuple[Any, np.ndarray]:
     with one_thread():
         table = base.load("AutoModel").get_input_embeddings().weight

@@ -1,7 +1,6 @@
 """Finding base models: a folder that the user names, or a pinned revision on huggingface.co."""
 
 import json
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,27 +10,28 @@ from typing import Any
 import torch
 
 from ..errors import ModelUnavailableError
+from ..runtime.downloads import cached_or_downloaded, repair_command
+from ..runtime.loading import imported, loading
+from ..runtime.safety import NO_REMOTE_CODE
+
+_CONFIG, _WEIGHTS, _TOKENIZER = "config.json", "model.safetensors", "tokenizer.json"
 
 
 @contextmanager
 def quiet_loading() -> Iterator[None]:
-    from transformers.utils import logging
+    """Hold the loading lock, and keep transformers from printing."""
+    with loading():
+        from transformers.utils import logging
 
-    shown, verbosity = logging.is_progress_bar_enabled(), logging.get_verbosity()
-    logging.disable_progress_bar()
-    logging.set_verbosity_error()  # it would report the layers that we leave out
-    try:
-        yield
-    finally:
-        logging.set_verbosity(verbosity)
-        if shown:
-            logging.enable_progress_bar()
-
-
-def _damaged(path: Path, error: Exception) -> ModelUnavailableError:
-    return ModelUnavailableError(
-        f"The base model's '{path}' is damaged ({error}). Delete it and fetch it again."
-    )
+        shown, verbosity = logging.is_progress_bar_enabled(), logging.get_verbosity()
+        logging.disable_progress_bar()
+        logging.set_verbosity_error()  # it would report the layers that we leave out
+        try:
+            yield
+        finally:
+            logging.set_verbosity(verbosity)
+            if shown:
+                logging.enable_progress_bar()
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,15 @@ class BaseModel:
     name: str
     revision: str | None = None
 
-    def fetch(self, files: Sequence[str]) -> Path:
-        """The folder that holds `files`, downloading those that are not cached yet."""
+    @property
+    def _is_folder(self) -> bool:
         folder = Path(self.name).expanduser()
-        if folder.is_dir() or folder.is_absolute() or self.name.startswith("."):
+        return folder.is_dir() or folder.is_absolute() or self.name.startswith(".")
+
+    def fetch(self, files: Sequence[str]) -> Path:
+        """Return the folder that holds `files`. Only those are downloaded, if not cached yet."""
+        if self._is_folder:
+            folder = Path(self.name).expanduser()
             missing = [name for name in files if not (folder / name).is_file()]
             if missing:
                 raise ModelUnavailableError(
@@ -52,75 +57,61 @@ class BaseModel:
                     "Copy the missing files there, or name a model on huggingface.co."
                 )
             return folder
-        return [self._download(name) for name in files][0].parent
+        folders = [cached_or_downloaded(self.name, file, self.revision).parent for file in files]
+        if len(set(folders)) > 1:  # the branch has moved on since the first files were cached
+            return BaseModel(self.name, folders[-1].name).fetch(files)
+        return folders[0]
 
     def file(self, name: str) -> Path:
         return self.fetch([name]) / name
 
     def load(self, class_name: str, **settings: Any) -> Any:
-        """The model as the transformers class of that name, in float32 however it is stored."""
-        folder = self.fetch(["config.json", "model.safetensors"])
+        """Return the model as the transformers class of that name.
 
-        import transformers
-        from safetensors import SafetensorError
+        It is in float32 however it is stored, unless `settings` has another `dtype`.
+        """
+        folder = self.fetch([_CONFIG, _WEIGHTS])
+        self.config()  # which tells a damaged config from a model of the wrong kind
+        settings = {"dtype": torch.float32, "use_safetensors": True, **NO_REMOTE_CODE, **settings}
+        with quiet_loading():
+            import transformers
+            from safetensors import SafetensorError
 
-        try:
-            with quiet_loading():
-                return getattr(transformers, class_name).from_pretrained(
-                    folder,
-                    dtype=torch.float32,
-                    use_safetensors=True,
-                    trust_remote_code=False,
-                    **settings,
-                )
-        except (OSError, ValueError, TypeError, SafetensorError) as error:
-            raise ModelUnavailableError(
-                f"The base model in '{folder}' is damaged or of the wrong kind ({error}). "
-                "Delete the folder and fetch it again."
-            ) from error
+            try:
+                return getattr(transformers, class_name).from_pretrained(folder, **settings)
+            except (OSError, SafetensorError) as error:
+                raise self._damaged(folder / _WEIGHTS, error) from error
+            except (ValueError, TypeError) as error:
+                reason = str(error).partition("\n")[0]
+                raise ModelUnavailableError(
+                    f"The base model '{self.name}' is of the wrong kind ({reason}). "
+                    "Name a model of the same architecture as the component's default."
+                ) from error
 
     def config(self) -> dict[str, Any]:
-        """What config.json sets, read without importing transformers."""
-        path = self.file("config.json")
+        """Return what config.json sets, read without importing transformers."""
+        path = self.file(_CONFIG)
         try:
             return {k: v for k, v in json.loads(path.read_bytes()).items() if v is not None}
         except (OSError, ValueError, AttributeError) as error:
-            raise _damaged(path, error) from error
+            raise self._damaged(path, error) from error
 
     def tokenizer(self) -> Any:
-        """The model's tokenizer, set to cut nothing and to read a user's "</s>" as text."""
-        from tokenizers import Tokenizer
-
-        path = self.file("tokenizer.json")
+        """Return the model's tokenizer, set to cut nothing and to read a user's "</s>" as text."""
+        tokenizers, path = imported("tokenizers"), self.file(_TOKENIZER)
         try:
-            tokenizer = Tokenizer.from_file(str(path))
+            tokenizer = tokenizers.Tokenizer.from_file(str(path))
         except Exception as error:  # tokenizers raises the bare class
-            raise _damaged(path, error) from error
+            raise self._damaged(path, error) from error
         tokenizer.no_truncation()
         tokenizer.no_padding()
         tokenizer.encode_special_tokens = True
         return tokenizer
 
-    def _download(self, file: str) -> Path:
-        from huggingface_hub import hf_hub_download, try_to_load_from_cache
-        from huggingface_hub.errors import RemoteEntryNotFoundError
-
-        try:
-            cached = try_to_load_from_cache(self.name, file, revision=self.revision)
-            if isinstance(cached, str):
-                return Path(cached)
-            print(f"spacy-paraphrase: downloading {file} of {self.name}", file=sys.stderr)
-            return Path(hf_hub_download(self.name, file, revision=self.revision))
-        except RemoteEntryNotFoundError as error:
-            raise ModelUnavailableError(
-                f"'{self.name}' on huggingface.co has no {file}. Name a model or revision that has "
-                "config.json, tokenizer.json and one model.safetensors, or save this one to a "
-                "folder in that form with transformers' save_pretrained."
-            ) from error
-        except Exception as error:  # the client raises its own, its HTTP library's and OS errors
-            raise ModelUnavailableError(
-                f"Could not download {file} of '{self.name}' from huggingface.co "
-                f"({type(error).__name__}). Check the name and the connection, and unset "
-                "HF_HUB_OFFLINE. To work offline, copy the model to a folder and name it: "
-                'config={"model": {"base": "path/to/folder"}}.'
-            ) from error
+    def _damaged(self, path: Path, error: Exception) -> ModelUnavailableError:
+        if self._is_folder:
+            remedy = "Replace it with a good copy, or fetch it again from its publisher."
+        else:
+            command = repair_command(self.name, path.name, path.parent.name)
+            remedy = f"To fetch it again, run: {command}"
+        return ModelUnavailableError(f"The base model's '{path}' is damaged ({error}). {remedy}")

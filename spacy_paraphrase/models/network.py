@@ -1,6 +1,7 @@
 """What the torch modules share: built on first use, saved as `Weights`."""
 
 import os
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, ClassVar
@@ -9,21 +10,53 @@ import numpy as np
 import torch
 
 from ..errors import WeightsError
+from ..runtime.loading import loading
 from .devices import prefers_bfloat16
 from .weights import Weights
 
 _FITTED = "fitted."
+_NOT_FROZEN = (-1, None)
+
+
+class _ThreadSetting:
+    """torch's number of threads as the user set it, while any of our blocks has it at one."""
+
+    def __init__(self) -> None:
+        self.original = 1
+        self.blocks: list[int] = []  # the thread of each
+        self.lock = threading.Lock()
+
+    def forget_other_threads(self) -> None:
+        """In a forked child they do not exist, and would never end their blocks."""
+        self.blocks = [thread for thread in self.blocks if thread == threading.get_ident()]
+        self.lock = threading.Lock()
+
+
+_SETTING = _ThreadSetting()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_SETTING.forget_other_threads)
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """Keep torch from starting its thread pool, after which a forked worker would hang."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
+    """Keep torch from starting its thread pool, after which a forked worker would hang.
+
+    Blocks may overlap in several threads, and a later one must not take the 1 for the original.
+    """
+    thread = threading.get_ident()
+    with _SETTING.lock:
+        current = torch.get_num_threads()
+        if not _SETTING.blocks:
+            _SETTING.original = current
+        _SETTING.blocks.append(thread)
+        torch.set_num_threads(1)
     try:
         yield
     finally:
-        torch.set_num_threads(threads)
+        with _SETTING.lock:
+            _SETTING.blocks.remove(thread)
+            if thread not in _SETTING.blocks:
+                torch.set_num_threads(_SETTING.original)
 
 
 def worker_count(threads: int) -> int:
@@ -54,7 +87,7 @@ class LazyNetwork(torch.nn.Module):
         self.layers: Any = None
         self.fitted: dict[str, np.ndarray] = {}  # learned without gradients, saved with the rest
         self._stored: Weights | None = None
-        self._frozen: tuple[int, Any] | None = None
+        self._frozen: tuple[int, Any] = _NOT_FROZEN  # a generation, and its layers
         self.generation = 0  # grows whenever the weights change, which outdates caches
 
     def build(self) -> torch.nn.Module:
@@ -77,6 +110,7 @@ class LazyNetwork(torch.nn.Module):
     def device(self) -> torch.device:
         return self.get_buffer("anchor").device
 
+    @loading()
     def start(self, settings: dict[str, Any]) -> None:
         """Begin with random weights."""
         self.settings, self._stored, self.fitted = settings, None, {}
@@ -84,13 +118,14 @@ class LazyNetwork(torch.nn.Module):
         self.generation += 1
 
     def load(self, weights: Weights) -> None:
-        self.settings, self._stored, self.layers = weights.settings, weights, None
+        self.settings, self.layers = weights.settings, None
         self.fitted = {
             name.removeprefix(_FITTED): tensor
             for name, tensor in weights.tensors.items()
             if name.startswith(_FITTED)
         }
         self.generation += 1
+        self._stored = weights  # last, since from here on other threads find `has_weights` true
 
     def set_fitted(self, arrays: dict[str, np.ndarray], **settings: Any) -> None:
         tensors = self._trained() if self.has_weights else {}
@@ -120,6 +155,7 @@ class LazyNetwork(torch.nn.Module):
             }
         )
 
+    @loading()
     def restore(self) -> Any:
         """A new copy of the layers, on the CPU, with the trained weights in place."""
         tensors = self._trained()
@@ -138,18 +174,22 @@ class LazyNetwork(torch.nn.Module):
     def ready(self) -> Any:
         """The layers, built now if need be."""
         if self.layers is None:
-            self.layers = self.restore().to(self.device).train(self.training)
+            with loading():
+                if self.layers is None:
+                    self.layers = self.restore().to(self.device).train(self.training)
         return self.layers
 
     def frozen(self) -> Any:
         """The layers for inference."""
-        if self._frozen is None or self._frozen[0] != self.generation:
-            with one_thread():
-                self._frozen = self.generation, self.freeze(self.restore().to(self.device).eval())
+        if self._frozen[0] != self.generation:
+            with loading(), one_thread():
+                if self._frozen[0] != self.generation:
+                    layers = self.freeze(self.restore().to(self.device).eval())
+                    self._frozen = self.generation, layers
         return self._frozen[1]
 
     def __getstate__(self) -> dict[str, Any]:
         """Worker processes get the weights alone, and build their own layers."""
         if self.has_weights:
             self.weights()
-        return {**self.__dict__, "_modules": {}, "layers": None, "_frozen": None}
+        return {**self.__dict__, "_modules": {}, "layers": None, "_frozen": _NOT_FROZEN}

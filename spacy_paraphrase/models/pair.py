@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from ..runtime.loading import imported, loaded_property
 from .adapters import add_adapter
 from .batching import in_batches, stack
 from .deberta import check_supported, classify, freeze
@@ -42,7 +42,7 @@ class PairNetwork(LazyNetwork):
         super().__init__()
         self.base, self.rank, self.embedder = base, rank, embedder
 
-    @cached_property
+    @loaded_property
     def tokenizer(self) -> Any:
         return self.base.tokenizer()
 
@@ -82,10 +82,8 @@ class PairNetwork(LazyNetwork):
     @contextmanager
     def tuning(self) -> Iterator[Any]:
         """The model, set up for a pass of training."""
-        from peft.helpers import disable_input_dtype_casting
-
         layers = self.ready()
-        with mixed_precision(self), disable_input_dtype_casting(layers):
+        with mixed_precision(self), imported("peft.helpers").disable_input_dtype_casting(layers):
             yield layers.get_base_model()
 
     @staticmethod

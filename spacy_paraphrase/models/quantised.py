@@ -7,10 +7,11 @@ private ones is tried before it is trusted.
 
 import warnings
 from contextlib import suppress
-from functools import cache
 
 import torch
 from torch import Tensor
+
+from ..runtime.loading import load_once
 
 
 class _Vnni(torch.nn.Module):
@@ -69,7 +70,7 @@ class _Packed(_Avx2):
         return multiply(rows, 1.0, 128, self.whole)
 
 
-@cache
+@load_once()
 def int8_layer() -> type[_Vnni] | None:
     """The kind that is fast and exact on this processor, if one is."""
     if torch.backends.cpu.get_cpu_capability() not in ("AVX2", "AVX512"):

@@ -1,12 +1,12 @@
 """What REAP's two architectures share: each is a transformers encoder-decoder with a codec."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import Any, ClassVar
 
 import torch
 
 from ..errors import DataError, WeightsError
+from ..runtime.loading import loaded_property
 from .batching import stack
 from .codecs import Codec
 from .network import LazyNetwork
@@ -69,7 +69,7 @@ class Rewriter(LazyNetwork):
                 )
         return stack(rows, self.device, self.codec.pad)
 
-    @cached_property
+    @loaded_property
     def codec(self) -> Any:
         return self.make_codec()
 

@@ -14,6 +14,7 @@ from thinc.api import Model, Optimizer
 from ..errors import UPGRADE, ParaphraseError, WeightsError
 from ..models.architectures import network_of
 from ..models.weights import load_weights
+from ..runtime.loading import loading
 
 FORMAT_VERSION = 1
 
@@ -56,7 +57,9 @@ class NetworkPipe(TrainablePipe):
     def _load_pretrained(self) -> None:
         network = network_of(self.model)
         if not network.has_weights and self.pretrained is not None:
-            network.load(load_weights(self.pretrained, network.kind, network.name))
+            with loading():
+                if not network.has_weights:
+                    network.load(load_weights(self.pretrained, network.kind, network.name))
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None

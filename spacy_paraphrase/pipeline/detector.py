@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 from spacy.language import Language
@@ -21,6 +20,7 @@ from ..models.architectures import network_of
 from ..models.embedder import TextEmbedder
 from ..models.weights import SHIPPED
 from ..results import Match, Verdict
+from ..runtime.loading import load_once
 from . import owners, pairs
 from .fitting import FittedPipe, check_share
 from .reading import Source, TextLike
@@ -29,7 +29,7 @@ from .searching import Collection, Search
 _BATCH = 256
 _RECIPE = "features graphs lsa_terms lsa_weighting lsa_rank kernel degree c annotate".split()
 
-_embedder = lru_cache(maxsize=2)(TextEmbedder)  # outside the component, which must pickle
+_embedder = load_once(keep=2)(TextEmbedder)  # outside the component, which must pickle
 
 
 @Language.factory(

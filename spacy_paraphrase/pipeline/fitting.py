@@ -18,6 +18,7 @@ from ..detection.recipes import Recipe
 from ..errors import DataError, SettingError, WeightsError
 from ..models.architectures import network_of
 from ..models.embedder import StaticVectors
+from ..runtime.loading import loading
 from . import pairs
 from .base import NetworkPipe
 from .judging import Judge
@@ -67,11 +68,11 @@ class FittedPipe(NetworkPipe):
     def _fitted(self) -> Classifier | None:
         network = self.network
         if self._classifier[0] != network.generation:
-            stored = network.settings.get("classifier")
-            self._classifier = (
-                network.generation,
-                stored and Classifier.restore(network.fitted, stored),
-            )
+            with loading():
+                if self._classifier[0] != network.generation:
+                    stored = network.settings.get("classifier")
+                    restored = stored and Classifier.restore(network.fitted, stored)
+                    self._classifier = network.generation, restored
         classifier = self._classifier[1]
         # An encoder that is still being tuned has no classifier, and decides alone.
         usable = classifier.svm.recipe == self.recipe if classifier else self.recipe.has_encoder

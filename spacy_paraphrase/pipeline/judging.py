@@ -17,6 +17,7 @@ from ..errors import DataError
 from ..models.embedder import StaticVectors
 from ..models.pair import PairNetwork
 from ..results import Difference, Verdict
+from ..runtime.loading import imported
 from ..syntax.typography import tidy
 from .reading import Reader, Source, TextLike
 
@@ -109,9 +110,9 @@ class Judge:
         if self.classifier:
             found = self.classifier.probabilities(pairs)
         else:
-            from scipy.special import expit
-
-            found = expit(np.mean([pair.log_odds for pair in pairs], axis=1))
+            found = imported("scipy.special").expit(
+                np.mean([pair.log_odds for pair in pairs], axis=1)
+            )
         scores: dict[Compared, float] = {
             pair: 1.0 if pair.first.text == pair.second.text else score
             for pair, score in zip(pairs, found.tolist(), strict=True)

@@ -18,6 +18,11 @@ _OWNER = "spacy_paraphrase.detector"
 _LOADED: WeakValueDictionary[str, Any] = WeakValueDictionary()
 
 
+def _detectors() -> list[Any]:
+    """Return those that exist now. Another thread may make one while the caller goes through."""
+    return [detector for link in _LOADED.valuerefs() if (detector := link()) is not None]
+
+
 def enrol(detector: Any, token: str = "") -> str:
     """The detector's token. A copy keeps its original's only in another process."""
     if not token or _LOADED.setdefault(token, detector) is not detector:
@@ -33,7 +38,7 @@ def claim(doc: Doc, token: str, digest: str) -> None:
 
 def awaits_verdict(doc: Doc) -> bool:
     """Whether this is a pair Doc in a pipeline that compares them."""
-    return is_pair(doc) and any(detector.serves(doc) for detector in _LOADED.values())
+    return is_pair(doc) and any(detector.serves(doc) for detector in _detectors())
 
 
 def owner(text: Doc | Span) -> Any:
@@ -45,7 +50,7 @@ def owner(text: Doc | Span) -> Any:
             "nlp.add_pipe('amr_paraphrase_detector'), or call detector.compare(a, b)."
         )
     token, digest = found[-1]["id"].split(":")
-    alike = (detector for detector in _LOADED.values() if detector.digest == digest)
+    alike = (detector for detector in _detectors() if detector.digest == digest)
     if (detector := _LOADED.get(token) or next(alike, None)) is None:
         raise NoDetectorError(
             "The detector of the pipeline that made this Doc is not loaded. Load that pipeline "

@@ -1,7 +1,6 @@
 """Analysing the texts that are compared, with those of a pipeline's components that annotate."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import Any, NamedTuple
 
 from spacy.language import Language
@@ -13,6 +12,7 @@ from ..amr.triples import triples_of
 from ..detection.analysis import Analysis, analyse, dependency_graph
 from ..detection.limits import describe, fault
 from ..errors import SettingError, TextError
+from ..runtime.loading import load_once
 from ..syntax.typography import tidy
 from . import graphs
 from .annotators import annotate, annotators_of, pipes_made_by
@@ -45,7 +45,7 @@ class Source(NamedTuple):
         return cls(cls.of(text.text).text, graphs.get_text(text) if given else None)
 
 
-@cache
+@load_once()
 def _shipped_parser(threads: int) -> Any:
     return get_lang_class("en")().add_pipe(_PARSER, config={"threads": threads})
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 from spacy.lang.en.stop_words import STOP_WORDS
 
+from ..runtime.loading import imported
 from .orders import kendall_tau, ranks
 
 _PIECE = re.compile(r"[^\W_]+?(?=n['’]t\b)|n['’]t\b|[^\W_]+")
@@ -58,8 +59,6 @@ def align_words(
     Words match by spelling, by stem, or by `similarity` (source by target cosines). Agreeing
     neighbours decide between repeated words. Punctuation is never aligned.
     """
-    from scipy.optimize import linear_sum_assignment
-
     if not source or not target:
         return {}
     left, right = [w.lower() for w in source], [w.lower() for w in target]
@@ -74,7 +73,7 @@ def align_words(
     context += 0.1 * (padded[:-4, :-4] + padded[4:, 4:])
     drift = np.abs(np.linspace(0, 1, len(left))[:, None] - np.linspace(0, 1, len(right)))
     gain = (match + context - 0.05 * drift) * (match > 0)
-    rows, columns = linear_sum_assignment(gain, maximize=True)
+    rows, columns = imported("scipy.optimize").linear_sum_assignment(gain, maximize=True)
     links = {int(i): int(j) for i, j in zip(rows, columns, strict=True) if match[i, j] > 0}
 
     def supported(i: int, j: int) -> bool:

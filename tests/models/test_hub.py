@@ -1,10 +1,12 @@
+import json
+import re
 import shutil
-from unittest.mock import Mock
+from pathlib import Path
 
 import huggingface_hub.constants
 import pytest
-from huggingface_hub.errors import RemoteEntryNotFoundError
 
+import spacy_paraphrase
 from spacy_paraphrase import ModelUnavailableError, WeightsError
 from spacy_paraphrase.models.hub import BaseModel
 from spacy_paraphrase.models.reap import BART, ReapNetwork
@@ -50,10 +52,26 @@ def test_a_damaged_config_is_named(tmp_path):
         BaseModel(str(tmp_path)).config()
 
 
-def test_a_model_without_safetensors_says_what_to_name_instead(monkeypatch):
-    def refuse(*args, **kwargs):
-        raise RemoteEntryNotFoundError("404", response=Mock(headers={}))
+def test_a_model_of_another_kind_is_not_called_damaged(tiny_bert):
+    with pytest.raises(ModelUnavailableError, match="wrong kind.*Name a model"):
+        BaseModel(str(tiny_bert)).load("AutoModelForSeq2SeqLM")
 
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
-    with pytest.raises(ModelUnavailableError, match="has no model.safetensors. Name a model"):
-        BaseModel(BART.name, "0" * 40).fetch(["model.safetensors"])
+
+def test_no_kernel_is_fetched_even_if_the_config_names_one(tiny_bert, tmp_path, no_kernels):
+    folder = shutil.copytree(tiny_bert, tmp_path / "bert")
+    config = json.loads((folder / "config.json").read_text())
+    config["attn_implementation"] = config["_attn_implementation"] = "someone/attention"
+    (folder / "config.json").write_text(json.dumps(config))
+    model = BaseModel(str(folder)).load("AutoModel")
+    assert model.config._attn_implementation == "sdpa"
+    no_kernels(model)
+
+
+def test_no_module_loads_a_model_with_transformers_defaults():
+    """A call that loads a model, unlike one for a tokenizer or config, needs the safe settings."""
+    package = Path(spacy_paraphrase.__file__).parent
+    loads = re.compile(r"(?<!\.)(\bAutoModel\w*|For[A-Z]\w+|Model|\))\.from_pretrained")
+    sources = {path.name: path.read_text() for path in package.rglob("*.py")}
+    loaders = {name for name, source in sources.items() if loads.search(source)}
+    assert "hub.py" in loaders
+    assert [name for name in loaders if "**NO_REMOTE_CODE" not in sources[name]] == []

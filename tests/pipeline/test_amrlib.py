@@ -118,3 +118,7 @@ def test_the_conversion_that_the_error_gives_works(folder, tmp_path):
         pipeline(copy)(KNOWN)
     subprocess.run([sys.executable, "-c", str(caught.value).split('"')[1], copy], check=True)
     assert smatch(pipeline(copy)(KNOWN)._.amr, GRAPH).f1 == 1
+
+
+def test_amrlibs_model_fetches_no_kernels(folder, no_kernels):
+    no_kernels(pipeline(folder).get_pipe("amr_parser").amrlib._inference.model)

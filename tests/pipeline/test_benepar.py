@@ -362,3 +362,10 @@ nlp = spacy.blank("en")
 print(nlp.has_factory("benepar"), "benepar" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "True False\n"
+
+
+def test_no_kernels_are_fetched_for_a_folder_or_a_checkpoint(model, network, tmp_path, no_kernels):
+    for path in (model, save_checkpoint(network, tmp_path / "parser.pt")):
+        no_kernels(
+            spacy.blank("en").add_pipe("benepar", config={"model": str(path)}).parser.ready()
+        )
