@@ -1,4 +1,6 @@
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 import spacy
@@ -24,6 +26,17 @@ def pytest_collection_modifyitems(items):
 def pytest_make_parametrize_id(val, argname):
     """Keep bytes out of test names: archives hold the time, and workers must agree on names."""
     return argname if isinstance(val, bytes) else None
+
+
+@pytest.fixture
+def released(tmp_path, monkeypatch):
+    """A copy of what release 0.1.0 stored, as the working folder. See stored/README.md."""
+    folder = shutil.copytree(Path(__file__).parent / "stored/0.1.0", tmp_path / "released")
+    short = folder / "pipeline/amr_parser/model.short"
+    whole = re.sub(rb"<(\d+) zeros>", lambda run: bytes(int(run[1])), short.read_bytes())
+    short.with_suffix("").write_bytes(whole)
+    monkeypatch.chdir(folder)
+    return folder
 
 
 @pytest.fixture

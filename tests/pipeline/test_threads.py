@@ -1,0 +1,58 @@
+"""A web server's first requests: several threads at once, in a process that has loaded nothing."""
+
+import json
+import subprocess
+import sys
+
+PROGRAM = """
+import json, sys, threading
+from concurrent.futures import ThreadPoolExecutor
+import spacy
+from spacy.tokens import DocBin
+from spacy_paraphrase.models.hub import BaseModel
+
+loads, load = [], BaseModel.load
+
+def counted(base, *args, **settings):
+    found = load(base, *args, **settings)
+    model = found[0] if isinstance(found, tuple) else found
+    loads.append([base.name, model.use_kernels])
+    return found
+
+BaseModel.load = counted
+nlp, count = spacy.load("pipeline"), int(sys.argv[1])
+detector, start = nlp.get_pipe("amr_paraphrase_detector"), threading.Barrier(count)
+assert not loads
+
+def whole():
+    doc = nlp(next(DocBin().from_disk("docs.spacy").get_docs(nlp.vocab)))
+    return [doc._.amr, [x.text for x in doc._.paraphrases], [x.order for x in doc._.reorderings]]
+
+calls = [
+    whole,
+    lambda: round(detector.compare("We left.", "We went away.").score, 4),
+    lambda: detector.find_duplicates(["We left.", "It rains.", "We left."]),
+]
+
+def request(number):
+    start.wait()
+    found = {i % 3: calls[i % 3]() for i in range(number, number + 3)}  # each starts elsewhere
+    return [found[i] for i in range(3)]
+
+with ThreadPoolExecutor(count) as pool:
+    print(json.dumps([list(pool.map(request, range(count))), sorted(loads)]))
+"""
+
+
+def first_requests(threads):
+    command = [sys.executable, "-c", PROGRAM, str(threads)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_six_threads_get_what_one_gets_and_load_no_more_and_no_kernels(released):
+    (alone,), loaded_alone = first_requests(1)
+    answers, loaded = first_requests(6)
+    assert answers == [alone] * 6 and loaded == loaded_alone
+    assert len({name for name, _ in loaded}) == 3 and not any(kernels for _, kernels in loaded)
