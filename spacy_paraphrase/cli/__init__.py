@@ -15,8 +15,9 @@ from .generate import generate
 from .installation import download, info
 from .preparation import prepare, prepare_amr, prepare_pairs
 from .release import assemble, evaluate, package
+from .signals import stopping_cleanly
 from .smatch import smatch
-from .terminal import printable
+from .terminal import printable, printable_warnings
 from .training import promote, train, train_critic
 
 _PANELS: dict[str, list[Any]] = {
@@ -51,8 +52,10 @@ for _panel, _commands in _PANELS.items():
 
 def main() -> None:
     try:
-        app(prog_name="spacy-paraphrase")
+        with stopping_cleanly(), printable_warnings():
+            app(prog_name="spacy-paraphrase")
     except ParaphraseError as error:
         sys.exit(f"Error: {printable(str(error))}")
     except OSError as error:
-        sys.exit(f"Error: {error}. Check the path, its permissions and the room on the disk.")
+        remedy = "Check the path, its permissions and the room on the disk."
+        sys.exit(f"Error: {printable(str(error))}. {remedy}")

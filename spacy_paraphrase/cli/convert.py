@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from .terminal import say
+
 
 def convert(
     assets: Annotated[Path, typer.Argument(help="The downloads, or a local copy of them.")],
@@ -25,14 +27,12 @@ def convert(
 ) -> None:
     """Verify the public corpora, and convert them for training and the benchmarks."""
     if optional and not paranmt and assets.is_dir() and not any(assets.iterdir()):
-        typer.echo(f"'{assets}' is empty. For the public corpora, run: spacy project assets")
+        say(f"'{assets}' is empty. For the public corpora, run: spacy project assets")
         return
     from ..training.conversion import run
     from ..training.conversion.paranmt import ParaNmt
     from ..training.mix import Mix
 
     large = ParaNmt(Path(paranmt), paranmt_pairs, paranmt_score) if paranmt else None
-    run.convert(
-        assets, output, project, Mix.read(mix), only=only or (), large=large, log=typer.echo
-    )
-    typer.echo(f"To train on them: spacy project run train . --vars.data {output}")
+    run.convert(assets, output, project, Mix.read(mix), only=only or (), large=large, log=say)
+    say(f"To train on them: spacy project run train . --vars.data {output}")

@@ -8,14 +8,12 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import typer
-
 from ..errors import WeightsError
 from .base import DEFAULT_PIPELINE, PipelineOption, load_pipeline
 from .bulk.task import FACTORIES, component
 from .bulk.workers import cores
 from .options import Json
-from .terminal import note
+from .terminal import note, say
 
 _PACKAGES = "spacy-paraphrase spacy torch transformers ctranslate2 ray benepar amrlib".split()
 _SENTENCES = ["The ferry left because the wind had dropped.", "The wind fell, so the ferry left."]
@@ -31,7 +29,7 @@ def download(pipeline: PipelineOption = DEFAULT_PIPELINE) -> None:
     nlp = load_pipeline(pipeline)
     *_, detector = (component(nlp, factory) for factory in FACTORIES)
     for base in dict.fromkeys(use.base for use in base_model_uses(nlp)):
-        typer.echo(f"{base.name}: {base.fetch(FILES)}")
+        say(f"{base.name}: {base.fetch(FILES)}")
     nlp(_SENTENCES[0])  # which shows that all of them load
     detector.find_duplicates(_SENTENCES)
     note("All models are ready.")
@@ -92,10 +90,10 @@ def info(as_json: Json = False) -> None:
     """Show versions, weights, caches and the device. It downloads nothing."""
     facts = _facts()
     if as_json:
-        typer.echo(json.dumps(facts))
+        say(json.dumps(facts))
         return
     for section, entries in facts.items():
-        typer.echo(section.replace("_", " ").capitalize())
+        say(section.replace("_", " ").capitalize())
         width = max(map(len, entries), default=0)
         for name, value in entries.items():
-            typer.echo(f"  {name:<{width}}  {'not installed' if value is None else value}")
+            say(f"  {name:<{width}}  {'not installed' if value is None else value}")

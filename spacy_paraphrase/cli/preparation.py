@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .base import DEFAULT_PIPELINE, GpuOption, PipelineOption, load_pipeline
+from .terminal import say
 
 if TYPE_CHECKING:
     from ..training.mix import Mix
@@ -24,7 +25,7 @@ def _passed_over(data: Path, output: Path, mix: "Mix", kind: str) -> bool:
 
     if absent := lacks_only(data, mix, kind):
         write_absence(output, f"'{data}' holds no {kind}")
-        typer.echo(f"Nothing to prepare: '{data}' holds no {kind}.")
+        say(f"Nothing to prepare: '{data}' holds no {kind}.")
     return absent
 
 
@@ -48,7 +49,7 @@ def prepare(
     use_device(gpu_id)
     shares = Mix.read(mix)
     for path in unread_files(data, shares):
-        typer.echo(f"Not reading '{path}', which no pattern in '{mix}' names.")
+        say(f"Not reading '{path}', which no pattern in '{mix}' names.")
     if optional and _passed_over(data, output, shares, PARAPHRASES):
         return
     preparation.prepare(
@@ -59,7 +60,7 @@ def prepare(
         written=Path(written) if written else None,
         cache=Path(cache) if cache else None,
         seed=seed,
-        log=typer.echo,
+        log=say,
     )
 
 
@@ -90,7 +91,7 @@ def prepare_amr(
         load_pipeline(pipeline),
         cache=Path(cache) if cache else None,
         seed=seed,
-        log=typer.echo,
+        log=say,
     )
 
 
@@ -125,5 +126,5 @@ def prepare_pairs(
         written=[Path(folder) for folder in written or () if folder],
         unseen=Path(unseen) if unseen else None,
         seed=seed,
-        log=typer.echo,
+        log=say,
     )

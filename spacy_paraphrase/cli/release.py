@@ -7,6 +7,7 @@ import typer
 
 from ..errors import SettingError
 from .base import DEFAULT_PIPELINE, GpuOption, PipelineOption, load_pipeline
+from .terminal import say
 
 _Pipeline = Annotated[str, typer.Argument(help="A pipeline, such as the one that assemble wrote.")]
 
@@ -39,7 +40,7 @@ def assemble(
     named = dict(zip(assembly.PLACES, (sow, reap, amr, detector, critic), strict=True))
     assembly.check_output(output)
     use_device(gpu_id)
-    parts = assembly.find_parts(training, named, typer.echo)
+    parts = assembly.find_parts(training, named, say)
     nlp = load_pipeline(pipeline)
     assembly.assemble(
         nlp,
@@ -47,10 +48,10 @@ def assemble(
         load_pipeline,
         entailment_model=entailment_model,
         refit=Path(refit) if refit else None,
-        log=typer.echo,
+        log=say,
     )
     assembly.save(nlp, parts, output)
-    typer.echo(f"Wrote {output}")
+    say(f"Wrote {output}")
 
 
 def evaluate(
@@ -75,8 +76,8 @@ def evaluate(
     check_paths(output, rows_file, files.values())
     use_device(gpu_id)
     results, rows = evaluation.evaluate(load_pipeline(pipeline), files, size=size, n=n)
-    typer.echo(write_report({"pipeline": pipeline, **results}, output, rows, rows_file))
-    typer.echo(f"Wrote {output} and {output.with_suffix('.md')}")
+    say(write_report({"pipeline": pipeline, **results}, output, rows, rows_file))
+    say(f"Wrote {output} and {output.with_suffix('.md')}")
 
 
 def package(
@@ -94,6 +95,6 @@ def package(
     from ..training.wheels import build_wheel
 
     nlp = load_pipeline(pipeline)
-    wheel = build_wheel(nlp, output, name, version, bundle=bundle.lower() == "true", log=typer.echo)
-    typer.echo(f"Wrote {wheel} ({wheel.stat().st_size / 1e6:.0f} MB)")
-    typer.echo(f"After pip install, load it with spacy.load('{wheel.name.split('-')[0]}')")
+    wheel = build_wheel(nlp, output, name, version, bundle=bundle.lower() == "true", log=say)
+    say(f"Wrote {wheel} ({wheel.stat().st_size / 1e6:.0f} MB)")
+    say(f"After pip install, load it with spacy.load('{wheel.name.split('-')[0]}')")

@@ -1,16 +1,57 @@
-"""Messages for the person at the terminal."""
+"""Output for the person at the terminal, which no text of a user's may command."""
 
 import re
 import sys
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+
+import typer
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:
-    """With control characters spelt out, so that no text can command the terminal."""
+    """Return the text with its control characters spelt out."""
     return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
 
 
+def say(text: str) -> None:
+    """Print a line on standard output."""
+    typer.echo(printable(text))
+
+
 def note(text: str) -> None:
+    """Print a line on standard error."""
     sys.stdout.flush()
     print(printable(text), file=sys.stderr)
+
+
+class Screen:
+    """Stands for a terminal's stream of bytes. Each write must be whole characters of UTF-8."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+
+    def write(self, data: bytes) -> None:
+        self._stream.write(printable(data.decode("utf-8", "replace")).encode())
+
+    def writelines(self, lines: Iterable[bytes]) -> None:
+        for line in lines:
+            self.write(line)
+
+
+@contextmanager
+def printable_warnings() -> Iterator[None]:
+    """Spell out control characters in warnings, which may quote a text."""
+    usual = warnings.formatwarning
+
+    def spelt(*arguments: Any, **settings: Any) -> str:
+        return printable(usual(*arguments, **settings))
+
+    warnings.formatwarning = spelt
+    try:
+        yield
+    finally:
+        warnings.formatwarning = usual

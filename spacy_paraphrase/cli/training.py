@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from .base import GpuOption, load_pipeline
+from .terminal import say
 
 
 def train(
@@ -33,7 +34,7 @@ def train(
         base=base,
         gpu_id=gpu_id,
         save_every=save_every,
-        log=typer.echo,
+        log=say,
     )
 
 
@@ -70,9 +71,9 @@ def train_critic(
         start=load_weights(start, "critic") if start else None,
         leniency=leniency,
         rehearsed=[row for folder in rehearse or () for row in read_judged(folder)],
-        log=typer.echo,
+        log=say,
     )
-    typer.echo(f"Wrote {write_networks([network], output)[0]}")
+    say(f"Wrote {write_networks([network], output)[0]}")
 
 
 def promote(
@@ -83,4 +84,4 @@ def promote(
     from ..training.promotion import write_weights
 
     for path in write_weights(load_pipeline(str(trained)), output):
-        typer.echo(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB)")
+        say(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB)")

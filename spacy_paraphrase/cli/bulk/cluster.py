@@ -15,6 +15,7 @@ from unittest.mock import patch
 from urllib.parse import urlsplit
 
 from ...errors import ModelUnavailableError, ParaphraseError
+from ..signals import handlers_restored
 from .task import Task
 from .workers import THREADS, Batch, cores, loaded, share
 
@@ -68,7 +69,7 @@ def _connected(address: str | None) -> Iterator[Any]:
             f'--ray needs Ray Data ({error}). In the clone, run: pip install ".[ray]"'
         ) from error
     try:
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr), handlers_restored():
             _join(ray, address) if address else _start_private(ray)
     except (OSError, ValueError, RuntimeError) as error:
         raise ParaphraseError(
