@@ -11,6 +11,8 @@ import typer
 from ..errors import SettingError
 from ..formats.base import Record
 from ..formats.docbin import pack, unpack
+from ..formats.labels import Copy
+from ..formats.writing import check_output
 from .bulk.job import Job
 from .bulk.task import Work
 from .generate import Rewriting
@@ -40,19 +42,25 @@ def _doc(nlp: "Language", example: dict[str, Any]) -> "Doc":
     return doc
 
 
+def _copies(example: dict[str, Any], docs: list["Doc"]) -> list[Copy]:
+    """Return the copies in which every span covers the same text as in the example."""
+    copies = (
+        Copy(doc.text.rstrip(), [(span.start_char, span.end_char) for span in doc.spans[_SPANS]])
+        for doc in docs
+    )
+    return [copy for copy in copies if copy.fits(example)]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Augmenting(Rewriting):
     def prepare(self, nlp: "Language", threads: int) -> Work:
         pipe = self.paraphraser(nlp, threads)
 
         def result(example: dict[str, Any], docs: list["Doc"]) -> Result:
-            copies: list[Any] = [
-                pack(doc)
-                if "doc" in example
-                else (doc.text.rstrip(), [(s.start_char, s.end_char) for s in doc.spans[_SPANS]])
-                for doc in docs
-            ]
-            status = "ok" if len(docs) >= pipe.settings.n else "too_few" if docs else "no_copy"
+            copies: list[Any] = (
+                list(map(pack, docs)) if "doc" in example else _copies(example, docs)
+            )
+            status = "ok" if len(copies) >= pipe.settings.n else "too_few" if copies else "no_copy"
             return {"copies": copies, "status": status}
 
         def work(examples: list[dict[str, Any]]) -> list[Result]:
@@ -76,11 +84,18 @@ def augment(
     """Follow each example of training data with paraphrases that keep its labels and entities."""
     with opened(given := with_file(given, file), output) as source:
         check_written_back(source, given, output)
-        if output.json and source.format in ("spacy", "conll", "rasa"):
+        if source.format == "conllu":
+            raise SettingError(
+                f"{source.name} holds dependency trees, which a paraphrase would lack. To "
+                "paraphrase its sentences, use `generate`."
+            )
+        if output.json and source.format in ("spacy", "conll", "iob", "rasa"):
             raise SettingError(f"--json would lose the entities of {source.name}. Leave it out.")
         is_binary = source.format in ("xlsx", "spacy") and not output.json
         if is_binary and not output.path and sys.stdout.isatty():
             raise SettingError(f"A terminal cannot show {source.format}. Give --output.")
+        format = "jsonl" if output.json else source.format
+        check_output(source, format)
         job = Job(source, Augmenting.of(style, models), source.example, output)
 
         def records(found: Any) -> Iterator[Record]:
@@ -92,5 +107,4 @@ def augment(
         with job.running():
             found = records(job.results(spread))
             with job.writing() as target:
-                format = "jsonl" if output.json else source.format
                 job.write(found, target, format)

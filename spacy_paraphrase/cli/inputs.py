@@ -10,11 +10,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..errors import DataError, SettingError
-from ..formats import FORMATS, format_of, recognised
+from ..formats import FORMATS, format_of, output_format
 from ..formats.base import MAX_CHARACTERS, TEXT_NAMES, Reading, Source
 from ..formats.labels import LabelledSource
-from ..formats.lines import extension
+from ..formats.lines import SURROGATE, TextFile, extension
 from ..formats.plain import Arguments
+from ..formats.recognition import recognised
+from ..formats.writing import check_output
 from .options import Input, Output
 from .terminal import note
 
@@ -30,18 +32,18 @@ def with_file(given: Input, file: Path | None) -> Input:
 
 def check_written_back(source: Source, given: Input, output: Output) -> None:
     """Refuse an output whose extension is that of another format than the source's."""
-    if output.path and output.json:
+    if not output.path:
+        return
+    if output.json:
         raise SettingError("Here --json is for standard output. Leave it out, or --output.")
-    own = extension(given.input) if given.input else ""
-    if (
-        output.path
-        and extension(output.path) not in (own, "")
-        and format_of(output.path) != source.format
-    ):
+    own, wanted = extension(given.input) if given.input else "", extension(output.path)
+    is_named_alike = wanted in (own, "") and wanted != ".xlsm"
+    if not is_named_alike and output_format(output.path, source.format) != source.format:
         raise SettingError(
             f"The output has the format of {source.name}, {source.format}. Give "
             f"'{output.output}' the same extension."
         )
+    check_output(source, source.format)
 
 
 def _reading(given: Input, names: Names) -> Reading:
@@ -53,12 +55,14 @@ def _reading(given: Input, names: Names) -> Reading:
         raise SettingError(f"--separator is {separator!r}. Give one character, or the word tab.")
     usual = [("1", "2")[:width]] if given.no_header else names
     wanted = [tuple(given.column)] if given.column else usual
-    return Reading(wanted, given.encoding, separator, given.sheet, not given.no_header)
+    return Reading(
+        wanted, given.encoding, separator, given.sheet, not given.no_header, bool(given.column)
+    )
 
 
 def _arguments(texts: Sequence[str], copy: Path, names: Names) -> Arguments:
     for text in texts:
-        if any("\ud800" <= character <= "\udfff" for character in text):
+        if SURROGATE.search(text):
             raise SettingError("A text is not valid in this terminal's encoding. Use UTF-8.")
         if len(text) <= MAX_CHARACTERS and isfile(text):  # noqa: PTH113 - it never raises
             note(f"'{text}' is taken as a text. To read that file, give --input {text}")
@@ -94,11 +98,11 @@ def opened(
             raise DataError(
                 f"Cannot read {name} ({error.strerror}). Check the path, and the room in {folder}."
             ) from None
-        format = format_of(path, given.format)
-        if format == "txt" and not given.format:
-            format = recognised(FORMATS[format](copy, name, reading))
-            if format != "txt":
-                note(f"{name} is read as {format}. For a text on each line, give --format txt.")
+        format = named = format_of(path, given.format)
+        if not (given.format and named == "txt"):
+            format = recognised(TextFile(copy, name, given.encoding, True), named, reading)
+        if named == "txt" != format:
+            note(f"{name} is read as {format}. For a text on each line, give --format txt.")
         if format == "txt" and (given.column or given.separator):
             format = "tsv"
         yield FORMATS[format](copy, name, reading)

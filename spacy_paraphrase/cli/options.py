@@ -28,7 +28,7 @@ class Input:
     ] = None
     format: Annotated[
         str | None,
-        _in("Input", "txt, csv, tsv, xlsx, jsonl, spacy, conll or rasa, if not its extension's."),
+        _in("Input", "txt, csv, tsv, xlsx, json, jsonl, spacy, conll or rasa, if not as named."),
     ] = None
     column: Annotated[
         list[str] | None, _in("Input", "The column or key with the text; twice for pairs.")
@@ -51,7 +51,7 @@ class Output:
     overwrite: Annotated[bool, _in("Output", "Replace files that exist.", "--overwrite")] = False
     restart: Annotated[bool, _in("Output", "Discard an unfinished job.", "--restart")] = False
     raw_cells: Annotated[
-        bool, _in("Output", "In CSV and TSV, put no ' before =, +, - or @.", "--raw-cells")
+        bool, _in("Output", "In CSV and TSV, put no ' before a formula.", "--raw-cells")
     ] = False
 
     @property

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import IO, Any, ClassVar
 
 from ..errors import SettingError
-from ..formats import format_of
+from ..formats import JSON, output_format
 from ..formats.base import Record, Source, unused
 from ..formats.lines import extension
-from ..formats.writing import TABLES
+from ..formats.writing import TABLES, check_output
 from .bulk.job import BAD_ROW, Job
 from .bulk.journal import check_target
 from .bulk.task import Task
@@ -37,11 +37,13 @@ class Report:
         return "" if result["status"] == "ok" else f"  (status: {result['status']})"
 
 
-def _output_format(output: Output) -> str:
+def _output_format(source: Source, output: Output) -> str:
     """That of the output's extension, or else the terminal's text."""
     suffix = extension(output.path) if output.path else ""
-    named = "txt" if suffix in (".amr", ".penman") else format_of(output.path) if suffix else None
-    if output.json and named not in (None, "jsonl"):
+    named = "txt" if suffix in (".amr", ".penman") else None
+    if output.path and suffix and not named:
+        named = output_format(output.path, source.format)
+    if output.json and named not in (None, *JSON):
         raise SettingError(f"--json does not fit '{output.output}'. Name a .jsonl file.")
     return "jsonl" if output.json else named or "txt"
 
@@ -52,7 +54,7 @@ def _readable(
     for record, result in found:
         if result:
             text = "\n".join(report.lines(job.source.texts_of(record), result))
-            file.write(f"{printable(text) if file.isatty() else text}\n".encode())
+            file.write(f"{text if job.journal else printable(text)}\n".encode())
             if not job.journal and (warning := report.warning(result)):
                 note(warning)
             file.write(b"\n")
@@ -88,9 +90,10 @@ def run(
     source: Source, task: Task, report: Report, output: Output, spread: Spread, html: Path | None
 ) -> None:
     """With `html`, each result must have a "picture"."""
-    format, pictures = _output_format(output), list[str]()
-    if format not in ("txt", "jsonl", *TABLES):
+    format, pictures = _output_format(source, output), list[str]()
+    if format not in ("txt", *JSON, *TABLES):
         raise SettingError(f"Only `augment` writes {format}. Name a table, .jsonl or .txt file.")
+    check_output(source, format)
     if html:
         check_target(html, output.overwrite)
         if html.suffix.lower() not in (".html", ".htm"):

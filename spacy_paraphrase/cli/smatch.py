@@ -1,7 +1,6 @@
 """The `smatch` command."""
 
 import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,35 +9,17 @@ import typer
 
 from ..errors import DataError, GraphError, SettingError
 from ..formats.base import Source
+from ..formats.penman import read_graphs
 from .bulk.journal import check_target
 from .inputs import opened
 from .options import Html, Input, Json, Output
 from .reports import MAX_PICTURES
 from .terminal import note
 
-_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
-
 
 def _graphs(source: Source) -> Iterator[tuple[int, str]]:
-    """Each graph with its first line. One that is never closed ends where the next begins."""
-    lines, start, depth, after_gap = list[str](), 0, 0, False
-    for number, line in enumerate(source.lines(), 1):
-        is_gap = not line.strip() or line.lstrip().startswith("#")
-        follows_closed = depth <= 0 and line.lstrip().startswith("(")
-        follows_unclosed = after_gap and line.startswith("(")
-        if lines and (follows_closed or follows_unclosed):
-            yield start, "".join(lines)
-            lines, depth = [], 0
-        if not is_gap:
-            start = start if lines else number
-            lines.append(line)
-            bare = _STRING.sub("", line)
-            depth += bare.count("(") - bare.count(")")
-        elif lines:
-            lines.append("\n")  # so that an error names the right line
-        after_gap = is_gap
-    if lines:
-        yield start, "".join(lines)
+    """Yield each graph with its first line."""
+    return ((entry.line, entry.graph) for entry in read_graphs(source.file.lines()) if entry.graph)
 
 
 def _read(source: Source, line: int, text: str) -> Any:

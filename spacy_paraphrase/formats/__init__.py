@@ -1,31 +1,34 @@
-"""The files that the commands read and write. Each format turns a file into `Record`s."""
+"""The files that the commands and training read and write. A format turns a file into `Record`s."""
 
-import re
-from itertools import islice
 from pathlib import Path
 
 from ..errors import SettingError
-from .base import Source
-from .conll import Conll, is_tagged
+from .conll import Conll
+from .conllu import Conllu
 from .delimited import Csv, Tsv
 from .docbin import Docs
 from .excel import Excel
+from .iob import Iob
+from .json_array import JsonArray
 from .jsonl import JsonLines
 from .labels import LabelledSource
 from .lines import extension
 from .plain import PlainText
 from .rasa import Rasa
 
-FORMATS: dict[str, type[LabelledSource]] = {
-    source.format: source for source in (PlainText, Csv, Tsv, Excel, JsonLines, Docs, Conll, Rasa)
-}
+_SOURCES = PlainText, Csv, Tsv, Excel, JsonLines, JsonArray, Docs, Conll, Iob, Conllu, Rasa
+FORMATS: dict[str, type[LabelledSource]] = {source.format: source for source in _SOURCES}
+
 _ALSO = {"": "txt", "text": "txt", "tab": "tsv", "xlsm": "xlsx", "excel": "xlsx"}
-_ALSO |= {"ndjson": "jsonl", "json": "jsonl", "docbin": "spacy", "yml": "rasa", "yaml": "rasa"}
-_ALSO |= dict.fromkeys(["bio", "iob", "iob2", "conll2003"], "conll")
+_ALSO |= {"ndjson": "jsonl", "docbin": "spacy", "yml": "rasa", "yaml": "rasa"}
+_ALSO |= dict.fromkeys(["bio", "iob2", "conll2003"], "conll")
+
+# Formats that go by each other's names, so that only a file's content tells them apart.
+JSON, TAGGED = ("jsonl", "json"), ("conll", "iob", "conllu")
 
 
 def format_of(path: Path | None, named: str | None = None) -> str:
-    """The format that is `named`, or else that of the file's extension."""
+    """Return the format that is `named`, or else that of the file's extension."""
     given = named or (extension(path) if path else "")
     found = given.lower().lstrip(".")
     if (found := _ALSO.get(found, found)) not in FORMATS:
@@ -37,15 +40,11 @@ def format_of(path: Path | None, named: str | None = None) -> str:
     return found
 
 
-def recognised(plain: Source) -> str:
-    """Tables and CoNLL are often named .txt, and a pipe has no name at all."""
-    top = [line.strip() for line in islice(filter(str.strip, plain.lines()), 20)]
-    if not top:
-        return "txt"
-    if re.fullmatch(r'\{\s*"[^"]+"\s*:.*\}', top[0]):
+def output_format(path: Path, source_format: str) -> str:
+    """Return the format in which a source is written to a file of this name."""
+    if extension(path) == ".xlsm":
+        raise SettingError(f"'{path.name}' would need macros, which are not kept. Name it .xlsx.")
+    found = format_of(path)
+    if found == "json" and source_format != "json":
         return "jsonl"
-    for format, separator in (("tsv", "\t"), ("csv", ",")):
-        names = top[0].split(separator)
-        if len(names) > 1 and max(len(x.split()) for x in names) < 3 and plain.reading.find(names):
-            return format
-    return "conll" if plain.reading.width == 1 and is_tagged(top) else "txt"
+    return source_format if found in TAGGED and source_format in TAGGED else found

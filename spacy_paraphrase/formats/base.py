@@ -1,16 +1,14 @@
-"""What every file format has in common: records, and the way to a file's lines."""
+"""What every file format has in common: records, and how their text is found."""
 
-import codecs
-import gzip
+import json
 import re
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any, ClassVar
 
-from ..errors import DataError, SettingError
-from .rows import simplified
+from ..errors import SettingError
+from .lines import SURROGATE, TextFile
 
 MAX_CHARACTERS = 100_000
 TEXT_NAMES = [(name,) for name in "text sentence utterance question query prompt".split()]
@@ -22,9 +20,6 @@ PAIR_COLUMNS = [
     ("source", "target"),
     ("text", "paraphrase"),
 ]
-
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_MARKS = {b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16", b"\xef\xbb": "utf-8-sig"}
 
 
 @dataclass
@@ -41,27 +36,37 @@ class Record:
     row: bool = True
 
     def extended(self, added: dict[str, Any]) -> "Record":
-        """With more fields, for a table or JSON Lines. Only surplus cells are left of `raw`."""
+        """Return it with more fields, for a table or JSON. Only surplus cells are left of `raw`."""
         raw = self.raw if isinstance(self.raw, list) else None
         return Record(self.line, self.fields | added, raw)
 
 
+def simplified(name: str) -> str:
+    """Return a column's name without case, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", name).lower()
+
+
 @dataclass(frozen=True)
 class Reading:
-    """How to read a file. `wanted` holds the sets of names that its text columns may have."""
+    """How to read a file. `wanted` holds the sets of names that its text columns may have.
+
+    `chosen` says that the user gave those names, and `has_options` that the user could have.
+    """
 
     wanted: Sequence[tuple[str, ...]] = tuple(TEXT_NAMES)
     encoding: str | None = None
     separator: str | None = None
     sheet: str | None = None
     header: bool = True
+    chosen: bool = False
+    has_options: bool = True
 
     @property
     def width(self) -> int:
         return len(self.wanted[0])
 
     def find(self, names: Iterable[str]) -> list[str] | None:
-        """The text columns among these, as they are spelt there."""
+        """Return the text columns among these, as they are spelt there."""
         names = list(names)
         spelt = {simplified(name) or name: name for name in reversed(names)}
         for wanted in self.wanted:
@@ -71,6 +76,13 @@ class Reading:
         return None
 
 
+def cell_text(value: Any) -> str:
+    """Return a field's value as a table shows it."""
+    if isinstance(value, list | dict | bool):
+        return json.dumps(value, ensure_ascii=False)
+    return "" if value is None else str(value)
+
+
 def text_fault(text: Any, column: str) -> str:
     if text is None or (isinstance(text, str) and not text.strip()):
         return f"has no text under '{column}'. Fill it in, or remove the row."
@@ -78,13 +90,13 @@ def text_fault(text: Any, column: str) -> str:
         return f"has a {type(text).__name__} under '{column}'. Give one text."
     if len(str(text)) > MAX_CHARACTERS:
         return f"has a text of over {MAX_CHARACTERS:,} characters. Split it."
-    if _SURROGATE.search(str(text)):
+    if SURROGATE.search(str(text)):
         return "holds half a surrogate pair. Repair the text."
     return ""
 
 
 def unused(name: str, taken: Iterable[str]) -> str:
-    """`name`, or `name_2` and so on, so that no column of the user's is overwritten."""
+    """Return `name`, or `name_2` and so on, so that no column of the user's is overwritten."""
     taken, found, number = set(taken), name, 1
     while found in taken:
         found = f"{name}_{(number := number + 1)}"
@@ -94,15 +106,15 @@ def unused(name: str, taken: Iterable[str]) -> str:
 class Source:
     """A file in one format, which can be read any number of times.
 
-    `open` finds `columns`, of which `texts` hold the text. `name` stands for it in messages.
+    `open` finds `columns`, and the `texts` that hold the text. `name` stands for it in messages.
     """
 
     format: ClassVar[str]
     unit: ClassVar[str] = "line"
-    marked = False  # not plain UTF-8, so probably from Excel, which needs a byte-order mark
 
     def __init__(self, path: Path, name: str, reading: Reading) -> None:
         self.path, self.name, self.reading = path, name, reading
+        self.file = TextFile(path, name, reading.encoding, reading.has_options)
         self.columns, self.texts, self.notes = ["text"], ["text"], list[str]()
         self.open()
 
@@ -121,32 +133,14 @@ class Source:
     def __iter__(self) -> Iterator[Record]:
         for record in self.read():
             if record.row and not record.fault:
-                faults = (text_fault(record.fields.get(name), name) for name in self.texts)
+                holder = self.holder(record.fields)
+                faults = (text_fault(holder.get(name), name) for name in self.texts)
                 record.fault = next(filter(None, faults), "")
             yield record
 
-    def texts_of(self, record: Record) -> list[str]:
-        return [str(record.fields[name]) for name in self.texts]
+    def holder(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """Return the part of a row's fields that has the `texts` among its keys."""
+        return fields
 
-    def lines(self) -> Iterator[str]:
-        """Each ends in a line feed, whichever ending it had."""
-        try:
-            with self.path.open("rb") as file:
-                opener: Any = gzip.open if file.read(2) == b"\x1f\x8b" else open
-            with opener(self.path, "rb") as file:
-                encoding = self.reading.encoding or _MARKS.get(file.read(2), "utf-8")
-            self.marked = codecs.lookup(encoding).name != "utf-8"
-            with opener(self.path, "rt", encoding=encoding, errors="surrogateescape") as file:
-                for number, line in enumerate(file, 1):
-                    if (number == 1 and "\0" in line) or _SURROGATE.search(line):
-                        raise UnicodeError(f"line {number}")
-                    yield line.removeprefix("\ufeff").removesuffix("\n") + "\n"
-        except UnicodeError as error:
-            raise DataError(
-                f"{self.name} is not {encoding} text ({error}). Save it as UTF-8, or name its "
-                "encoding, as in --encoding cp1252 for Windows or --encoding utf-16-le."
-            ) from None
-        except LookupError:
-            raise SettingError(f"--encoding {encoding} is unknown. Try utf-8 or cp1252.") from None
-        except (OSError, EOFError, zlib.error) as error:
-            raise DataError(f"Cannot read {self.name} ({error}). Check the file.") from None
+    def texts_of(self, record: Record) -> list[str]:
+        return [str(self.holder(record.fields)[name]) for name in self.texts]

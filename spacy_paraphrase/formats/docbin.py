@@ -2,11 +2,14 @@
 
 import base64
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from typing import IO, TYPE_CHECKING, Any
 
 from ..errors import DataError
 from .base import Record
 from .labels import LabelledSource
+from .offsets import remove_hashes
+from .pointer_search import PointerSearch
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -24,6 +27,15 @@ def unpack(packed: str, vocab: "Vocab") -> "Doc":
     from spacy.tokens import DocBin
 
     return next(DocBin().from_bytes(base64.b64decode(packed)).get_docs(vocab))
+
+
+def _own_data(doc: "Doc") -> dict[Any, Any]:
+    """Return a copy of the `user_data` that belongs to the Doc, and not to a token or a span."""
+    return {
+        key: deepcopy(value)
+        for key, value in doc.user_data.items()
+        if isinstance(key, str) or (isinstance(key, tuple) and key[-2:] == (None, None))
+    }
 
 
 class Docs(LabelledSource):
@@ -47,14 +59,21 @@ class Docs(LabelledSource):
             yield Record(number, {"text": doc.text}, doc)
 
     def example(self, record: Record) -> dict[str, Any]:
+        data = _own_data(record.raw)
+        found = PointerSearch(data, record.raw.text)
+        by_tokens = (key for v in data.values() if isinstance(v, dict) for key in v)
+        if found.pointers or found.token_indices or any(type(key) is tuple for key in by_tokens):
+            raise ValueError(
+                "has offsets or token numbers in its user_data, which would not fit a paraphrase. "
+                "Store them in doc.spans."
+            )
         return {"doc": pack(record.raw)}
 
     def copy(self, record: Record, found: Any) -> Record:
-        """Of `user_data`, a copy gets what belongs to the Doc, and not to a place in its text."""
         doc: Any = unpack(found, self._vocab)
-        for key, value in record.raw.user_data.items():
-            if isinstance(key, str) or (isinstance(key, tuple) and key[-2:] == (None, None)):
-                doc.user_data[key] = value
+        data = _own_data(record.raw)
+        remove_hashes(data, record.raw.text)
+        doc.user_data.update(data)
         return Record(record.line, raw=doc)
 
     def write(self, records: Iterable[Record], file: IO[bytes]) -> None:

@@ -1,135 +1,126 @@
-"""Excel workbooks. One sheet is read, with the values that its formulas last had."""
+"""Reading Excel workbooks. One sheet is read, with the values that its formulas last had."""
 
 import datetime
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections import defaultdict
+from collections.abc import Iterator
 from itertools import islice
-from typing import IO, Any, NamedTuple
+from typing import Any
 
 from ..errors import DataError
-from .base import Record
-from .delimited import cell_text
-from .rows import HEADER_WITHIN
+from .base import Record, cell_text
+from .headers import HEADER_WITHIN, SAMPLE, TopRow
 from .tables import Table
 
-_MAX_ROWS, _MAX_CELL = 1_048_576, 32_767
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-_NATIVE = int | float | datetime.date | datetime.time | datetime.timedelta | None
-
-_Rows = Iterator[tuple[int, list[Any]]]
+Rows = dict[int, list[Any]]
 
 
-class _Sheet(NamedTuple):
-    """One sheet, opened twice."""
-
-    values: Any
-    formulas: Any
-
-    @property
-    def title(self) -> str:
-        return str(self.values.title)
+def cells_of(sheet: Any) -> dict[tuple[int, int], Any]:
+    """Return the cells that exist, by row and column. `iter_rows` would create all the others."""
+    return sheet._cells
 
 
 def _value(cell: Any, written: Any) -> Any:
-    """A formula that was never computed is most likely a text that starts with "="."""
+    """Return a cell's value as it reads: a date has no time, and a code keeps its zeros."""
+    from openpyxl.styles.numbers import is_datetime
     from openpyxl.utils.escape import unescape
 
-    never_computed = cell.value is None and cell.data_type == "n" and isinstance(written, str)
-    value = written if never_computed else cell.value
+    value = cell.value
+    if value is None and cell.data_type == "n" and isinstance(written, str):
+        value = written  # a formula that was never computed, most likely a text that starts with =
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date() if is_datetime(cell.number_format.lower()) == "date" else value
+    if type(value) is int and value >= 0 and re.fullmatch("00+", cell.number_format):
+        return str(value).zfill(len(cell.number_format))
     return unescape(value) if isinstance(value, str) else value
 
 
-def _filled(sheet: _Sheet) -> _Rows:
-    for view in sheet:
-        view.reset_dimensions()  # some programs state too small a size, which would hide rows
-    rows = zip(sheet.values.iter_rows(), sheet.formulas.iter_rows(values_only=True), strict=True)
-    for number, row in enumerate(rows, 1):
-        cells = list(map(_value, *row))
-        while cells and not cell_text(cells[-1]).strip():
-            cells.pop()
-        if cells:
-            yield number, cells
+def _filled(sheet: Any, formulas: Any) -> Rows:
+    """Return the rows that are not blank by their numbers, each up to its last filled cell."""
+    rows: Rows = defaultdict(list)
+    written = cells_of(formulas)
+    for (row, column), cell in sorted(cells_of(sheet).items()):
+        value = _value(cell, written[row, column].value)
+        if cell_text(value).strip():
+            rows[row] += [*[None] * (column - 1 - len(rows[row])), value]
+    return dict(rows)
+
+
+def _top(rows: Rows) -> list[TopRow]:
+    width = max(map(len, rows.values()), default=0)
+    return [
+        TopRow(n, n, [*(cell_text(cell).strip() for cell in cells), *[""] * (width - len(cells))])
+        for n, cells in islice(rows.items(), SAMPLE)
+    ]
 
 
 class Excel(Table):
-    format, unit = "xlsx", "row"
+    """`rows` holds the sheet's values, and `header_row` is 0 if it has no header."""
 
-    @contextmanager
-    def _sheets(self) -> Iterator[list[_Sheet]]:
+    format, unit = "xlsx", "row"
+    header_row = 0
+
+    def load(self, **settings: bool) -> Any:
+        """Return the workbook. `losses` gets openpyxl's warnings of what it does not keep."""
         from openpyxl import load_workbook
 
         try:
-            with self.path.open("rb") as first, self.path.open("rb") as second:
-                with warnings.catch_warnings(action="ignore"):  # of styles that it would not keep
-                    values = load_workbook(first, read_only=True, data_only=True)
-                    formulas = load_workbook(second, read_only=True)
-                with closing(values), closing(formulas):
-                    yield list(map(_Sheet, values.worksheets, formulas.worksheets))
-        except DataError:
-            raise
+            with self.path.open("rb") as file, warnings.catch_warnings(record=True) as caught:
+                warnings.simplefilter("always")
+                book = load_workbook(file, **settings)
         except Exception as error:  # openpyxl lets those of zip and XML through
             raise DataError(
                 f"Cannot read {self.name} as a workbook ({error}). Save it as .xlsx or .csv."
             ) from None
+        self.losses = [str(warning.message) for warning in caught]
+        return book
 
-    def _header_in(self, sheet: _Sheet) -> tuple[int, int] | None:
-        """The last row before the data, and how many rows of title there are."""
-        width = max((len(cells) for _, cells in _filled(sheet)), default=0)
-        for above, (number, cells) in enumerate(islice(_filled(sheet), HEADER_WITHIN)):
-            if self.name_columns([*cells, *[None] * (width - len(cells))], number):
-                return number - (not self.reading.header), above
-        return None
+    def _header_index(self, top: list[TopRow]) -> int | None:
+        if not self.reading.header:
+            return 0 if top else None
+        named = (i for i, row in enumerate(top[:HEADER_WITHIN]) if self.reading.find(row.cells))
+        return next(named, None)
 
     def open(self) -> None:
-        with self._sheets() as book:
-            titles = [sheet.title for sheet in book]
-            sheets = [s for s in book if self.reading.sheet in (None, s.title)]
-            found = [sheet for sheet in sheets if self._header_in(sheet)]
-            if not sheets or len(found) > 1:
-                raise DataError(f"{self.name} has the sheets {titles}. Name one with --sheet.")
-            if not found:
-                top = islice(_filled(sheets[0]), 1)
-                raise self.no_header(", ".join(map(cell_text, cells)) for _, cells in top)
-            self.sheet = found[0].title
-            self._start, above = self._header_in(found[0]) or (0, 0)
-        self.note_title(above)
+        values, formulas = self.load(data_only=True), self.load()
+        titles = [sheet.title for sheet in values.worksheets]
+        sheets = {
+            title: _filled(values[title], formulas[title])
+            for title in titles
+            if self.reading.sheet in (None, title)
+        }
+        found = [
+            name for name, rows in sheets.items() if self._header_index(_top(rows)) is not None
+        ]
+        if not sheets or len(found) > 1:
+            raise DataError(f"{self.name} has the sheets {titles}. Name one with --sheet.")
+        if not found:
+            first = (", ".join(row.cells) for rows in sheets.values() for row in _top(rows))
+            raise self.no_header(next(first, ""))
+        self.sheet, self.rows = found[0], sheets[found[0]]
+        top = _top(self.rows)
+        if self.reading.header:
+            self.take_header(top, index := self._header_index(top) or 0)
+            self.header_row = top[index].line
+        else:
+            self.number_columns(top, len(top[0].cells))
+        self._fill_merged(values[self.sheet])
         if len(titles) > 1:
             self.notes.append(f"Only the sheet '{self.sheet}' is read.")
 
+    def _fill_merged(self, sheet: Any) -> None:
+        """Give each row the label that is merged over it. A merged text counts only once."""
+        texts = [self.columns.index(name) for name in self.texts] if self.reading.width == 1 else []
+        for merged in sheet.merged_cells.ranges:
+            top, column = self.rows.get(merged.min_row, []), merged.min_col - 1
+            if merged.min_row > self.header_row and column < len(top) and column not in texts:
+                for cells in filter(
+                    None, map(self.rows.get, range(merged.min_row, merged.max_row + 1))
+                ):
+                    cells += [None] * (column + 1 - len(cells))
+                    cells[column] = top[column]
+
     def read(self) -> Iterator[Record]:
-        with self._sheets() as book:
-            for number, cells in _filled(next(s for s in book if s.title == self.sheet)):
-                if number > self._start and (record := self.record(number, cells)):
-                    yield record
-
-
-def write_sheet(rows: Iterable[Sequence[Any]], file: IO[bytes], title: str) -> None:
-    """Text is stored as text, so none is ever a formula."""
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet(title)
-
-    def cell(value: Any, number: int) -> Any:
-        if isinstance(value, _NATIVE) and not (isinstance(value, int) and abs(value) >= 10**15):
-            return value
-        text = _CONTROL.sub(lambda found: f"_x{ord(found[0]):04X}_", cell_text(value))
-        if len(text) > _MAX_CELL or number > _MAX_ROWS:
-            raise DataError(
-                f"Row {number} does not fit Excel, which holds {_MAX_ROWS:,} rows and "
-                f"{_MAX_CELL:,} characters in a cell. Write a .csv file instead."
-            )
-        made = WriteOnlyCell(sheet, text)
-        made.data_type = "s"
-        return made if text else None
-
-    try:
-        for number, row in enumerate(rows, 1):
-            sheet.append([cell(value, number) for value in row])
-    except BaseException:
-        sheet.close()
-        raise
-    book.save(file)
+        below = ((n, cells) for n, cells in self.rows.items() if n > self.header_row)
+        return filter(None, (self.record(number, cells) for number, cells in below))

@@ -1,4 +1,8 @@
-"""JSON Lines, with an object or a string on each line."""
+"""JSON Lines, and what it shares with JSON arrays.
+
+A row is an object, a string, or spaCy's `["text", {"entities": [...]}]`. In Label Studio's
+exports, the text is one level down, under "data".
+"""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -6,7 +10,12 @@ from typing import IO, Any
 
 from ..errors import DataError
 from .base import Record
+from .lines import TextFile
 from .offsets import OffsetSource
+
+_NESTED = "data"
+
+Values = Iterator[tuple[int, str, Any]]
 
 
 def json_line(value: Any) -> bytes:
@@ -14,50 +23,99 @@ def json_line(value: Any) -> bytes:
     return f"{text}\n".encode("utf-8", "backslashreplace")  # which is JSON's own escape
 
 
+def line_values(file: TextFile) -> Values:
+    """Yield each row's line, its JSON, and its value or else the error of parsing it."""
+    for number, line in enumerate(file.lines(), 1):
+        if line.strip():
+            try:
+                yield number, line, json.loads(line)
+            except (ValueError, RecursionError) as error:
+                yield number, line, error
+
+
 class JsonLines(OffsetSource):
+    """A record's `raw` is its JSON as the file has it."""
+
     format = "jsonl"
+    _is_nested = False
+
+    def values(self) -> Values:
+        return line_values(self.file)
 
     def open(self) -> None:
-        if next((line.strip() for line in self.lines() if line.strip()), "") in ("[", "{"):
-            raise DataError(f"{self.name} is one JSON document. Put one object on each line.")
+        if next((line.strip() for line in self.file.lines() if line.strip()), "") == "{":
+            raise DataError(
+                f"{self.name} spreads an object over several lines. Put one row's object on each "
+                "line, or make the file one array of rows: [{...}, {...}]."
+            )
         self.texts = list(self.reading.wanted[0])
-        rows, names = 0, dict[str, None]()
-        for record in self._parsed():
+        rows, names, nested = 0, dict[str, None](), dict[str, None]()
+        for record in self._records():
             names |= dict.fromkeys(record.fields)
+            if isinstance(data := record.fields.get(_NESTED), dict):
+                nested |= {f"{_NESTED}.{key}": None for key in data}
             rows += 1
         self.columns = list(names) or self.texts
-        self.texts = self.reading.find(self.columns) or []
+        self.texts = self.reading.find(self.columns) or self._find_nested(list(nested))
         if rows and not (names and self.texts):
             raise DataError(
-                f"No line of {self.name} is an object with {' and '.join(self.reading.wanted[0])}"
-                f" (its keys: {', '.join(list(names)[:20]) or 'none'}). Put one JSON object on "
-                "each line, and name the text's key with --column."
+                f"No row of {self.name} is an object with {' and '.join(self.reading.wanted[0])}"
+                f" (its keys: {', '.join([*names, *nested][:20]) or 'none'}). Make each row a "
+                "JSON object, and name the text's key with --column."
             )
 
-    def _parsed(self) -> Iterator[Record]:
-        for number, line in enumerate(self.lines(), 1):
-            if not line.strip():
-                continue
-            try:
-                value = json.loads(line)
-            except (ValueError, RecursionError) as error:
-                yield Record(number, {}, line, f"is not JSON ({error}). Repair it.")
-                continue
-            if isinstance(value, str) and self.reading.width == 1:
-                value = {self.reading.wanted[0][0]: value}
-            if isinstance(value, dict):
-                yield Record(number, value, line)
+    def _find_nested(self, paths: list[str]) -> list[str]:
+        keys = [path.partition(".")[2] for path in paths]
+        found = self.reading.find(keys) or [
+            path.partition(".")[2] for path in self.reading.find(paths) or ()
+        ]
+        self._is_nested = bool(found)
+        return found
+
+    def holder(self, fields: dict[str, Any]) -> dict[str, Any]:
+        data = fields.get(_NESTED) if self._is_nested else fields
+        return data if isinstance(data, dict) else {}
+
+    def _fields(self, value: Any) -> dict[str, Any] | None:
+        match value:
+            case dict():
+                return value
+            case str() if self.reading.width == 1:
+                return {self.reading.wanted[0][0]: value}
+            case [str(text), dict(labels)] if self.reading.width == 1:
+                return {self.reading.wanted[0][0]: text} | labels
+        return None
+
+    def _records(self) -> Iterator[Record]:
+        for line, raw, value in self.values():
+            if isinstance(value, Exception):
+                yield Record(line, {}, raw, f"is not JSON ({value}). Repair it.")
+            elif (fields := self._fields(value)) is None:
+                yield Record(line, {}, raw, 'is no object. Write it as {"text": ...}.')
             else:
-                yield Record(number, {}, line, 'is no object. Write it as {"text": ...}.')
+                yield Record(line, fields, raw)
 
     def read(self) -> Iterator[Record]:
-        for record in self._parsed():
-            if not record.fault and not record.fields.keys() >= set(self.texts):
+        for record in self._records():
+            if not (record.fault or self._is_nested or record.fields.keys() >= set(self.texts)):
                 own = self.reading.find(record.fields) or ()  # spelt otherwise on this line
                 names = dict(zip(own, self.texts, strict=False))
                 record.fields = {names.get(k, k): v for k, v in record.fields.items()}
             yield record
 
+    def dumps(self, value: Any) -> str:
+        """Return the JSON of a new row, laid out like the file's own."""
+        return json_line(value).decode()
+
+    def copy(self, record: Record, found: Any) -> Record:
+        """Return a copy in its source's shape: an object, a string or a list."""
+        copy, value = super().copy(record, found), json.loads(record.raw)
+        if not isinstance(value, dict):
+            labels = dict(copy.fields)
+            text = labels.pop(self.texts[0])
+            copy.raw = self.dumps([text, labels] if isinstance(value, list) else text)
+        return copy
+
     def write(self, records: Iterable[Record], file: IO[bytes]) -> None:
         for record in records:
-            file.write(record.raw.encode() if record.raw else json_line(record.fields))
+            file.write((record.raw or self.dumps(record.fields)).encode())

@@ -1,87 +1,115 @@
-"""Entities as character offsets beside a text, as spaCy, Prodigy and doccano write them."""
+"""Copies of rows with named fields, any of which may point into the text."""
 
 import ast
+import hashlib
 import json
-from collections.abc import Iterator
+import warnings
 from copy import deepcopy
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
+from . import keys
 from .base import Record
-from .labels import Copy, LabelledSource
+from .labels import Copy, LabelledSource, Offsets, trimmed
+from .pointer_search import PointerSearch
+from .tokens import Tokens, are_tokens
 
-_KEYS = [("start", "end"), ("start_offset", "end_offset"), ("start_char", "end_char")]
-_ENTITY_FIELDS = {"entities", "ents", "spans"}
-_STALE = {"tokens", "token_start", "token_end", "_input_hash", "_task_hash"}
-
-_Place = tuple[Any, Any, Any]  # a list or dict, and where its start and end are in it
+_DIGESTS = ("md5", "sha1", "sha256")
 
 
 def _parsed(value: Any) -> Any:
-    """A table's cell holds its list as JSON, or as Python prints it."""
-    if isinstance(value, str) and value.lstrip()[:1] in ("[", "{"):
+    """Return a copy of a field. A table's cell holds its list as JSON, or as Python prints it."""
+    if isinstance(value, str) and value.lstrip()[:1] in ("[", "{", "("):
         for parse in (json.loads, ast.literal_eval):
             try:
-                return json.loads(json.dumps(parse(value)))
+                with warnings.catch_warnings(action="ignore"):  # of Python's escapes
+                    found = json.loads(json.dumps(parse(value.strip())))
             except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
                 continue
+            return found if isinstance(found, list | dict) else value
     return deepcopy(value)
 
 
-def _places(value: Any, known: bool) -> Iterator[_Place]:
-    """Outside a field that is `known` to hold entities, they must look like nothing else."""
-    if isinstance(value, dict):
-        for name, inner in value.items():
-            if name not in _STALE:
-                yield from _places(inner, known or str(name).lower() in _ENTITY_FIELDS)
-    for item in value if isinstance(value, list) else ():
-        if isinstance(item, dict):
-            keys = next((keys for keys in _KEYS if set(keys) <= item.keys()), None)
-            if keys and (known or {"label", "entity", "labels"} & item.keys()):
-                yield item, *keys
-                continue
-        elif isinstance(item, list):
-            kinds = [type(part) for part in item[:3]]
-            if kinds == [int, int, str] or (known and kinds[:2] == [int, int]):
-                yield item, 0, 1
-                continue
-        if known:
-            raise ValueError(f"has the entity {item!r:.60}. Give it as [start, end, label].")
+def remove_hashes(value: Any, text: str) -> None:
+    """Remove, at any depth, the hashes by which a tool would take a copy for its source."""
+    data = text.encode("utf-8", "replace")
+    digests = [hashlib.new(n, data, usedforsecurity=False).hexdigest() for n in _DIGESTS]
+    waiting = [value]
+    while waiting:
+        if isinstance(inner := waiting.pop(), dict):
+            for key in [k for k, v in inner.items() if keys.is_hash(k) or v in digests]:
+                del inner[key]
+            waiting += inner.values()
+        elif isinstance(inner, list):
+            waiting += inner
+
+
+class _Labels(NamedTuple):
+    """A parsed copy of a row's fields, and what in that copy points into the text."""
+
+    fields: dict[str, Any]
+    found: PointerSearch
+    tokens: Tokens
+
+    @property
+    def spans(self) -> list[Offsets]:
+        return [*(pointer.span for pointer in self.found.pointers), *self.tokens.spans]
 
 
 class OffsetSource(LabelledSource):
-    """A format of named fields, any of which may list entities."""
+    """A format of named fields."""
 
-    def _labels(self, record: Record) -> tuple[dict[str, Any], list[_Place]]:
-        """Copies of the fields that hold entities, and the entities in those copies."""
-        others = {k: _parsed(v) for k, v in record.fields.items() if k not in self.texts}
-        found = {name: list(_places({name: value}, False)) for name, value in others.items()}
-        places = [place for own in found.values() for place in own]
-        return {name: others[name] for name, own in found.items() if own}, places
+    def _labels(self, record: Record) -> _Labels:
+        text = self.texts_of(record)[0]
+        try:
+            fields = {name: _parsed(value) for name, value in record.fields.items()}
+            self.holder(fields)[self.texts[0]] = None
+            listed = fields["tokens"] if are_tokens(fields.get("tokens")) else None
+            if listed is not None:
+                fields["tokens"] = None
+            found = PointerSearch(fields, text)
+        except RecursionError:
+            raise ValueError("is nested too deeply to search for offsets. Flatten it.") from None
+        if listed is not None:
+            fields["tokens"] = listed
+        return _Labels(fields, found, Tokens(listed, found))
 
-    def example(self, record: Record) -> dict[str, Any]:
-        text, tokens = self.texts_of(record)[0], _parsed(record.fields.get("tokens"))
-        if isinstance(tokens, list) and any(isinstance(token, str) for token in tokens):
-            raise ValueError("has tokens, whose tags would not fit a paraphrase. Use CoNLL.")
-        spans = [(item[start], item[end]) for item, start, end in self._labels(record)[1]]
-        for start, end in spans:
-            whole = type(start) is type(end) is int and 0 <= start < end <= len(text)
-            if not whole or text[start:end] != text[start:end].strip():
-                raise ValueError(
-                    f"has an entity from {start!r} to {end!r}, which is outside its text, or "
-                    "starts or ends on a space. Correct the offsets."
-                )
-        return {"text": text, "spans": spans}
+    def _written(self, record: Record, fields: dict[str, Any], text: Any) -> dict[str, Any]:
+        """Return the fields with their text. One that is unchanged is spelt as it was."""
+        written = {}
+        for name, value in fields.items():
+            old = record.fields[name]
+            if value == _parsed(old):
+                value = deepcopy(old)
+            elif isinstance(old, str) and isinstance(value, list | dict):
+                value = json.dumps(value, ensure_ascii=False)
+            written[name] = value
+        self.holder(written)[self.texts[0]] = text
+        return written
+
+    def spans(self, record: Record) -> list[Offsets]:
+        return self._labels(record).spans
 
     def copy(self, record: Record, found: Any) -> Record:
-        new, (changed, places) = Copy(*found), self._labels(record)
-        for (item, start, end), span in zip(places, new.spans, strict=True):
-            item[start], item[end] = span
-            for key in _STALE & item.keys() if isinstance(item, dict) else ():
-                del item[key]
-        for name, value in changed.items():
-            if isinstance(record.fields[name], str):
-                changed[name] = json.dumps(value, ensure_ascii=False)
-        fields = record.fields | changed | {self.texts[0]: new.text}
-        if isinstance(_parsed(fields.get("tokens")), list):  # Prodigy's, which it makes anew
-            fields = {name: value for name, value in fields.items() if name not in _STALE}
-        return Record(record.line, fields)
+        new, labels = Copy(*found), self._labels(record)
+        text, fields = labels.found.text, labels.fields
+        for pointer, span in zip(labels.found.pointers, new.spans, strict=False):
+            pointer.move(new.text, span)
+        if tokens := labels.tokens.move([trimmed(text, span) for span in labels.spans], new):
+            fields["tokens"] = tokens
+        elif fields.get("tokens") and are_tokens(fields["tokens"]):
+            del fields["tokens"]
+        remove_hashes(fields, text)
+        return Record(record.line, self._written(record, fields, new.text))
+
+    def shifted(self, record: Record, by: int) -> Record:
+        """Return the record with offsets for a text that gains characters at its start."""
+        try:
+            labels = self._labels(record)
+        except ValueError:  # they are not understood, so they cannot be improved
+            return record
+        text = labels.found.text
+        for pointer in labels.found.pointers:
+            pointer.move(" " * by + text, (pointer.span[0] + by, pointer.span[1] + by))
+        labels.tokens.shift(by)
+        return replace(record, fields=self._written(record, labels.fields, text))

@@ -15,7 +15,7 @@ class PlainText(LabelledSource):
             self.columns, self.texts = ["text1", "text2"], ["text1", "text2"]
 
     def read(self) -> Iterator[Record]:
-        for number, line in enumerate(self.lines(), 1):
+        for number, line in enumerate(self.file.lines(), 1):
             if line.strip():
                 texts = line.split("\t", 1) if len(self.texts) == 2 else [line]
                 fields = dict(zip(self.texts, map(str.strip, texts), strict=False))

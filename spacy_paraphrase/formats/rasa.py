@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ..errors import DataError
 from .base import Record
-from .labels import Copy, LabelledSource
+from .labels import Copy, LabelledSource, Offsets
 
 _ENTITY = re.compile(r"\[([^\]]+)\](\([^)]+\)|\{[^}]*\}|\[\s*\{.*?\}\s*\])")
 _LISTED = re.compile(r"^( +- *)(.*?)( *\n)", re.MULTILINE)
@@ -77,7 +77,7 @@ class Rasa(LabelledSource):
         import yaml
 
         super().open()
-        self.columns, self._source = ["text", "intent"], "".join(self.lines())
+        self.columns, self._source = ["text", "intent"], "".join(self.file.lines())
         try:
             root = yaml.compose(self._source, yaml.SafeLoader)
         except (yaml.YAMLError, RecursionError) as error:
@@ -107,19 +107,17 @@ class Rasa(LabelledSource):
             done, line = example.end, line + raw.count("\n")
         yield Record(line, raw=self._source[done:], row=False)
 
-    def example(self, record: Record) -> dict[str, Any]:
+    def spans(self, record: Record) -> list[Offsets]:
         spans, removed = [], 0
         for found in _ENTITY.finditer(record.raw.example.text):
-            if found[1] != found[1].strip():
-                raise ValueError(f"has a space at the edge of [{found[1]}]. Move it outside.")
             spans.append((found.start() - removed, found.start() - removed + len(found[1])))
             removed += len(found[0]) - len(found[1])
-        return {"text": record.fields["text"], "spans": spans}
+        return spans
 
     def copy(self, record: Record, found: Any) -> Record:
         new, old = Copy(*found), record.raw.example
-        text, marked = new.text, [entity[0] for entity in _ENTITY.finditer(old.text)]
-        for (start, end), entity in sorted(zip(new.spans, marked, strict=True), reverse=True):
-            text = text[:start] + entity + text[end:]
+        text, labels = new.text, [entity[2] for entity in _ENTITY.finditer(old.text)]
+        for (start, end), label in sorted(zip(new.spans, labels, strict=True), reverse=True):
+            text = f"{text[:start]}[{text[start:end]}]{label}{text[end:]}"
         text = json.dumps(text, ensure_ascii=False) if old.quoted else text
         return Record(record.line, raw=old.before + text + old.after)

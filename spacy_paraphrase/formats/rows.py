@@ -4,18 +4,14 @@ Lines are read one at a time, and a faulty one never takes its neighbours with i
 """
 
 import csv
-import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-SEPARATORS = "\t,;|"
-HEADER_WITHIN = 20  # lines, since a title may stand above it
+from .headers import TopRow
 
-_LONGEST_ROW = 1000  # lines; a quotation mark that is open for longer is a stray one
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
-_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
+_LONGEST_CELL = 2**31 - 1  # the most that `csv` allows on every system
 
 
 class Row(NamedTuple):
@@ -27,46 +23,44 @@ class Row(NamedTuple):
     bare: bool = False
 
 
-def simplified(name: str) -> str:
-    """A column's name without case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", name).lower()
-
-
-def split(line: str, separator: str) -> list[str]:
-    """The cells of a line that may be a header."""
-    return next(
-        csv.reader([line[:100_000].rstrip("\r\n")], delimiter=separator, skipinitialspace=True)
-    )
-
-
-def escaped(cell: str) -> str:
-    """With an apostrophe before what a spreadsheet would run as a formula."""
-    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
-
-
-def unescaped(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and escaped(cell[1:]) == cell else cell
-
-
 def _quoted(
     first: str, more: Iterator[str], separator: str, spaced: bool
 ) -> tuple[list[str] | str, list[str]]:
-    """The cells by the rules of CSV, or the reason why not, and the further lines that it took."""
+    """Return the cells by the rules of CSV, or the reason why not, and the further lines taken."""
     taken: list[str] = []
 
     def further() -> Iterator[str]:
         for line in more:
             taken.append(line)
             yield line
-            if len(taken) == _LONGEST_ROW:
-                return
 
+    csv.field_size_limit(_LONGEST_CELL)
     lines = chain([first], further())
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=spaced)
     try:
         return next(reader), taken
     except csv.Error as error:
         return str(error), taken
+
+
+def _following(waiting: deque[str], source: Iterator[str]) -> Iterator[str]:
+    """Yield the lines that were put back, and then the source's."""
+    while line := (waiting.popleft() if waiting else next(source, "")):
+        yield line
+
+
+def top_rows(lines: Iterable[str], separator: str) -> Iterator[TopRow]:
+    """Yield the rows that are not blank, while the table's width is not yet known."""
+    source, waiting, number = iter(lines), deque[str](), 1
+    for line in _following(waiting, source):
+        cells, taken = _quoted(line, _following(waiting, source), separator, True)
+        if isinstance(cells, str):
+            waiting.extendleft(reversed(taken))
+            cells, taken = next(csv.reader([line], delimiter=separator)), []
+        row = TopRow(number, number + len(taken), [cell.strip() for cell in cells])
+        number = row.last + 1
+        if row.reach:
+            yield row
 
 
 def _fits(cells: Sequence[str], width: int) -> bool:
@@ -82,7 +76,7 @@ def read_rows(
     bare: bool = False,
     spaced: bool = False,
 ) -> Iterator[Row]:
-    """The rows that are not blank. With `bare`, a line of `width` cells has no quoting at all.
+    """Yield the rows that are not blank. With `bare`, a line of `width` cells has no quoting.
 
     With `spaced`, spaces after a separator belong to it.
     """
@@ -90,17 +84,14 @@ def read_rows(
     if width == 1:
         separator = "\x1f" if separator != "\t" else separator  # a lone column's commas are text
 
-    def following() -> Iterator[str]:
-        while line := (waiting.popleft() if waiting else next(source, "")):
-            yield line
-
     def is_whole(line: str) -> bool:
         return separator == "\t" and line.count("\t") == width - 1
 
-    for line in following():
+    for line in _following(waiting, source):
         plain = line.rstrip("\r\n").split(separator)
         unquoted = ('"' not in line and not spaced) or (bare and is_whole(line))
-        cells, taken = (plain, []) if unquoted else _quoted(line, following(), separator, spaced)
+        more = _following(waiting, source)
+        cells, taken = (plain, []) if unquoted else _quoted(line, more, separator, spaced)
         swallows = width > 1 and is_whole(line) and any(map(is_whole, taken))
         if isinstance(cells, list) and not swallows and (len(cells) == width or not taken):
             stray = len(cells) != width and is_whole(line)
@@ -116,18 +107,18 @@ def read_rows(
             row = Row(number, plain, "" if is_whole(line) else fault, is_whole(line))
         number += 1
         if not row.fault and not _fits(row.cells, width):
-            row = row._replace(fault=miscounted(row.cells, width))
+            row = row._replace(fault=_miscounted(row.cells, width))
         if any(cell.strip() for cell in row.cells):
             yield row
 
 
-def miscounted(cells: Sequence[str], width: int) -> str:
+def _miscounted(cells: Sequence[str], width: int) -> str:
     return (
-        f"has {len(cells)} cells, and the header {width}. Add the missing ones, or put quotation "
-        "marks around a text that holds the separator."
+        f"has {len(cells)} cells, and the header {width}. Put quotation marks "
+        "around a text that holds the separator."
     )
 
 
 def is_bare(lines: Iterable[str], separator: str, width: int) -> bool:
-    """Whether this is a TSV that knows no quoting, as MRPC's files are."""
+    """Say whether this is a TSV that knows no quoting, as MRPC's files are."""
     return separator == "\t" and any(row.bare for row in read_rows(lines, separator, width))

@@ -1,26 +1,70 @@
-"""Writing records as a table or as JSON Lines, or in the format that they came in."""
+"""Writing records as a table or as JSON, or in the format that they came in."""
 
 import codecs
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, Any
 
-from .base import Record, Source
+from .base import Record, Source, cell_text
 from .delimited import Csv, write_rows
-from .excel import Excel, write_sheet
+from .excel import Excel
+from .guards import could_run, starts_like_a_formula
 from .jsonl import json_line
+from .offsets import OffsetSource
 from .tables import Table
+from .workbooks import check_writable, write_back, write_sheet
 
 TABLES = ("csv", "tsv", "xlsx")
+WITH_FIELDS = (*TABLES, "jsonl", "json")  # the formats that can take another column
+
+
+def check_output(source: Source, format: str) -> None:
+    """Refuse an output that would lose part of the source, before any work is done."""
+    if format == "xlsx" and isinstance(source, Excel):
+        check_writable(source)
 
 
 def _rows(records: Iterable[Record], source: Source, added: Sequence[str]) -> Iterator[list[Any]]:
-    """A faulty row's surplus cells stay at its end."""
+    """Yield the header and the rows. A faulty row's surplus cells stay at its end."""
     is_table = isinstance(source, Table)
     if not is_table or source.reading.header or added:
         yield [*getattr(source, "header", source.columns), *added]
     for record in records:
         surplus = record.raw if is_table and record.raw else []
         yield [*(record.fields.get(name) for name in [*source.columns, *added]), *surplus]
+
+
+def _write_delimited(
+    records: Iterable[Record],
+    file: IO[bytes],
+    source: Source,
+    format: str,
+    added: Sequence[str],
+    needs_guard: Callable[[str], bool],
+) -> int:
+    guarded = 0
+
+    def with_room_for_guard(record: Record) -> Record:
+        """Offsets into a text must count the apostrophe that it is about to get."""
+        if isinstance(source, OffsetSource) and len(source.texts) == 1:
+            text = record.fields.get(source.texts[0])
+            if isinstance(text, str) and needs_guard(text):
+                return source.shifted(record, 1)
+        return record
+
+    def cells(row: list[Any]) -> list[str]:
+        nonlocal guarded
+        texts = list(map(cell_text, row))
+        guarded += sum(map(needs_guard, texts))
+        return [f"'{text}" if needs_guard(text) else text for text in texts]
+
+    separator, bare = "," if format == "csv" else "\t", False
+    if isinstance(source, Csv) and source.format == format:
+        separator, bare = source.separator, source.bare
+        if source.file.codec() != "utf-8":  # so probably from Excel, which needs the mark
+            file.write(codecs.BOM_UTF8)
+    rows = _rows(map(with_room_for_guard, records), source, added)
+    write_rows(map(cells, rows), file, separator, bare=bare)
+    return guarded
 
 
 def write_records(
@@ -30,20 +74,21 @@ def write_records(
     format: str,
     added: Sequence[str] = (),
     *,
-    escape: bool = True,
-) -> None:
-    """`added` names the fields that the source does not have."""
-    same = source if isinstance(source, Csv) and source.format == format else None
-    if format == "xlsx":
-        title = source.sheet if isinstance(source, Excel) else "Sheet1"
-        write_sheet(_rows(records, source, added), file, title)
-    elif format in TABLES:
-        if same and same.marked:
-            file.write(codecs.BOM_UTF8)
-        separator = same.separator if same else "," if format == "csv" else "\t"
-        bare = bool(same and same.bare)
-        write_rows(_rows(records, source, added), file, separator, bare=bare, escape=escape)
+    guard: bool = True,
+) -> int:
+    """Write the records, and return how many cells were guarded against spreadsheets.
+
+    `added` names the fields that the source does not have.
+    """
+    if format in ("csv", "tsv"):
+        rule = could_run if isinstance(source, Csv) else starts_like_a_formula
+        return _write_delimited(records, file, source, format, added, lambda x: guard and rule(x))
+    if format == "xlsx" and isinstance(source, Excel):
+        write_back(source, records, added, file)
+    elif format == "xlsx":
+        write_sheet(_rows(records, source, added), file)
     elif format == "jsonl" and source.format != "jsonl":
         file.writelines(json_line(record.fields) for record in records if record.fields)
     else:
         source.write(records, file)
+    return 0

@@ -14,9 +14,10 @@ from ..amr.anchored import from_tree
 from ..amr.reading import read_tree
 from ..amr.words import Words
 from ..errors import DataError, GraphError
+from ..formats.penman import Entry
 from ..pipeline.targets import set_target_graph
 from ..syntax.words import fingerprint
-from .amr_files import Entry, read_entries, read_lexicon
+from .amr_files import read_entries, read_lexicon
 from .cache import DocCache, progress
 from .corpus import write_corpus
 from .mix import GraphSource, Mix

@@ -115,7 +115,7 @@ def test_a_workbook_keeps_its_types_and_gains_no_formula(augment):
     book.active.append([TEXT, day, "=cmd()", str([tuple(entity) for entity in ENTITIES])])
     book.active["C4"].data_type = "s"
     book.save("a.xlsx")
-    header, *rows = openpyxl.load_workbook(augment("a.xlsx")).active.rows
+    _, _, header, *rows = openpyxl.load_workbook(augment("a.xlsx")).active.rows
     assert [cell.value for cell in header] == ["Utterance", "when", "note", "entities"]
     assert [(r[1].value, r[2].value, r[2].data_type) for r in rows] == [(day, "=cmd()", "s")] * 3
     assert [(rows[2][0].value[a:b], c) for a, b, c in json.loads(rows[2][3].value)] == NAMED

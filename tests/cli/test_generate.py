@@ -56,7 +56,7 @@ def test_a_table_keeps_its_columns_and_its_bad_rows(cli, warm):
     assert [row[:3] for row in rows] == [
         *[["1", TEXT, "-1"]] * 2,
         ["2", "", "b"],
-        ["3", "'=1+1", "'@c"],
+        ["3", "'=1+1", "@c"],
     ]
     assert [row[5] for row in rows] == ["ok", "ok", "bad_row", "not_a_sentence"]
     assert (code, out) == (0, "") and "'in.csv', line 3 has no text" in err

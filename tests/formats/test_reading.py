@@ -1,17 +1,13 @@
 import gzip
 import io
-import re
 
 import openpyxl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from spacy_paraphrase import ParaphraseError
 from spacy_paraphrase.cli.inputs import opened
 from spacy_paraphrase.cli.options import Input, Output
-from spacy_paraphrase.formats.delimited import write_rows
-from spacy_paraphrase.formats.excel import write_sheet
+from spacy_paraphrase.formats.workbooks import write_sheet
 
 CLEAN = 'id,text\n1,"Go, now."\n2,Café\n'
 
@@ -92,7 +88,9 @@ def test_a_bad_row_has_its_line_and_takes_no_other_with_it(tmp_path):
         ("a.csv", "id,body\n1,Go.", "no column 'text'; it begins 'id,body'.*--column"),
         ("a.csv", "text,text\na,b", "two columns 'text'"),
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-9], "Cannot read"),
-        ("a.json", '[\n {"text": "Go."}\n]', "one JSON document"),
+        ("a.json", '{\n "rows": []\n}', "one array of rows"),
+        ("a.json", '[\n {"text": "Go."},\n', "not JSON .*line 2"),
+        ("a.json", '// mine\n[{"text": "Go."},\n{"text": "Sit."}\n]', "not JSON .*line 1"),
         ("a.jsonl", '{"body": "Go."}', "its keys: body"),
         ("a.xlsx", CLEAN, "as a workbook"),
         ("a.xlsx", workbook(a=[["text"]], b=[["text"]]), "--sheet"),
@@ -115,26 +113,13 @@ def test_a_conll_copy_sets_new_punctuation_apart(tmp_path):
     assert copy.raw == "today O\n, O\nask O\nDr. O\nAnn B-PER\n\n"
 
 
-_CELLS = st.lists(st.text("a'\"=+-@,; 1\n\x0b_", min_size=1).filter(str.strip), max_size=5)
-
-
-@given(_CELLS, st.sampled_from(",;\t"))
-def test_written_cells_are_no_formulas_and_read_back_whole(tmp_path_factory, texts, separator):
-    rows = [["text", "id"], *([text, -1] for text in texts)]
-    write_rows(rows, file := io.BytesIO(), separator, bare=False, escape=True)
-    assert read(tmp_path_factory.getbasetemp() / "cells.csv", file.getvalue()) == texts
-    for text in texts:
-        write_rows([[text]], file := io.BytesIO(), separator, bare=False, escape=True)
-        assert not re.match(rb'"?([=@]|[+-](?![1,]))', file.getvalue())
-
-
 def test_a_formula_that_was_never_computed_is_text(tmp_path):
     assert read(tmp_path / "a.xlsx", workbook(a=[["text"], ["=) thanks"]])) == ["=) thanks"]
 
 
 def test_a_sheet_holds_any_text_or_refuses(tmp_path):
     texts = ["=1+1", "a\x0bb", "#N/A", "_x0041_"]
-    write_sheet([["text"], *([text] for text in texts)], file := io.BytesIO(), "a")
+    write_sheet([["text"], *([text] for text in texts)], file := io.BytesIO())
     assert read(tmp_path / "a.xlsx", file.getvalue()) == texts
     with pytest.raises(ParaphraseError, match="Row 1 does not fit"):
-        write_sheet([["a" * 40_000]], io.BytesIO(), "a")
+        write_sheet([["a" * 40_000]], io.BytesIO())

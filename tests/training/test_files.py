@@ -13,7 +13,11 @@ ROWS += '{"text1": "d", "text2": "e", "label": 0}'
 
 @pytest.mark.parametrize(
     ("name", "data"),
-    [("a.jsonl", ROWS.encode("utf-8-sig")), ("a.jsonl.gz", gzip.compress(ROWS.encode()))],
+    [
+        ("a.jsonl", ROWS.encode("utf-8-sig")),
+        ("a.jsonl", ROWS.encode("utf-16")),
+        ("a.jsonl.gz", gzip.compress(ROWS.encode())),
+    ],
 )
 def test_groups_and_pairs_are_read(tmp_path, name, data):
     (tmp_path / name).write_bytes(data)
@@ -28,7 +32,7 @@ def test_groups_and_pairs_are_read(tmp_path, name, data):
         ("a.jsonl", b'{"text1": "a"}', "line 1 does not hold sentences"),
         ("a.jsonl", b'{"text1": "a", "text2": "b", "label": "yes"}', "Use the number 1"),
         ("a.jsonl", b'{"text": "\\ud800"}', "surrogate"),
-        ("a.jsonl", ROWS.encode("utf-16"), "Save it as UTF-8"),
+        ("a.jsonl", ROWS.encode("cp1252"), "Save it as UTF-8"),
         ("a.jsonl.gz", gzip.compress(ROWS.encode())[:-12], "Cannot read"),
     ],
 )

@@ -18,6 +18,7 @@ def read(path):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
+        ("a.csv", 'Texts,,Gold\ntext1,text2,label\n"Go, now.",Leave é.,1\nStay.,Run.,0'),
         ("a.csv", 'text1,text2,label\n"Go, now.",Leave é.,1\nStay.,Run.,0'),
         (
             "a.CSV",
@@ -65,11 +66,11 @@ def test_what_the_csv_module_writes_is_read_back(tmp_path_factory, rows, separat
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("text1,label\na,1", "line 1 .* does not name both text columns"),
+        ("text1,label\na,1", "no column 'text1' and 'text2'.*Begin the file with a header"),
         ("text1,text2,text2\na,b,c", "line 1 has two columns 'text2'"),
         ('text1,text2\n"a\nb",c\nd, ', "line 4 lacks a text"),
         ("text1,text2\na,b\nc, d,e", "line 3 has 3 cells"),
-        ("text1,text2,label\na,b", "line 2 has 2 cells"),
+        ("text1,text2,label\na,b", "line 2 has the label ''"),
         ('text1,text2\na,b\n"c,d\ne,f', "line 3 cannot be read"),
         ("text1,text2,label\na,b,1\nc,d,maybe", "line 3 has the label 'maybe'"),
         ("text1,text2,label\na,b,", "line 2 has the label ''"),

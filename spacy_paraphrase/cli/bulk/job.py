@@ -15,8 +15,9 @@ from ...errors import DataError
 from ...formats.base import Record, Source
 from ...formats.writing import write_records
 from ..options import Output, Spread
-from ..terminal import note
+from ..terminal import Screen, note
 from .journal import Journal
+from .migration import READERS, results_to_keep
 from .task import Task, digest
 from .workers import Batch, run_here
 
@@ -31,7 +32,7 @@ class Job:
     def __init__(self, source: Source, task: Task, item: Item, output: Output) -> None:
         self.source, self.task, self.item, self.output = source, task, item, output
         self.journal = Journal(output.path, output.overwrite) if output.path else None
-        self.total, self.statuses = 0, Counter[str]()
+        self.total, self.guarded, self.statuses = 0, 0, Counter[str]()
         for text in source.notes:
             note(f"{source.name}: {text}")
         for record, _ in self.items():
@@ -61,7 +62,8 @@ class Job:
             identity = asdict(self.source.reading) | self.task.identity()
             identity |= {"input": digest(self.source.path), "format": self.source.format}
             identity |= {"column": self.source.texts}
-            del identity["wanted"]
+            identity |= {"readers": READERS}
+            del identity["wanted"], identity["chosen"], identity["has_options"]
             with self.journal.opened(identity, self.output.restart):
                 if self.journal.done:
                     note(f"Going on from {self.journal.done:,} results in {self.journal.folder}")
@@ -73,7 +75,10 @@ class Job:
         counts = "".join(f", {code}: {count:,}" for code, count in self.statuses.most_common())
         if self.journal or self.source.unit != "text":
             written = f"Wrote {self.output.output}. " if self.journal else ""
-            note(f"{written}Rows: {self.total + self.statuses[BAD_ROW]:,}{counts}")
+            guards = f". Cells given a ' against spreadsheets: {self.guarded:,}" * bool(
+                self.guarded
+            )
+            note(f"{written}Rows: {self.total + self.statuses[BAD_ROW]:,}{counts}{guards}")
 
     def _compute(self, spread: Spread, done: int) -> Iterator[Batch]:
         if done >= self.total:
@@ -103,10 +108,18 @@ class Job:
     def results(self, spread: Spread) -> Iterable[tuple[Record, Any]]:
         """Each record with its result, which has a "status", or with None."""
         if self.journal:
+            if "readers" not in self.journal.identity:
+                self._migrate(self.journal)
             for batch in self._compute(spread, self.journal.done):
                 self.journal.add(batch)
             return self._paired(self.journal.results())
         return self._paired(result for batch in self._compute(spread, 0) for result in batch)
+
+    def _migrate(self, journal: Journal) -> None:
+        saved = journal.done
+        journal.keep(results_to_keep(self.source, self.items(), journal.results()), readers=READERS)
+        if journal.done < saved:
+            note(f"{saved - journal.done:,} of them are redone, since a row is now read otherwise.")
 
     def _paired(self, results: Iterator[Any]) -> Iterator[tuple[Record, Any]]:
         for record, item in self.items():
@@ -120,12 +133,14 @@ class Job:
         self, records: Iterable[Record], file: IO[bytes], format: str, added: Sequence[str] = ()
     ) -> None:
         """Write records to the file from `writing`. `added` names the fields that are new."""
-        write_records(records, file, self.source, format, added, escape=not self.output.raw_cells)
+        guard = not self.output.raw_cells
+        self.guarded += write_records(records, file, self.source, format, added, guard=guard)
 
     @contextmanager
     def writing(self) -> Iterator[IO[bytes]]:
         if not self.journal:
-            yield sys.stdout.buffer
+            stream: Any = Screen(sys.stdout.buffer) if sys.stdout.isatty() else sys.stdout.buffer
+            yield stream
             sys.stdout.buffer.flush()
             return
         with self.journal.publishing() as file:

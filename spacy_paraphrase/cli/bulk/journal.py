@@ -39,10 +39,11 @@ def _write(path: Path, data: bytes, mode: str = "wb") -> None:
 
 
 class Journal:
-    """`done` counts the results that are safe on disk."""
+    """`done` counts the results that are safe on disk, and `identity` is what they depend on."""
 
     def __init__(self, output: Path, overwrite: bool) -> None:
         self.output, self.overwrite, self.done = output, overwrite, 0
+        self.identity: dict[str, Any] = {}
         self.folder = output.with_name(f"{output.name}.job")
         self._check_output()
 
@@ -91,8 +92,23 @@ class Journal:
         results.touch()
         os.truncate(results, size)
         if not self.done:
-            stored = {"version": FORMAT_VERSION, "identity": identity}
-            _write(self.folder / "job.json", json.dumps(stored).encode())
+            self._store(identity)
+
+    def _store(self, identity: dict[str, Any]) -> None:
+        stored = {"version": FORMAT_VERSION, "identity": identity}
+        _write(self.folder / "draft", json.dumps(stored).encode())
+        (self.folder / "draft").replace(self.folder / "job.json")
+        self.identity = identity
+
+    def keep(self, count: int, **settings: Any) -> None:
+        """Discard the batches beyond the first `count` results, and add to the identity."""
+        size = self.done = 0
+        for line, batch in self._batches():
+            if self.done + len(batch) > count:
+                break
+            size, self.done = size + len(line), self.done + len(batch)
+        os.truncate(self.folder / "results", size)
+        self._store(self.identity | settings)
 
     def _check_same(self, identity: dict[str, Any]) -> None:
         """A setting that did not exist when the job began is not compared."""
@@ -100,7 +116,7 @@ class Journal:
             stored = json.loads((self.folder / "job.json").read_bytes())
             if stored["version"] > FORMAT_VERSION:
                 raise SettingError(f"The job in '{self.folder}' is of a later release. {UPGRADE}")
-            old = dict(stored["identity"])
+            old = self.identity = dict(stored["identity"])
         except SettingError:
             raise
         except (FileNotFoundError, ValueError, KeyError, TypeError):

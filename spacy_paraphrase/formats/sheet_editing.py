@@ -1,0 +1,112 @@
+"""Removing and repeating the rows of an openpyxl sheet, with everything that belongs to them.
+
+openpyxl's own `delete_rows` moves only the cells, and leaves their links, merges and rules behind.
+"""
+
+from collections import defaultdict
+from collections.abc import Container
+from copy import copy
+from itertools import groupby
+from typing import Any
+
+from .excel import cells_of
+from .references import RowMap
+
+Place = tuple[int, int]
+
+
+def _clone(cell: Any, sheet: Any, place: Place, *, with_comment: bool) -> None:
+    from openpyxl.cell import Cell
+
+    new = cells_of(sheet)[place] = Cell(sheet, *place, style_array=copy(cell._style))
+    if cell.hyperlink:
+        new.hyperlink = copy(cell.hyperlink)
+    if cell.comment and with_comment:
+        new.comment = copy(cell.comment)
+    new._value, new.data_type = cell._value, cell.data_type  # `value` would guess the type anew
+
+
+def rearrange(sheet: Any, rows: RowMap, rewritten: Container[Place]) -> dict[Place, Place]:
+    """Give the sheet its new rows, and return the old place of each new cell.
+
+    The cells at the new places `rewritten` are about to get values of their own.
+    """
+    old, by_row = dict(cells_of(sheet)), defaultdict[int, list[int]](list)
+    for row, column in old:
+        by_row[row].append(column)
+    sources = {
+        (row, column): (origin, column)
+        for row, origin in enumerate(rows.origins, 1)
+        for column in by_row[origin]
+    }
+    sources |= _move_merges(sheet, rows, rewritten)
+    cells_of(sheet).clear()
+    for place, source in sources.items():
+        is_first = rows.rows(source[0], source[0])[:1] in (range(0), range(place[0], place[0] + 1))
+        _clone(old[source], sheet, place, with_comment=is_first)
+    _move_heights(sheet, rows)
+    _move_rules(sheet, rows)
+    return sources
+
+
+def _move_merges(sheet: Any, rows: RowMap, rewritten: Container[Place]) -> dict[Place, Place]:
+    """Merge what is left of each range, and return where the value of each comes from.
+
+    So a merged label outlives its first row. A row with a value of its own leaves the range.
+    """
+    from openpyxl.worksheet.cell_range import CellRange
+
+    ranges, anchors = set(), {}
+    for merged in sheet.merged_cells.ranges:
+        left, top, right, bottom = merged.bounds
+        alone = {r for r in rows.rows(top, bottom) if top == bottom or (r, left) in rewritten}
+        for _, group in groupby(rows.rows(top, bottom), lambda r, alone=alone: r in alone and r):  # type: ignore[misc]
+            run = list(group)
+            anchors |= {(row, left): (top + 1, left) for row in run[1:]}
+            anchors[run[0], left] = top, left
+            if len(run) > 1 or left < right:
+                ranges.add(CellRange(None, left, run[0], right, run[-1]))
+    sheet.merged_cells.ranges = ranges
+    return anchors
+
+
+def _move_heights(sheet: Any, rows: RowMap) -> None:
+    old = dict(sheet.row_dimensions)
+    sheet.row_dimensions.clear()
+    for row, origin in enumerate(rows.origins, 1):
+        if origin in old:
+            sheet.row_dimensions[row] = copy(old[origin])
+            sheet.row_dimensions[row].index = row
+
+
+def _move_rules(sheet: Any, rows: RowMap) -> None:
+    """Move the ranges of conditional formats, validations, filters, tables and the print area."""
+    formats, sheet.conditional_formatting = (
+        sheet.conditional_formatting,
+        type(sheet.conditional_formatting)(),
+    )
+    for format in formats:
+        for rule in format.rules if (areas := rows.areas(format.sqref)) else ():
+            rule.formula = [_rule(text, format.sqref, rows) for text in rule.formula]
+            sheet.conditional_formatting.add(areas, rule)
+    for check in sheet.data_validations.dataValidation:
+        check.formula1 = check.formula1 and _rule(check.formula1, check.sqref, rows)
+        check.formula2 = check.formula2 and _rule(check.formula2, check.sqref, rows)
+        check.sqref = rows.areas(check.sqref)
+    tables = list(sheet.tables.values())
+    for part in (sheet.auto_filter, *tables, *(table.autoFilter for table in tables)):
+        if part is not None and part.ref:
+            part.ref, part.sortState = rows.area(part.ref), None
+    if sheet.print_area:
+        areas = (area.rpartition("!")[2] for area in sheet.print_area.split(","))
+        sheet.print_area = rows.areas(" ".join(areas)).split() or None
+
+
+def _rule(text: str, areas: Any, rows: RowMap) -> str:
+    """Return a rule's formula, which is written for the first row of its areas."""
+    top = min(area.min_row for area in areas.ranges)
+    own = rows.rows(top, top)
+    if not own:  # the rule now starts at the next row that is left, which takes its place
+        origins = [*rows.origins[: own.start - 1], top, *rows.origins[own.start :]]
+        rows = RowMap(rows.title, origins, rows.last)
+    return (rows.formula(f"={text}", rows.title, min(own.start, len(rows.origins))) or "=#REF!")[1:]
