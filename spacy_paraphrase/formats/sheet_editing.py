@@ -49,6 +49,11 @@ def rearrange(sheet: Any, rows: RowMap, rewritten: Container[Place]) -> dict[Pla
     return sources
 
 
+def _runs(rows: range, alone: set[int]) -> list[list[int]]:
+    """Cut the rows into runs, such that each of those that are `alone` is a run by itself."""
+    return [list(run) for _, run in groupby(rows, lambda row: row if row in alone else None)]
+
+
 def _move_merges(sheet: Any, rows: RowMap, rewritten: Container[Place]) -> dict[Place, Place]:
     """Merge what is left of each range, and return where the value of each comes from.
 
@@ -56,12 +61,11 @@ def _move_merges(sheet: Any, rows: RowMap, rewritten: Container[Place]) -> dict[
     """
     from openpyxl.worksheet.cell_range import CellRange
 
-    ranges, anchors = set(), {}
+    ranges, anchors = set(), dict[Place, Place]()
     for merged in sheet.merged_cells.ranges:
         left, top, right, bottom = merged.bounds
-        alone = {r for r in rows.rows(top, bottom) if top == bottom or (r, left) in rewritten}
-        for _, group in groupby(rows.rows(top, bottom), lambda r, alone=alone: r in alone and r):  # type: ignore[misc]
-            run = list(group)
+        new = rows.rows(top, bottom)
+        for run in _runs(new, {r for r in new if top == bottom or (r, left) in rewritten}):
             anchors |= {(row, left): (top + 1, left) for row in run[1:]}
             anchors[run[0], left] = top, left
             if len(run) > 1 or left < right:
@@ -98,8 +102,8 @@ def _move_rules(sheet: Any, rows: RowMap) -> None:
         if part is not None and part.ref:
             part.ref, part.sortState = rows.area(part.ref), None
     if sheet.print_area:
-        areas = (area.rpartition("!")[2] for area in sheet.print_area.split(","))
-        sheet.print_area = rows.areas(" ".join(areas)).split() or None
+        printed = (area.rpartition("!")[2] for area in sheet.print_area.split(","))
+        sheet.print_area = rows.areas(" ".join(printed)).split() or None
 
 
 def _rule(text: str, areas: Any, rows: RowMap) -> str:

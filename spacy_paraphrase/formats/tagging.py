@@ -57,7 +57,8 @@ def find_layouts(sentences: Iterable[Rows]) -> dict[int, Layout]:
 
     Beside a column of entities, one of chunks is no tag: it would leave no word free to change.
     """
-    kinds, labels = defaultdict[tuple[int, int], Counter[str]](Counter), defaultdict(set)
+    kinds = defaultdict[tuple[int, int], Counter[str]](Counter)
+    labels = defaultdict[tuple[int, int], set[str]](set)
     for rows in sentences:
         width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
         for i, cells in enumerate(zip(*(row for row in rows if len(row) == width), strict=True)):

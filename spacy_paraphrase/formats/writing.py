@@ -14,7 +14,6 @@ from .tables import Table
 from .workbooks import check_writable, write_back, write_sheet
 
 TABLES = ("csv", "tsv", "xlsx")
-WITH_FIELDS = (*TABLES, "jsonl", "json")  # the formats that can take another column
 
 
 def check_output(source: Source, format: str) -> None:

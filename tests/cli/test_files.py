@@ -7,6 +7,7 @@ import sys
 import tempfile
 import warnings
 import zlib
+from itertools import repeat
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -17,6 +18,9 @@ import spacy
 from spacy_paraphrase.cli.augment import Augmenting
 from spacy_paraphrase.cli.bulk import task
 from spacy_paraphrase.cli.bulk.job import Job
+from spacy_paraphrase.cli.bulk.migration import results_to_keep
+from spacy_paraphrase.cli.inputs import opened
+from spacy_paraphrase.cli.options import Input, Output
 from spacy_paraphrase.cli.terminal import printable_warnings
 
 COMMAND = ["augment", "in.jsonl", "-o", "out.jsonl", "--batch-size", 1, "--workers", 1]
@@ -153,3 +157,23 @@ def test_a_job_of_0_1_0_is_redone_from_a_row_that_reads_otherwise(
     assert "are redone" in cli(*COMMAND)[2]
     texts = [row["text"] for row in written() if "Oslo" not in row["text"]]
     assert texts == ["Go", "Leave", "Sit", "So Sit"] and "Oslo it is" not in str(written())
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "options", "kept"),
+    [
+        ("a.csv", 'text,a\nGo,"x\r\ny"\n,b\nSit,c\nRun,d', {}, 3),
+        ("a.csv", 'text\nGo\n"Sit\r\ndown"\nRun', {}, 1),
+        ("a.csv", "text,a\nGo,b\nSit," + "c" * 140_000, {}, 1),
+        ("a.csv", "Go\nSit\nRun, now", {"no_header": True}, 2),
+        ("a.conll", "-DOCSTART- O\n\nGo O\n\n# a\nSit O\n\n\tRun O\n", {}, 2),
+        ("a.conll", "Go O\n\nSit O x\ndown O y\n", {}, 1),
+        ("a.jsonl", '"Go"\n["Sit", {}]\n"Run"', {}, 1),
+    ],
+    ids=range(7),
+)
+def test_results_are_kept_while_rows_read_as_in_0_1_0(tmp_path, name, data, options, kept):
+    (tmp_path / name).write_bytes(data.encode())
+    with opened(Input(tmp_path / name, **options), Output()) as source:
+        items = [(r, r.fields if r.row and not r.fault else None) for r in source]
+        assert results_to_keep(source, items, repeat({"status": "ok"})) == kept

@@ -56,6 +56,7 @@ def styled():
     sheet["A6"].font, sheet["A6"].comment = Font(bold=True), Comment("Check", "Ann")
     sheet.row_dimensions[6].height, sheet.column_dimensions["A"].width = 40, 55
     sheet.merge_cells("A1:E1")
+    sheet.print_area = "A1:E6"
     sheet.add_table(Table(displayName="Orders", ref="A3:E6"))
     sheet.add_data_validation(DataValidation(type="whole", formula1="0", sqref="B4:B6"))
     sheet.conditional_formatting.add("C4:C6", FormulaRule(["$B4>505"], font=Font(italic=True)))
@@ -80,6 +81,7 @@ def test_each_row_keeps_its_formats_and_links(rewrite, styled, options, origins)
     assert (sheet["A1"].value, str(sheet.merged_cells)) == ("Orders", "A1:E1")
     assert sheet.column_dimensions["A"].width == 55 and sheet.tables["Orders"].ref == f"A3:E{last}"
     assert str(sheet.data_validations.dataValidation[0].sqref) == f"B4:B{last}"
+    assert sheet.print_area.endswith(f"$A$1:$E${last}")
     (format,) = sheet.conditional_formatting
     assert (str(format.sqref), format.rules[0].formula) == (f"C4:C{last}", ["$B4>505"])
 
