@@ -61,8 +61,7 @@ class Job:
         else:
             identity = asdict(self.source.reading) | self.task.identity()
             identity |= {"input": digest(self.source.path), "format": self.source.format}
-            identity |= {"column": self.source.texts}
-            identity |= {"readers": READERS}
+            identity |= {"column": self.source.texts, "readers": READERS}
             del identity["wanted"], identity["chosen"], identity["has_options"]
             with self.journal.opened(identity, self.output.restart):
                 if self.journal.done:
@@ -75,10 +74,9 @@ class Job:
         counts = "".join(f", {code}: {count:,}" for code, count in self.statuses.most_common())
         if self.journal or self.source.unit != "text":
             written = f"Wrote {self.output.output}. " if self.journal else ""
-            guards = f". Cells given a ' against spreadsheets: {self.guarded:,}" * bool(
-                self.guarded
-            )
-            note(f"{written}Rows: {self.total + self.statuses[BAD_ROW]:,}{counts}{guards}")
+            if self.guarded:
+                counts += f". Cells given a ' against spreadsheets: {self.guarded:,}"
+            note(f"{written}Rows: {self.total + self.statuses[BAD_ROW]:,}{counts}")
 
     def _compute(self, spread: Spread, done: int) -> Iterator[Batch]:
         if done >= self.total:
