@@ -12,6 +12,7 @@ vars:
   configs: "configs"
   mix: "configs/mix.yml"
   written: "corpus/written"
+  rewrites: "corpus/rewrites"
   contrasts: "corpus/contrasts"
   judged: "corpus/judged"
   judged_edits: "corpus/judged-edits"
@@ -24,6 +25,7 @@ vars:
   prepared: "corpus/prepared"
   prepared_amr: "corpus/prepared-amr"
   prepared_pairs: "corpus/prepared-pairs"
+  prepared_rewrites: "corpus/prepared-rewrites"
   output: "training"
   reap: ""
   size: 50
@@ -114,6 +116,20 @@ commands:
         --paths.weights "${vars.output}/reap/reap.safetensors"
     deps: ["${vars.prepared}/", "${vars.configs}/reap-finish.cfg", "${vars.output}/reap"]
     outputs: ["${vars.output}/reap-finished/model-last"]
+
+  - name: start-writer
+    help: "Train the shipped REAP from nothing, on the first part of corpus/rewrites"
+    script:
+      - >-
+        python -m spacy_paraphrase prepare-rewrites "${vars.rewrites}/part-1" "${vars.prepared_rewrites}-1"
+        --data "${vars.data}" --mix "${vars.mix}" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu}
+        --cache "${vars.cache}"
+      - >-
+        python -m spacy_paraphrase train "${vars.configs}/writer.cfg" "${vars.output}/writer-1"
+        --paths.train "${vars.prepared_rewrites}-1/train.spacy" --paths.dev "${vars.prepared_rewrites}-1/dev.spacy"
+        --gpu-id ${vars.gpu}
+    deps: ["${vars.rewrites}/part-1", "${vars.configs}/writer.cfg"]
+    outputs: ["${vars.output}/writer-1/model-last"]
 
   - name: train-paper-reap
     help: "Train the paper's own REAP, from nothing"

@@ -20,6 +20,12 @@ plain_text:
   - pairs/tatoeba.train.groups.jsonl.gz
   - trees/gum.train.text.jsonl.gz
 
+# Public sentences of which corpus/rewrites holds rewrites, each under a hash of its sentence.
+rewritten:
+  - text/*.jsonl.gz
+  - trees/gum.train.text.jsonl.gz
+  - pairs/sgd.train.groups.jsonl.gz
+
 # AMR graphs, for `prepare-amr`. A sentence counts once, from the first file that has it.
 # Gold graphs are repeated, to weigh against the silver ones (bamboo, ukp), which a parser wrote.
 graphs:
@@ -66,6 +72,9 @@ held_out:
   - {files: detect/qqp-sample.all.jsonl.gz, last: 4000}
   - {files: downstream/snips.validate.jsonl.gz}
   - {files: downstream/banking77.test.jsonl.gz}
+  - {files: downstream/clinc150.test.jsonl.gz}
   - {files: downstream/wnut17.test.jsonl.gz}
+  - {files: detect/sts16.jsonl.gz}
+  - {files: judged/parabank-eval.jsonl.gz}
   - {files: trees/masc.test.text.jsonl.gz}
   - {files: "amr/*.test.amr.gz"}

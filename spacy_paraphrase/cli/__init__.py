@@ -13,7 +13,7 @@ from .convert import convert
 from .dedupe import dedupe
 from .generate import generate
 from .installation import download, info
-from .preparation import prepare, prepare_amr, prepare_pairs
+from .preparation import prepare, prepare_amr, prepare_pairs, prepare_rewrites
 from .release import assemble, evaluate, package
 from .signals import stopping_cleanly
 from .smatch import smatch
@@ -26,6 +26,7 @@ _PANELS: dict[str, list[Any]] = {
     "Steps of `spacy project run train`": [
         convert,
         prepare,
+        prepare_rewrites,
         prepare_amr,
         prepare_pairs,
         train,

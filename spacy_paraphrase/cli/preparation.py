@@ -64,6 +64,32 @@ def prepare(
     )
 
 
+def prepare_rewrites(
+    rewrites: Annotated[list[Path], typer.Argument(help="Folders like corpus/rewrites/part-1.")],
+    output: _Output,
+    mix: _Mix,
+    data: Annotated[Path, typer.Option(help="The folder of public corpora, with their sources.")],
+    pipeline: PipelineOption = DEFAULT_PIPELINE,
+    cache: _Cache = "",
+    gpu_id: GpuOption = -1,
+) -> None:
+    """Join rewrites of known kinds to their sources, into a training corpus for SOW and REAP."""
+    from ..models.devices import use_device
+    from ..training import prepare_rewrites as preparation
+    from ..training.mix import Mix
+
+    use_device(gpu_id)
+    preparation.prepare_rewrites(
+        rewrites,
+        data,
+        output,
+        Mix.read(mix),
+        load_pipeline(pipeline),
+        cache=Path(cache) if cache else None,
+        log=typer.echo,
+    )
+
+
 def prepare_amr(
     data: Annotated[Path, typer.Argument(help="A PENMAN file, or a folder of such.")],
     output: _Output,

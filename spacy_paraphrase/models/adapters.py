@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import torch
+
 from ..runtime.loading import loading
 
 
@@ -15,3 +17,17 @@ def add_adapter(model: Any, rank: int, adapted: list[str]) -> Any:
         if type(module).__name__.endswith("LayerNorm"):  # T5 has a class of its own
             module.requires_grad_(True)
     return layers
+
+
+def store_frozen_as_bfloat16(model: Any, wanted: bool) -> None:
+    """Hold the frozen linear layers in bfloat16 while training, and in float32 otherwise.
+
+    Autocast would convert them at every call, and keep each copy for the backward pass.
+    """
+    embeddings = model.get_input_embeddings().weight
+    for module in model.modules():
+        if isinstance(module, torch.nn.Linear) and not module.weight.requires_grad:
+            if module.weight is not embeddings:
+                module.weight.data = module.weight.data.to(
+                    torch.bfloat16 if wanted else torch.float32
+                )

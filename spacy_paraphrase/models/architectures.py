@@ -14,7 +14,7 @@ from .hub import BaseModel
 from .network import LazyNetwork
 from .pair import NLI, PairNetwork
 from .paper_reap import PaperReapNetwork
-from .reap import BART, ReapNetwork
+from .reap import BART, FLAN, ReapNetwork
 from .sow import SowNetwork
 from .subwords import MIN_VOCABULARY
 from .weights import Weights
@@ -89,7 +89,7 @@ def build_pair_encoder(
 
 
 def pinned(name: str, revision: str | None) -> BaseModel:
-    known = {model.name: model.revision for model in (BART, MINILM, NLI)}
+    known = {model.name: model.revision for model in (BART, FLAN, MINILM, NLI)}
     return BaseModel(name, revision or known.get(name))
 
 

@@ -1,9 +1,14 @@
 """Turning prompts and targets into token ids, and ids into text.
 
-A base model reads a novelty word, the source, and the source again in the order wanted:
+The encoder reads the source and, if an order is given, the source again in that order. The
+decoder's first word names the kind of rewrite, so one encoding serves all kinds. For T5:
 
-    BART  <s> low The dog chased the cat. </s></s> the cat chased The dog </s>
-    T5    low The dog chased the cat. </s> the cat chased The dog </s>
+    The dog chased the cat. </s> the cat chased The dog </s>    order The cat was chased by ...
+    The dog chased the cat. </s>                                casual The dog went after ...
+
+Weights of format 1 know no kinds. Their encoder reads a novelty word, the source and a view:
+
+    low The dog chased the cat. </s> the cat chased The dog </s>
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,6 +22,20 @@ _UNKNOWN, _LOST = "\ue000", "\ufffd"  # a private-use character, and the replace
 # T5 spells all of these, and English seldom needs them.
 _LETTERS, _SYMBOLS, _BRACKETS = "ţßêûôâîăşșțçüáóèäö", "*|#®°•«»", {"{": "[", "}": "]"}
 
+# The words that ask for each kind: close to the source's wording, and distant from it.
+_KIND_WORDS = {
+    "reorder": ("order", "reverse"),
+    "reword": ("word", "replace"),
+    "recast": ("again", "different"),
+    "casual": ("casual", "chat"),
+    "formal": ("formal", "official"),
+}
+_NOVELTY_WORDS = {"reorder": "low", "reword": "medium"}  # Any other kind is "high".
+
+
+def _novelty_word(prompt: Prompt) -> str:
+    return _NOVELTY_WORDS.get(prompt.kind, "high")
+
 
 class Codec:
     """`prefix` is what the decoder is given before it writes. `positions` limits an input."""
@@ -24,8 +43,12 @@ class Codec:
     pad, end, positions = PAD, END, 1024
     prefix: tuple[int, ...] = (START,)
 
-    def __init__(self, tokenizer: Any) -> None:
-        self.tokenizer = tokenizer
+    def __init__(self, tokenizer: Any, knows_kinds: bool = False) -> None:
+        self.tokenizer, self.knows_kinds = tokenizer, knows_kinds
+
+    def reads_order(self, prompt: Prompt) -> bool:
+        """Say whether the input holds an order, which is always so for a network without kinds."""
+        return prompt.ordered or not self.knows_kinds
 
     def ids(self, text: str, source: str = "") -> list[int]:
         """`source` is the sentence that the text belongs to."""
@@ -41,32 +64,35 @@ class Codec:
         """Whether a sentence of so many tokens fits in any order, each of which may cost an id."""
         return len(self.encode(prompt)) + tokens <= self.positions - 4
 
-    def longest(self, size: int) -> int:
-        """The most tokens that the output may have, for an input that holds the sentence twice."""
-        return min(int(0.8 * size) + 8, self.positions - 24)
+    def longest(self, prompt: Prompt, size: int) -> int:
+        """Return the most tokens that the output may have, for an input of `size` tokens."""
+        growth = 0.8 if self.reads_order(prompt) else 1.6  # A view repeats the sentence.
+        return min(int(growth * size) + 10, self.positions - 24)
 
     def is_one_token(self, word: str) -> bool:
         """True of common English words, and of few others."""
         return len(self.ids(f" {word}")) == 1
 
     def opening(self, prompt: Prompt) -> list[int]:
-        return self.ids(prompt.source, prompt.source)[:1] if prompt.same_start else []
+        """Return the tokens that tell the decoder which kind of rewrite to write."""
+        return self.ids(_KIND_WORDS[prompt.kind][prompt.distant]) if self.knows_kinds else []
 
     def target(self, prompt: Prompt, text: str) -> list[int]:
-        return [*self.prefix, *self.ids(text, prompt.source), self.end]
+        return [*self.prefix, *self.opening(prompt), *self.ids(text, prompt.source), self.end]
 
 
 class BartCodec(Codec):
-    def __init__(self, tokenizer: Any, config: Mapping[str, Any]) -> None:
-        super().__init__(tokenizer)
+    def __init__(self, tokenizer: Any, config: Mapping[str, Any], knows_kinds: bool) -> None:
+        super().__init__(tokenizer, knows_kinds)
         self.start = config.get("bos_token_id", START)
         self.pad, self.end = config.get("pad_token_id", PAD), config.get("eos_token_id", END)
         self.prefix = (config.get("decoder_start_token_id", END), self.start)
         self.positions = config.get("max_position_embeddings", self.positions)
 
     def encode(self, prompt: Prompt) -> list[int]:
-        control, view = self.ids(f" {prompt.novelty}"), self.ids(f" {prompt.view}")
-        return [self.start, *control, *self.ids(prompt.source), self.end, self.end, *view, self.end]
+        novelty = [] if self.knows_kinds else self.ids(f" {_novelty_word(prompt)}")
+        view = [self.end, *self.ids(f" {prompt.view}"), self.end] * self.reads_order(prompt)
+        return [self.start, *novelty, *self.ids(prompt.source), self.end, *view]
 
 
 class T5Codec(Codec):
@@ -74,8 +100,8 @@ class T5Codec(Codec):
     as one that the source lacks: it copies those well, and its sentinel tokens badly.
     """
 
-    def __init__(self, tokenizer: Any, config: Mapping[str, Any]) -> None:
-        super().__init__(tokenizer)
+    def __init__(self, tokenizer: Any, config: Mapping[str, Any], knows_kinds: bool) -> None:
+        super().__init__(tokenizer, knows_kinds)
         self.pad, self.end = config.get("pad_token_id", 0), config.get("eos_token_id", 1)
         self.prefix = (config.get("decoder_start_token_id", self.pad),)
         self.special = {i for i, own in tokenizer.get_added_tokens_decoder().items() if own.special}
@@ -111,5 +137,6 @@ class T5Codec(Codec):
         return str(self.tokenizer.decoder.decode(tokens)).translate(meant).strip()
 
     def encode(self, prompt: Prompt) -> list[int]:
-        first = self.ids(f"{prompt.novelty} {prompt.source}", prompt.source)
-        return [*first, self.end, *self.ids(prompt.view, prompt.source), self.end]
+        first = prompt.source if self.knows_kinds else f"{_novelty_word(prompt)} {prompt.source}"
+        view = [*self.ids(prompt.view, prompt.source), self.end] * self.reads_order(prompt)
+        return [*self.ids(first, prompt.source), self.end, *view]

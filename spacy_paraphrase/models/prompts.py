@@ -1,10 +1,11 @@
-"""What REAP is asked: a source, the order wanted for it, and a novelty level."""
+"""What REAP is asked: a source, the kind of rewrite, and perhaps an order for its words."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from spacy.tokens import Span
 
+from ..syntax.kinds import Kind
 from ..syntax.literals import glued_tokens
 from ..syntax.typography import plain
 
@@ -12,17 +13,19 @@ _FREE_PUNCTUATION = frozenset(',.;:?!"—')
 
 
 class Prompt(NamedTuple):
-    """With `same_start`, the output is made to begin with the source's first token.
+    """One request to REAP. A `distant` rewrite is to share few word pairs with the source.
 
     The order comes in two forms. `view` is the source in that order, without free punctuation,
     which REAP places anew. `ranks` has, for each of the source's characters that is no space,
-    its token's place in the order, from 1.
+    its token's place in the order, from 1. A prompt that is not `ordered` has the source's own
+    order in both, for the networks that cannot do without one.
     """
 
     source: str
     view: str
-    novelty: str
-    same_start: bool = False
+    kind: Kind
+    ordered: bool = True
+    distant: bool = False
     ranks: tuple[int, ...] = ()
 
 
@@ -35,9 +38,15 @@ def _ranks(sentence: Span, order: Sequence[int]) -> tuple[int, ...]:
 
 
 def make_prompt(
-    sentence: Span, order: Sequence[int], novelty: str, glued: Iterable[int] = ()
+    sentence: Span,
+    order: Sequence[int] | None,
+    kind: Kind,
+    *,
+    distant: bool = False,
+    glued: Iterable[int] = (),
 ) -> Prompt:
-    """Punctuation that is `glued` to the token before it stays in the second view."""
+    """Build a prompt. Punctuation that is `glued` to the token before it stays in the view."""
+    ordered, order = order is not None, range(len(sentence)) if order is None else order
     glued = glued_tokens(sentence).union(glued)
     view, previous = "", -2
     for i in order:
@@ -47,4 +56,6 @@ def make_prompt(
         joined = i == previous + 1 and not sentence[previous].whitespace_
         view += word if joined else f" {word}"
         previous = i
-    return Prompt(plain(sentence.text), view.strip(), novelty, ranks=_ranks(sentence, order))
+    return Prompt(
+        plain(sentence.text), view.strip(), kind, ordered, distant, _ranks(sentence, order)
+    )

@@ -1,6 +1,4 @@
-"""REAP's default network: BART or T5 with a LoRA adapter on every linear layer, and trained
-layer norms.
-"""
+"""REAP's default network: T5 or BART with a LoRA adapter and trained layer norms."""
 
 import hashlib
 from collections.abc import Callable, Iterable
@@ -11,12 +9,15 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from ..errors import ModelUnavailableError, SettingError, WeightsError
-from .adapters import add_adapter
+from .adapters import add_adapter, store_frozen_as_bfloat16
 from .codecs import BartCodec, Codec, T5Codec
+from .devices import prefers_bfloat16
 from .hub import BaseModel
 from .network import mixed_precision
-from .rewriter import ADAPTER, Pairs, Rewriter, by_example
+from .packing import packed_states
+from .rewriter import ADAPTER, Pairs, Rewriter
 
+FLAN = BaseModel("google/flan-t5-large", "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a")
 BART = BaseModel("facebook/bart-base", "aadd2ab0ae0c8268c7c9693540e9904811f36177")
 
 # Ids run from common to rare. A sampled softmax scores the common ones, the batch's own, and one
@@ -33,21 +34,30 @@ _UNNOTED = {
 
 
 class _Family(NamedTuple):
+    """What differs between BART and T5. New adapters go on the `adapted` linear layers."""
+
     class_name: str
-    codec: Callable[[Any, dict[str, Any]], Codec]
+    codec: Callable[[Any, dict[str, Any], bool], Codec]
+    linear: list[str]
     adapted: list[str]
     dropouts: list[str]
 
 
+_BART_LINEAR = "q_proj k_proj v_proj out_proj fc1 fc2".split()
 _FAMILIES = {
     "bart": _Family(
         "BartForConditionalGeneration",
         BartCodec,
-        "q_proj k_proj v_proj out_proj fc1 fc2".split(),
+        _BART_LINEAR,
+        _BART_LINEAR,
         "dropout attention_dropout activation_dropout encoder_layerdrop decoder_layerdrop".split(),
     ),
     "t5": _Family(
-        "T5ForConditionalGeneration", T5Codec, "q k v o wi wi_0 wi_1 wo".split(), ["dropout_rate"]
+        "T5ForConditionalGeneration",
+        T5Codec,
+        "q k v o wi wi_0 wi_1 wo".split(),
+        "q v o wi wi_1 wo".split(),
+        ["dropout_rate"],
     ),
 }
 
@@ -90,10 +100,11 @@ class ReapNetwork(Rewriter):
         return _FAMILIES[model_type]
 
     def fresh_settings(self, texts: Iterable[str]) -> dict[str, Any]:
-        return {"rank": self.rank}
+        return {"rank": self.rank, "adapted": self._family().adapted, "kinds": True}
 
     def make_codec(self) -> Codec:
-        return self._family().codec(self.base.tokenizer(), self.base.config())
+        knows_kinds = self.settings.get("kinds", False)
+        return self._family().codec(self.base.tokenizer(), self.base.config(), knows_kinds)
 
     def _load_base(self, family: _Family) -> Any:
         model, report = self.base.load(
@@ -107,13 +118,16 @@ class ReapNetwork(Rewriter):
                 f"The base model '{self.base.name}' lacks {len(missing)} tensors, such as "
                 f"{min(missing)}. Name a checkpoint with a whole encoder and decoder."
             )
+        for module in model.modules():
+            if type(getattr(module, "act", None)).__name__ == "NewGELUActivation":
+                module.act = torch.nn.GELU("tanh")  # This is the same function in one operation.
         # transformers calls every T5's embeddings tied, and peft warns of those that are not.
         tied = model.lm_head.weight is model.get_input_embeddings().weight
         model.config.tie_word_embeddings = tied
         folder = Path(self.base.name).expanduser()
         self._built_on = {
             "name": folder.resolve().name if folder.is_dir() else self.base.name,
-            "digest": _digest(model, family.adapted),
+            "digest": _digest(model, family.linear),
         }
         self._check_base()
         return model
@@ -131,7 +145,8 @@ class ReapNetwork(Rewriter):
 
     def build(self) -> torch.nn.Module:
         family = self._family()
-        return add_adapter(self._load_base(family), self.settings["rank"], family.adapted)
+        adapted = self.settings.get("adapted", family.linear)
+        return add_adapter(self._load_base(family), self.settings["rank"], adapted)
 
     def start(self, settings: dict[str, Any]) -> None:
         super().start(settings)
@@ -145,22 +160,39 @@ class ReapNetwork(Rewriter):
         return self.ready().get_base_model()
 
     def forward(self, pairs: Pairs) -> torch.Tensor:
-        """Each target's summed negative log-likelihood over the batch's mean target length."""
+        """Return each target's summed negative log-likelihood over the mean target length."""
         from peft.helpers import disable_input_dtype_casting
 
         model = self.seq2seq()
+        store_frozen_as_bfloat16(model, self.training and prefers_bfloat16(self.device))
         with mixed_precision(self), disable_input_dtype_casting(self.layers):
-            output, source, wanted = self.teach(pairs)
-        real = wanted != self.codec.pad
-        states = output.last_hidden_state[:, -wanted.shape[1] :][real].float()
+            states, labels, source = self._teach(pairs)
         if getattr(model.config, "scale_decoder_outputs", False):  # the first T5s
             states = states * model.config.d_model**-0.5
-        table, labels = model.lm_head.weight, wanted[real]
+        table, wanted = model.lm_head.weight, torch.cat(labels)
         bias = getattr(model, "final_logits_bias", table.new_zeros(1, len(table)))
         if self.training and self.sampled_softmax:
-            scored, weights = _sample(len(table), torch.cat([source.flatten(), labels]))
+            scored, weights = _sample(len(table), torch.cat([source, wanted]))
             table, bias = table[scored], bias[:, scored] + weights.log()
-            labels = torch.searchsorted(scored, labels)
+            wanted = torch.searchsorted(scored, wanted)
         with mixed_precision(self):
             logits = states @ table.T
-        return by_example(cross_entropy(logits.float() + bias, labels, reduction="none"), real)
+        losses = cross_entropy(logits.float() + bias, wanted, reduction="none")
+        sums = [own.sum() for own in losses.split([len(own) for own in labels])]
+        return torch.stack(sums) * len(labels) / len(wanted)
+
+    def _teach(self, pairs: Pairs) -> tuple[torch.Tensor, list[torch.Tensor], torch.Tensor]:
+        """Return the decoder's (tokens, width) states, each target's ids, and the inputs' ids."""
+        codec = self.codec
+        inputs, targets = self.encode_pairs(pairs)
+        given = [len(codec.prefix) + len(codec.opening(prompt)) for prompt, _ in pairs]
+        if isinstance(codec, T5Codec):
+            states = packed_states(self.seq2seq(), inputs, [ids[:-1] for ids in targets])
+        else:
+            states = self.teach(pairs)[0].last_hidden_state
+        rows = list(zip(states, targets, given, strict=True))
+        return (
+            torch.cat([own[start - 1 : len(ids) - 1] for own, ids, start in rows]).float(),
+            [torch.tensor(ids[start:], device=self.device) for _, ids, start in rows],
+            torch.tensor([i for ids in inputs for i in ids], device=self.device),
+        )

@@ -41,16 +41,15 @@ class Rewriter(LazyNetwork):
 
     def read(self, prompts: Sequence[Prompt]) -> tuple[torch.Tensor, torch.Tensor]:
         """The (batch, tokens, width) states that the decoder attends to, and the input's ids."""
-        source = self._batch([self.codec.encode(prompt) for prompt in prompts], prompts)
+        source = stack([*map(self.codec.encode, prompts)], self.device, self.codec.pad)
         encoder = self.seq2seq().get_encoder()
         states = encoder(input_ids=source, attention_mask=source != self.codec.pad)
         return states.last_hidden_state, source
 
     def teach(self, pairs: Pairs, **settings: Any) -> tuple[Any, torch.Tensor, torch.Tensor]:
         """The decoder's output as it is shown the targets, the input's ids and the wanted ones."""
-        prompts = [prompt for prompt, _ in pairs]
-        target = self._batch([self.codec.target(*pair) for pair in pairs], prompts)
-        memory, source = self.read(prompts)
+        target = stack(self.encode_pairs(pairs)[1], self.device, self.codec.pad)
+        memory, source = self.read([prompt for prompt, _ in pairs])
         output = self.seq2seq().get_decoder()(
             input_ids=target[:, :-1],
             encoder_hidden_states=memory,
@@ -60,14 +59,17 @@ class Rewriter(LazyNetwork):
         )
         return output, source, target[:, len(self.codec.prefix) :]
 
-    def _batch(self, rows: Sequence[Sequence[int]], prompts: Sequence[Prompt]) -> torch.Tensor:
-        for row, prompt in zip(rows, prompts, strict=True):
-            if len(row) > self.codec.positions:
+    def encode_pairs(self, pairs: Pairs) -> tuple[list[list[int]], list[list[int]]]:
+        """Return the ids of each input and of each target, or refuse a pair that is too long."""
+        inputs = [self.codec.encode(prompt) for prompt, _ in pairs]
+        targets = [self.codec.target(*pair) for pair in pairs]
+        for (prompt, _), *rows in zip(pairs, inputs, targets, strict=True):
+            if (size := max(map(len, rows))) > self.codec.positions:
                 raise DataError(
-                    f"The pair that starts {prompt.source[:60]!r} takes {len(row)} subwords, and "
+                    f"The pair that starts {prompt.source[:60]!r} takes {size} subwords, and "
                     f"REAP has {self.codec.positions} positions. Remove it from the corpus."
                 )
-        return stack(rows, self.device, self.codec.pad)
+        return inputs, targets
 
     @loaded_property
     def codec(self) -> Any:

@@ -48,5 +48,5 @@ class SubwordCodec(Codec):
         offsets = self.tokenizer.encode(prompt.source, add_special_tokens=False).offsets
         return [*(prompt.ranks[visible[start]] for start, _ in offsets), 0]
 
-    def longest(self, size: int) -> int:
-        return super().longest(2 * size)
+    def longest(self, prompt: Prompt, size: int) -> int:
+        return super().longest(prompt, 2 * size)

@@ -41,7 +41,7 @@ from .ordering import OrderingPipe
 from .owners import awaits_verdict
 from .planner import Planner
 from .storage import remove
-from .targets import get_target, has_target
+from .targets import get_target, has_target, training_pairs
 
 Backend = Literal["auto", "ctranslate2", "torch"]
 Precision = Literal["int8", "float32"]
@@ -262,8 +262,7 @@ class Paraphraser(OrderingPipe):
         return CTranslate2Decoder(network, self.precision, self.threads)
 
     def training_items(self, doc: Doc) -> list[Any]:
-        target = get_target(doc)
-        return [(make_prompt(doc[:], target.order, target.novelty), target.text)]
+        return training_pairs(doc, self.network.codec.knows_kinds)
 
     def fresh_settings(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:
         def texts() -> Iterator[str]:

@@ -22,7 +22,7 @@ from . import extensions
 from .ordering import OrderingPipe
 from .owners import awaits_verdict
 from .storage import remove
-from .targets import get_target, has_target
+from .targets import get_targets, has_target
 from .trees import best_constituents
 
 _Found = list[tuple[Span, list[Reordering]]]
@@ -101,7 +101,7 @@ class Reorderer(OrderingPipe):
             extensions.store_reorderings(passage, reorderings)
 
     def training_items(self, doc: Doc) -> list[Any]:
-        rewrites = get_target(doc).rewrites
+        rewrites = [rewrite for target in get_targets(doc) for rewrite in target.rewrites]
         return [(pair.pattern(doc[:]), move, output) for pair, move, output in rewrites]
 
     def fresh_settings(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:

@@ -27,9 +27,9 @@ def score_orders(examples: Iterable[Example], **settings: Any) -> dict[str, floa
     """
     taus, hits = [], []
     for example in examples:
-        if has_target(example.reference):
+        if has_target(example.reference) and (order := get_target(example.reference).order):
             words = [token.i for token in example.reference if not token.is_punct]
-            places = ranks(get_target(example.reference).order)
+            places = ranks(order)
             wanted = [places[i] for i in words]
             proposals = [ranks(found.order) for found in get_reorderings(example.predicted)]
             if proposals and wanted != sorted(wanted):

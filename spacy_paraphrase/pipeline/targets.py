@@ -1,5 +1,7 @@
-"""What a training Doc carries beside its parse: a paraphrase with its order, or a graph."""
+"""What a training Doc carries beside its parse: its rewrites, or a graph."""
 
+import random
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,34 +9,44 @@ from spacy.tokens import Doc
 
 from ..amr.anchored import AnchoredGraph, Node
 from ..errors import DataError
+from ..models.prompts import Prompt, make_prompt
 from ..syntax.abstraction import Abstraction
 from ..syntax.constituents import Constituent
-from ..syntax.novelty import Novelty
+from ..syntax.kinds import DISTANT, KIND_OF_NOVELTY, Kind, overlap
+from ..syntax.orders import order_tau
 from ..syntax.phrases import Rewrite
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _KEY, _GRAPH_KEY = "spacy_paraphrase.target", "spacy_paraphrase.target_graph"
+_MOVED_TAU = 0.9  # Below this, an order really moves something.
+_SHOWN_IF_MOVED, _SHOWN = 0.8, 0.3  # These shares of the orders are shown in training.
 
 
 @dataclass(frozen=True)
 class Target:
+    """A rewrite to learn. One that was aligned has its `order`, and `rewrites` for SOW."""
+
     text: str
-    order: list[int]
-    novelty: Novelty
+    order: list[int] | None
+    kind: Kind
     rewrites: list[Rewrite] = field(default_factory=list)
 
 
-def set_target(doc: Doc, target: Target) -> None:
-    doc.user_data[_KEY] = {
-        "version": FORMAT_VERSION,
-        "text": target.text,
-        "order": target.order,
-        "novelty": target.novelty,
-        "rewrites": [
-            [[[n.label, n.start, n.end] for n in (p.ancestor, p.first, p.second)], move, output]
-            for p, move, output in target.rewrites
-        ],
-    }
+def set_targets(doc: Doc, targets: Iterable[Target]) -> None:
+    """Store the rewrites of a training Doc."""
+    stored = [
+        {
+            "text": target.text,
+            "order": target.order,
+            "kind": target.kind,
+            "rewrites": [
+                [[[n.label, n.start, n.end] for n in (p.ancestor, p.first, p.second)], move, output]
+                for p, move, output in target.rewrites
+            ],
+        }
+        for target in targets
+    ]
+    doc.user_data[_KEY] = {"version": FORMAT_VERSION, "targets": stored}
 
 
 def has_target(doc: Doc) -> bool:
@@ -52,13 +64,45 @@ def _stored(doc: Doc, key: str, what: str, command: str) -> Any:
     return stored
 
 
-def get_target(doc: Doc) -> Target:
-    stored = _stored(doc, _KEY, "paraphrase", "prepare")
+def _target(stored: dict[str, Any]) -> Target:
     rewrites = [
         Rewrite(Abstraction(*(Constituent(*node) for node in nodes)), move, tuple(output))
         for nodes, move, output in stored["rewrites"]
     ]
-    return Target(stored["text"], list(stored["order"]), stored["novelty"], rewrites)
+    order = None if stored["order"] is None else list(stored["order"])
+    return Target(stored["text"], order, stored["kind"], rewrites)
+
+
+def get_targets(doc: Doc) -> list[Target]:
+    """Return the rewrites of a training Doc. In format 1 it has one, with a novelty level."""
+    stored = _stored(doc, _KEY, "paraphrase", "prepare")
+    if stored["version"] == 1:
+        return [_target(stored | {"kind": KIND_OF_NOVELTY[stored["novelty"]]})]
+    return [_target(own) for own in stored["targets"]]
+
+
+def get_target(doc: Doc) -> Target:
+    """Return the rewrite against which a development Doc is scored, which is its first."""
+    return get_targets(doc)[0]
+
+
+def training_pairs(doc: Doc, knows_kinds: bool) -> list[tuple[Prompt, str]]:
+    """Return REAP's prompt for each target, with the text that it should write.
+
+    Some orders are held back, so that REAP also learns to find them by itself. A network that
+    knows no kinds always reads an order, so it learns from the aligned targets alone.
+    """
+    pairs = []
+    for target in get_targets(doc):
+        order = target.order
+        if order and knows_kinds:
+            moves = order_tau(order, range(len(order))) < _MOVED_TAU
+            if random.Random(target.text).random() > (_SHOWN_IF_MOVED if moves else _SHOWN):
+                order = None
+        if order or knows_kinds:
+            distant = overlap(target.text, doc.text) <= DISTANT
+            pairs.append((make_prompt(doc[:], order, target.kind, distant=distant), target.text))
+    return pairs
 
 
 def set_target_graph(doc: Doc, text: str, graph: AnchoredGraph) -> None:

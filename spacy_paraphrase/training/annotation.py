@@ -3,22 +3,28 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..models.embedder import WordEmbedder
-from ..pipeline.targets import Target, set_target
+from ..pipeline.targets import Target, set_targets
 from ..pipeline.trees import best_constituents
 from ..syntax.dependencies import order_from_alignment
-from ..syntax.novelty import novelty_of
+from ..syntax.kinds import kind_of
 from ..syntax.orders import kendall_tau, ranks
 from ..syntax.phrases import align_phrases, mine_rewrites
 from ..syntax.words import align_words, pieces
 from .selection import Pair
 
 _MIN_TAU = 0.7  # between the order on the tree and the alignment that it stands for
+
+
+class Parsed(NamedTuple):
+    doc: Doc
+    vectors: np.ndarray  # (tokens, width)
 
 
 class Annotator:
@@ -43,19 +49,20 @@ class Annotator:
         self, pairs: Sequence[Pair], *, both_ways: bool, min_overlap: float
     ) -> Iterator[Doc | str]:
         """For each pair and direction, a training Doc or the reason why there is none."""
-        texts = list(dict.fromkeys(text for pair in pairs for text in pair))
-        docs = list(self.nlp.pipe(texts, batch_size=64))
-        known = dict(zip(texts, zip(docs, self.embedder(docs), strict=True), strict=True))
-        for pair in pairs:
-            (first, left), (second, right) = known[pair[0]], known[pair[1]]
-            similarity = left @ right.T
-            yield self.annotate(first, second, similarity, min_overlap)
-            if both_ways:
-                yield self.annotate(second, first, similarity.T, min_overlap)
+        known = self.parse(text for pair in pairs for text in pair)
+        for first, second in pairs:
+            for source, target in [(first, second), (second, first)][: 1 + both_ways]:
+                found = self.align(known[source], known[target], min_overlap)
+                yield found if isinstance(found, str) else training_doc(known[source].doc, [found])
 
-    def annotate(
-        self, source: Doc, target: Doc, similarity: np.ndarray, min_overlap: float
-    ) -> Doc | str:
+    def parse(self, texts: Iterable[str]) -> dict[str, Parsed]:
+        """Parse each different text, and give its words their vectors."""
+        docs = list(self.nlp.pipe(dict.fromkeys(texts), batch_size=64))
+        return {doc.text: Parsed(doc, x) for doc, x in zip(docs, self.embedder(docs), strict=True)}
+
+    def align(self, first: Parsed, second: Parsed, min_overlap: float = 0) -> Target | str:
+        """Return the second text as a target with its order, or the reason why it has none."""
+        source, target, similarity = first.doc, second.doc, first.vectors @ second.vectors.T
         weights = self.idf(source), self.idf(target)
         recall = np.average(similarity.max(1), weights=weights[0])
         precision = np.average(similarity.max(0), weights=weights[1])
@@ -71,6 +78,11 @@ class Annotator:
             return "no_parse"
         phrases = align_phrases(tree, other, similarity, *weights)
         rewrites = list(mine_rewrites(source[:], tree, target[:], phrases, links))
-        doc = Doc(source.vocab).from_bytes(source.to_bytes(exclude=["tensor"]))
-        set_target(doc, Target(target.text, order, novelty_of(source.text, target.text), rewrites))
-        return doc
+        return Target(target.text, order, kind_of(source.text, target.text), rewrites)
+
+
+def training_doc(source: Doc, targets: Iterable[Target]) -> Doc:
+    """Return a copy of a parsed source that carries its targets."""
+    doc = Doc(source.vocab).from_bytes(source.to_bytes(exclude=["tensor"]))
+    set_targets(doc, targets)
+    return doc

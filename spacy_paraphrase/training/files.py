@@ -21,7 +21,7 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     return ((number, line) for number, line in enumerate(lines, 1) if line.strip())
 
 
-def _json_rows(path: Path) -> Iterator[tuple[int, Any]]:
+def json_rows(path: Path) -> Iterator[tuple[int, Any]]:
     for number, _, value in line_values(TextFile(path, f"'{path}'")):
         if isinstance(value, Exception):
             raise DataError(f"'{path}', line {number} is not JSON ({value}). {_SHAPES}")
@@ -31,7 +31,7 @@ def _json_rows(path: Path) -> Iterator[tuple[int, Any]]:
 def _rows(path: Path) -> Iterator[tuple[int, Any]]:
     if table := _TABLES.get(extension(path)):
         return read_table(table(path, f"'{path}'", Reading(PAIR_COLUMNS, has_options=False)))
-    return _json_rows(path)
+    return json_rows(path)
 
 
 def read_rows(path: Path) -> Iterator[dict[str, Any]]:

@@ -68,6 +68,7 @@ class Mix:
     graphs: list[GraphSource] = field(default_factory=list)
     lexicons: list[str] = field(default_factory=list)
     labelled: list[LabelledSource] = field(default_factory=list)
+    rewritten: list[str] = field(default_factory=list)
 
     @classmethod
     def read(cls, path: Path) -> "Mix":
@@ -83,6 +84,7 @@ class Mix:
                 [GraphSource(**entry) for entry in data.pop("graphs", [])],
                 data.pop("lexicons", []),
                 [LabelledSource(**entry) for entry in data.pop("labelled", [])],
+                data.pop("rewritten", []),
             )
             if data or not mix._is_well_typed():
                 raise ValueError(
@@ -103,7 +105,7 @@ class Mix:
             *self.graphs,
             *self.held_out,
         ]
-        return self.plain_text + self.lexicons + [entry.files for entry in entries]
+        return self.plain_text + self.rewritten + self.lexicons + [entry.files for entry in entries]
 
     def _is_well_typed(self) -> bool:
         counts = [s.pairs or 0 for s in self.sources] + [test.last for test in self.held_out]

@@ -146,7 +146,7 @@ def prepare(
     meta = {
         "single_file": data.is_file(),
         "distinct_pairs": len({work.origins[i] for i in train}),
-        "novelty": dict(Counter(get_target(work.docs[i]).novelty for i in train)),
+        "kinds": dict(Counter(get_target(work.docs[i]).kind for i in train)),
         "sources": work.report,
     }
     write_corpus(output, [work.docs[i] for i in train], [work.docs[i] for i in dev], meta)
