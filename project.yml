@@ -15,10 +15,6 @@ vars:
   rewrites: "corpus/rewrites"
   contrasts: "corpus/contrasts"
   judged: "corpus/judged"
-  judged_edits: "corpus/judged-edits"
-  judged_rules: "corpus/judged-rules"
-  judged_checked: "corpus/judged-checked"
-  critic: "critic"
   assets: "assets"
   public: "corpus/public"
   cache: "corpus/cache"
@@ -41,6 +37,7 @@ directories: ["assets"]
 workflows:
   convert: [convert-assets, prepare-pairs, prepare, prepare-amr]
   train-reap: [start-reap, finish-reap]
+  train-critic: [start-critic, finish-critic]
   train-detector: [train-encoder, fit-hybrid, fit-amr, fit-lsa]
   train: [prepare-pairs, prepare, prepare-amr, train-sow, start-reap, finish-reap, train-amr,
           train-encoder, fit-hybrid, fit-amr, fit-lsa, assemble]
@@ -141,45 +138,26 @@ commands:
     deps: ["${vars.prepared}/", "${vars.configs}/reap-paper.cfg"]
     outputs: ["${vars.output}/reap-paper/model-last"]
 
-  - name: train-critic
-    help: "Train the critic that rates REAP's candidates; it does not depend on vars.data"
+  - name: start-critic
+    help: "Train the verifier from nothing, on the faults of a small model and of rules"
     script:
       - >-
-        python -m spacy_paraphrase train-critic "${vars.judged}" "${vars.output}/critic"
-        --contrasts "${vars.contrasts}" --gpu-id ${vars.gpu}
-    deps: ["${vars.judged}/", "${vars.contrasts}/"]
-    outputs: ["${vars.output}/critic/critic.safetensors"]
-
-  - name: refine-critic
-    help: "Train the critic further, on more outputs and on single edits"
-    script:
-      - >-
-        python -m spacy_paraphrase train-critic "${vars.judged_edits}" "${vars.output}/critic-refined"
-        --contrasts "${vars.contrasts}" --gpu-id ${vars.gpu} --leniency 1.2
-        --start "${vars.output}/critic/critic.safetensors"
-    deps: ["${vars.judged_edits}/", "${vars.contrasts}/", "${vars.output}/critic"]
-    outputs: ["${vars.output}/critic-refined/critic.safetensors"]
-
-  - name: extend-critic
-    help: "Teach the refined critic to judge many edits in one pass, and the rules' rearrangements"
-    script:
-      - >-
-        python -m spacy_paraphrase train-critic "${vars.judged_rules}" "${vars.output}/critic-extended"
-        --contrasts "${vars.contrasts}" --gpu-id ${vars.gpu} --leniency 1.2 --epochs 1
-        --rehearse "${vars.judged}" --rehearse "${vars.judged_edits}"
-        --start "${vars.output}/critic-refined/critic.safetensors"
-    deps: ["${vars.judged_rules}/", "${vars.contrasts}/", "${vars.output}/critic-refined"]
-    outputs: ["${vars.output}/critic-extended/critic.safetensors"]
+        python -m spacy_paraphrase train-critic "${vars.judged}/general" "${vars.output}/critic-started"
+        --rewrites "${vars.rewrites}/part-1" --contrasts "${vars.contrasts}" --epochs 1
+        --data "${vars.data}" --mix "${vars.mix}" --gpu-id ${vars.gpu}
+    deps: ["${vars.judged}/general", "${vars.rewrites}/part-1", "${vars.contrasts}/"]
+    outputs: ["${vars.output}/critic-started/critic.safetensors"]
 
   - name: finish-critic
-    help: "Train the extended critic on the candidates that it lets through"
+    help: "Train the verifier on REAP's own labelled outputs, and calibrate it"
     script:
       - >-
-        python -m spacy_paraphrase train-critic "${vars.judged_checked}" "${vars.output}/critic-finished"
-        --contrasts "${vars.contrasts}" --gpu-id ${vars.gpu} --leniency 2.0 --epochs 1
-        --rehearse "${vars.judged_rules}" --start "${vars.output}/critic-extended/critic.safetensors"
-    deps: ["${vars.judged_checked}/", "${vars.contrasts}/", "${vars.output}/critic-extended"]
-    outputs: ["${vars.output}/critic-finished/critic.safetensors"]
+        python -m spacy_paraphrase train-critic "${vars.judged}/reap" "${vars.output}/critic"
+        --rewrites "${vars.rewrites}" --contrasts "${vars.contrasts}" --epochs 2
+        --data "${vars.data}" --mix "${vars.mix}" --gpu-id ${vars.gpu}
+        --start "${vars.output}/critic-started/critic.safetensors"
+    deps: ["${vars.judged}/reap", "${vars.rewrites}/", "${vars.contrasts}/", "${vars.output}/critic-started"]
+    outputs: ["${vars.output}/critic/critic.safetensors"]
 
   - name: train-amr
     help: "Train amr_parser"
@@ -286,8 +264,8 @@ commands:
     script:
       - >-
         python -c "import shutil, sys; shutil.copy(*sys.argv[1:])"
-        "${vars.output}/${vars.critic}/critic.safetensors" "${vars.weights}/critic.safetensors"
-    deps: ["${vars.output}/${vars.critic}/critic.safetensors"]
+        "${vars.output}/critic/critic.safetensors" "${vars.weights}/critic.safetensors"
+    deps: ["${vars.output}/critic/critic.safetensors"]
     no_skip: true
 
   - name: promote-amr

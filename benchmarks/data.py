@@ -37,6 +37,11 @@ class Case(NamedTuple):
     references: list[str]
 
 
+def test_sentences(data: Path) -> set[str]:
+    """Return the fingerprints that no development row may have."""
+    return Mix.read(_MIX).test_sentences(data)
+
+
 def _cases(path: Path, banned: set[str]) -> list[Case]:
     """A row's first text is the source, and its other human-written texts are the references."""
     cases = []
@@ -51,7 +56,7 @@ def _cases(path: Path, banned: set[str]) -> list[Case]:
 
 def all_cases(data: Path, split: str) -> dict[str, list[Case]]:
     """Development rows share no sentence with any test set."""
-    banned = Mix.read(_MIX).test_sentences(data) if split == "dev" else set()
+    banned = test_sentences(data) if split == "dev" else set()
     return {
         name: [c for file in files for c in _cases(data / "pairs" / f"{file}.jsonl.gz", banned)]
         for name, files in SETS[split].items()
@@ -74,7 +79,7 @@ def detection_sets(data: Path) -> tuple[dict[str, list[Row]], dict[str, list[Row
     def read(name: str) -> list[Row]:
         return list(read_rows(data / "detect" / f"{name}.jsonl.gz"))
 
-    questions, banned = read("qqp-sample.all"), Mix.read(_MIX).test_sentences(data)
+    questions, banned = read("qqp-sample.all"), test_sentences(data)
     tests = {
         "MRPC": read("mrpc.test"),
         "QQP": questions[-QQP_TEST_ROWS:],

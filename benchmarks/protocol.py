@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import spacy
 import typer
 
-from spacy_paraphrase.models.sampling import SamplingDecoder
+from spacy_paraphrase.reap.sampling import SamplingDecoder
 from spacy_paraphrase.training.measures import oracle_bleu, self_bleu
 from spacy_paraphrase.training.trials import Trials
 

@@ -20,8 +20,9 @@ class Reordering:
 class Paraphrase:
     """A rewritten text.
 
-    `score` runs from 0 to 1, higher is better. `compliance` is Kendall's tau between the
-    requested `order` and the order of `text`. `meaning` is None when it was not checked.
+    `score` is the verifier's probability that it is sound. `compliance` is Kendall's tau between
+    the requested `order` and the order of `text`; where none was requested, `order` is the text's
+    own. `meaning` is None when it was not checked, and `kind` in a result of format 1.
     """
 
     text: str
@@ -29,6 +30,7 @@ class Paraphrase:
     order: list[int]
     compliance: float
     meaning: float | None = None
+    kind: str | None = None
 
     def __str__(self) -> str:
         return self.text

@@ -31,7 +31,7 @@ def _doc(nlp: "Language", example: dict[str, Any]) -> "Doc":
     """The example's spans are in one group, and its tokens are cut to fit them."""
     from spacy.tokens import Doc
 
-    from ..generation.labels import tokenise
+    from ..paraphrase.labels import tokenise
 
     if "doc" in example:
         return unpack(example["doc"], nlp.vocab)

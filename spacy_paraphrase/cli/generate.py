@@ -38,7 +38,7 @@ class Rewriting(Task):
         return cls(**settings, **asdict(models), **more)
 
     def paraphraser(self, nlp: "Language", threads: int) -> Any:
-        from ..generation.protection import protection_rules
+        from ..paraphrase.protection import protection_rules
 
         pipe = component(nlp, "reap_paraphraser", threads=threads)
         protect = pipe.settings.protect + protection_rules(list(self.protect))

@@ -61,10 +61,10 @@ def _facts() -> dict[str, dict[str, Any]]:
 
     from ..models.devices import gpu_fault
     from ..models.embedder import MINILM
-    from ..models.export import cache_folder
     from ..models.pair import NLI
     from ..models.reap import BART
     from ..models.weights import SHIPPED_FOLDER
+    from ..reap.export import cache_folder
     from ..training.base_models import FILES
 
     def state(base: Any) -> str:

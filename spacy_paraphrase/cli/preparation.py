@@ -86,7 +86,7 @@ def prepare_rewrites(
         Mix.read(mix),
         load_pipeline(pipeline),
         cache=Path(cache) if cache else None,
-        log=typer.echo,
+        log=say,
     )
 
 

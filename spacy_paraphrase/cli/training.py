@@ -41,36 +41,56 @@ def train(
 def train_critic(
     judged: Annotated[Path, typer.Argument(help="A folder of rewrites, judged good or bad.")],
     output: Annotated[Path, typer.Argument(help="The folder for critic.safetensors.")],
+    rewrites: Annotated[str, typer.Option(help="A folder of sound rewrites to mix in.")] = "",
     contrasts: Annotated[str, typer.Option(help="A folder of hard cases to mix in.")] = "",
-    base: Annotated[str, typer.Option(help="The entailment model, if not the default.")] = "",
-    epochs: Annotated[int, typer.Option(min=1)] = 2,
-    seed: int = 0,
-    gpu_id: GpuOption = -1,
-    start: Annotated[str, typer.Option(help='Weights to go on from: a file, or "default".')] = "",
-    leniency: Annotated[float, typer.Option(help="Added to the log-odds at the end.")] = 0.0,
     rehearse: Annotated[
         list[Path] | None, typer.Option(help="A folder learnt before, of which some is mixed in.")
     ] = None,
+    start: Annotated[str, typer.Option(help='Weights to go on from: a file, or "default".')] = "",
+    base: Annotated[str, typer.Option(help="The entailment model, if not the default.")] = "",
+    data: Annotated[
+        str, typer.Option(help="The folder of public corpora, for their sources.")
+    ] = "",
+    mix: Annotated[Path, typer.Option(help="Which of them to read.")] = Path("configs/mix.yml"),
+    epochs: Annotated[int, typer.Option(min=1)] = 2,
+    seed: int = 0,
+    gpu_id: GpuOption = -1,
 ) -> None:
-    """Train the critic that rates the paraphraser's candidates."""
+    """Train and calibrate the verifier that rates the paraphraser's candidates."""
     from ..models.architectures import pinned
+    from ..models.checkers import VERIFIER, verifier_base, verifier_weights
     from ..models.devices import use_device
     from ..models.pair import NLI
-    from ..models.weights import load_weights
-    from ..training import critic
-    from ..training.judged import read_contrasts, read_judged
+    from ..training import verifier
+    from ..training.judged import read_contrasts, read_judged, read_sound
+    from ..training.mix import Mix
     from ..training.promotion import write_networks
+    from ..training.rewrites import public_sources
 
     use_device(gpu_id)
-    network = critic.train_critic(
-        read_judged(judged),
-        read_contrasts(Path(contrasts)) if contrasts else [],
-        pinned(base or NLI.name, None),
+    public, tests = dict[str, str](), set[str]()
+    if data:
+        shares = Mix.read(mix)
+        public, tests = (
+            public_sources(Path(data), shares.rewritten),
+            shares.test_sentences(Path(data)),
+        )
+    sound = read_sound(Path(rewrites), public, tests) if rewrites else []
+    hard = read_contrasts(Path(contrasts)) if contrasts else []
+    learnt = [row for folder in rehearse or () for row in read_judged(folder, public, tests)]
+    weights = verifier_weights(start) if start else None
+    default_base = verifier_base(weights, NLI) if weights else VERIFIER
+    network = verifier.train_verifier(
+        read_judged(judged, public, tests),
+        [
+            (sound, verifier.SOUND_SHARE),
+            (hard, verifier.CONTRAST_SHARE),
+            (learnt, verifier.REHEARSAL_SHARE),
+        ],
+        pinned(base, None) if base else default_base,
         epochs=epochs,
         seed=seed,
-        start=load_weights(start, "critic") if start else None,
-        leniency=leniency,
-        rehearsed=[row for folder in rehearse or () for row in read_judged(folder)],
+        start=weights,
         log=say,
     )
     say(f"Wrote {write_networks([network], output)[0]}")

@@ -1,7 +1,7 @@
 """Whether a sentence's first word keeps its capital when it moves.
 
-The tagger often takes such a word for a name ("Drought"), or a name for a noun ("Pfizer"), so the
-words of the thesaurus serve as a second opinion.
+The tagger often takes such a word for a name ("Drought"), or a name for a noun ("Pfizer"), so a
+list of common words serves as a second opinion.
 """
 
 import re
@@ -11,25 +11,15 @@ from pathlib import Path
 from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.tokens import Token
 
-from .clauses import words
-
 _NATIONALITY = re.compile(r".*((?<!ici)ans?|ese|ish|ch|is?|ic|eek|iss|ims?|(?<!log)ists?)")
 _ENDINGS = ("s", "es", "d", "ed", "r", "er", "ing")
 _OBJECT_OPENERS = ("the", "a", "an", "my", "your", "me", "all")
 _KIN = ("Dad", "Mum", "Mom", "Grandpa", "Grandma")
-# These stand without an article, as names do, and have no synonyms to be listed under.
-_MASS_NOUNS = words(
-    """water rain snow ice fog frost hail lightning thunder smoke steam sand salt sugar flour milk
-    butter cheese bread wheat coffee tea wine beer oil coal iron steel copper gold silver glass
-    plastic wool cotton oxygen hydrogen nitrogen carbon electricity gravity friction music jazz
-    football basketball chess yoga breakfast lunch dinner tourism inflation software"""
-)
 
 
 @cache
 def _common_words() -> frozenset[str]:
-    text = Path(__file__).with_name("thesaurus.txt").read_text("utf-8")
-    return frozenset(re.findall(r"\b[a-z]{3,}\b", text)) | _MASS_NOUNS
+    return frozenset(Path(__file__).with_name("common_words.txt").read_text("utf-8").split())
 
 
 def _is_common(token: Token) -> bool:

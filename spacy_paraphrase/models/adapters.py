@@ -1,10 +1,14 @@
 """How a base model is tuned: a LoRA adapter on its linear layers, and trained layer norms."""
 
+from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import torch
 
 from ..runtime.loading import loading
+
+_SCALE = 2  # An adapter's product is multiplied by this.
 
 
 @loading()
@@ -12,7 +16,9 @@ def add_adapter(model: Any, rank: int, adapted: list[str]) -> Any:
     """`adapted` names the linear layers. All else but the layer norms is frozen."""
     from peft import LoraConfig, get_peft_model
 
-    layers = get_peft_model(model, LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=adapted))
+    layers = get_peft_model(
+        model, LoraConfig(r=rank, lora_alpha=_SCALE * rank, target_modules=adapted)
+    )
     for module in layers.modules():
         if type(module).__name__.endswith("LayerNorm"):  # T5 has a class of its own
             module.requires_grad_(True)
@@ -31,3 +37,14 @@ def store_frozen_as_bfloat16(model: Any, wanted: bool) -> None:
                 module.weight.data = module.weight.data.to(
                     torch.bfloat16 if wanted else torch.float32
                 )
+
+
+def merged_tensor(name: str, base: torch.Tensor, trained: Mapping[str, np.ndarray]) -> torch.Tensor:
+    """Return a base model's parameter as the `trained` tensors of `add_adapter` change it."""
+    layer = "base_model.model." + name.removesuffix(".weight")
+    if (own := trained.get(f"{layer}.weight")) is not None:
+        return torch.tensor(own, dtype=base.dtype)
+    if f"{layer}.lora_A.default.weight" not in trained:
+        return base
+    down, up = (trained[f"{layer}.lora_{side}.default.weight"] for side in "AB")
+    return base.addmm_(torch.tensor(up).float(), torch.tensor(down).float(), alpha=_SCALE)

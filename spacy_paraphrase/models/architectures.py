@@ -9,6 +9,7 @@ from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, torch2xp, xp2torch
 
 from ..errors import SettingError
 from .amr import AmrNetwork
+from .checkers import VERIFIER
 from .embedder import MINILM
 from .hub import BaseModel
 from .network import LazyNetwork
@@ -22,15 +23,16 @@ from .weights import Weights
 
 @registry.architectures("spacy_paraphrase.Reap.v1")
 def build_reap(
-    base: str = BART.name,
+    base: str | None = None,
     revision: str | None = None,
     rank: int = 16,
     sampled_softmax: bool = False,
 ) -> Model:
-    """`base` names a BART or T5 model, or its folder. `rank` is the size of a new adapter."""
+    """`base` names a T5 or BART model, or its folder. `rank` is the size of a new adapter."""
     if rank < 1:
         raise SettingError(f"`rank` is {rank}. Give 1 or more.")
-    return _wrap(ReapNetwork(pinned(base, revision), rank, sampled_softmax))
+    named = pinned(base or FLAN.name, revision) if base or revision else None
+    return _wrap(ReapNetwork(named, rank, sampled_softmax))
 
 
 @registry.architectures("spacy_paraphrase.PaperReap.v1")
@@ -89,7 +91,7 @@ def build_pair_encoder(
 
 
 def pinned(name: str, revision: str | None) -> BaseModel:
-    known = {model.name: model.revision for model in (BART, FLAN, MINILM, NLI)}
+    known = {model.name: model.revision for model in (BART, FLAN, MINILM, NLI, VERIFIER)}
     return BaseModel(name, revision or known.get(name))
 
 

@@ -80,7 +80,7 @@ class BaseModel:
             try:
                 return getattr(transformers, class_name).from_pretrained(folder, **settings)
             except (OSError, SafetensorError) as error:
-                raise self._damaged(folder / _WEIGHTS, error) from error
+                raise self.damaged(folder / _WEIGHTS, error) from error
             except (ValueError, TypeError) as error:
                 reason = str(error).partition("\n")[0]
                 raise ModelUnavailableError(
@@ -94,7 +94,7 @@ class BaseModel:
         try:
             return {k: v for k, v in json.loads(path.read_bytes()).items() if v is not None}
         except (OSError, ValueError, AttributeError) as error:
-            raise self._damaged(path, error) from error
+            raise self.damaged(path, error) from error
 
     def tokenizer(self) -> Any:
         """Return the model's tokenizer, set to cut nothing and to read a user's "</s>" as text."""
@@ -102,13 +102,13 @@ class BaseModel:
         try:
             tokenizer = tokenizers.Tokenizer.from_file(str(path))
         except Exception as error:  # tokenizers raises the bare class
-            raise self._damaged(path, error) from error
+            raise self.damaged(path, error) from error
         tokenizer.no_truncation()
         tokenizer.no_padding()
         tokenizer.encode_special_tokens = True
         return tokenizer
 
-    def _damaged(self, path: Path, error: Exception) -> ModelUnavailableError:
+    def damaged(self, path: Path, error: Exception) -> ModelUnavailableError:
         if self._is_folder:
             remedy = "Replace it with a good copy, or fetch it again from its publisher."
         else:

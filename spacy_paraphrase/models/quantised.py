@@ -53,6 +53,12 @@ class _Avx2(_Vnni):
         return torch.ops.onednn.qlinear_pointwise(*inputs, *weights, None, *output, "none", [], "")
 
 
+class _PackedVnni(_Avx2):
+    """The sums of `_Vnni` from weights that are packed once, which is twice as fast for few rows."""
+
+    limit = 127
+
+
 class _Packed(_Avx2):
     """The same sums. oneDNN packs the weights at each call, which is most of the time for few rows.
 
@@ -77,7 +83,7 @@ def int8_layer() -> type[_Vnni] | None:
         return None
     kinds: list[type[_Vnni]] = [_Packed, _Avx2]
     if getattr(torch.cpu, "_is_vnni_supported", bool)() and torch.backends.mkldnn.is_available():
-        kinds.insert(0, _Vnni)
+        kinds[:0] = [_PackedVnni, _Vnni]
     ones = torch.ones(64, 256)
     for kind in kinds:
         with suppress(AttributeError, RuntimeError, TypeError):

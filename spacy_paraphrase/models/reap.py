@@ -13,9 +13,9 @@ from .adapters import add_adapter, store_frozen_as_bfloat16
 from .codecs import BartCodec, Codec, T5Codec
 from .devices import prefers_bfloat16
 from .hub import BaseModel
-from .network import mixed_precision
 from .packing import packed_states
 from .rewriter import ADAPTER, Pairs, Rewriter
+from .weights import Weights
 
 FLAN = BaseModel("google/flan-t5-large", "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a")
 BART = BaseModel("facebook/bart-base", "aadd2ab0ae0c8268c7c9693540e9904811f36177")
@@ -62,12 +62,12 @@ _FAMILIES = {
 }
 
 
-def _digest(model: torch.nn.Module, adapted: list[str]) -> str:
-    """Of one row of each layer that is adapted. A renamed or float16 copy has the same."""
+def _digest(tensors: Iterable[tuple[str, Any]], linear: list[str]) -> str:
+    """Hash one row of each linear layer, so that a renamed or float16 copy has the same digest."""
     rows = [
-        layer.get_parameter("weight")[0].detach().half().cpu().numpy().tobytes()
-        for name, layer in model.named_modules()
-        if name.rpartition(".")[2] in adapted
+        tensor[0].detach().half().cpu().numpy().tobytes()
+        for name, tensor in tensors
+        if name.endswith(tuple(f".{layer}.weight" for layer in linear))
     ]
     return hashlib.sha256(b"".join(sorted(rows))).hexdigest()[:16]
 
@@ -83,9 +83,10 @@ def _sample(size: int, own: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
 class ReapNetwork(Rewriter):
     architecture = ADAPTER
 
-    def __init__(self, base: BaseModel, rank: int, sampled_softmax: bool = False) -> None:
+    def __init__(self, base: BaseModel | None, rank: int, sampled_softmax: bool = False) -> None:
+        """With no `base`, it is flan-t5-large, or bart-base for weights that were trained on it."""
         super().__init__()
-        self.base = base
+        self.base, self.base_is_default = base or FLAN, base is None
         self.rank = rank
         self.sampled_softmax = sampled_softmax
         self._built_on: dict[str, str] = {}
@@ -124,18 +125,27 @@ class ReapNetwork(Rewriter):
         # transformers calls every T5's embeddings tied, and peft warns of those that are not.
         tied = model.lm_head.weight is model.get_input_embeddings().weight
         model.config.tie_word_embeddings = tied
+        self.check_base(model.named_parameters())
+        return model
+
+    def _noted_base(self) -> dict[str, str] | None:
+        noted = self.settings.get("base")
+        return noted or (self._stored and _UNNOTED.get(self._stored.checksum()))
+
+    def load(self, weights: Weights) -> None:
+        super().load(weights)
+        if self.base_is_default:  # Format 1 had bart-base as its default.
+            noted = self._noted_base() or {"name": BART.name}
+            self.base = BART if noted["name"] == BART.name else FLAN
+
+    def check_base(self, tensors: Iterable[tuple[str, Any]]) -> None:
+        """Refuse a base model, given as its named tensors, that the weights were not trained on."""
         folder = Path(self.base.name).expanduser()
         self._built_on = {
             "name": folder.resolve().name if folder.is_dir() else self.base.name,
-            "digest": _digest(model, family.linear),
+            "digest": _digest(tensors, self._family().linear),
         }
-        self._check_base()
-        return model
-
-    def _check_base(self) -> None:
-        noted = self.settings.get("base")
-        if not noted and self._stored is not None:
-            noted = _UNNOTED.get(self._stored.checksum())
+        noted = self._noted_base()
         if noted and noted["digest"] != self._built_on["digest"]:
             raise WeightsError(
                 f"The REAP weights do not fit '{self.base.name}': they were trained on another "
@@ -164,8 +174,8 @@ class ReapNetwork(Rewriter):
         from peft.helpers import disable_input_dtype_casting
 
         model = self.seq2seq()
-        store_frozen_as_bfloat16(model, self.training and prefers_bfloat16(self.device))
-        with mixed_precision(self), disable_input_dtype_casting(self.layers):
+        store_frozen_as_bfloat16(model, prefers_bfloat16(self.device))
+        with self._precision(), disable_input_dtype_casting(self.layers):
             states, labels, source = self._teach(pairs)
         if getattr(model.config, "scale_decoder_outputs", False):  # the first T5s
             states = states * model.config.d_model**-0.5
@@ -175,11 +185,14 @@ class ReapNetwork(Rewriter):
             scored, weights = _sample(len(table), torch.cat([source, wanted]))
             table, bias = table[scored], bias[:, scored] + weights.log()
             wanted = torch.searchsorted(scored, wanted)
-        with mixed_precision(self):
+        with self._precision():
             logits = states @ table.T
         losses = cross_entropy(logits.float() + bias, wanted, reduction="none")
         sums = [own.sum() for own in losses.split([len(own) for own in labels])]
         return torch.stack(sums) * len(labels) / len(wanted)
+
+    def _precision(self) -> torch.autocast:
+        return torch.autocast(self.device.type, torch.bfloat16, prefers_bfloat16(self.device))
 
     def _teach(self, pairs: Pairs) -> tuple[torch.Tensor, list[torch.Tensor], torch.Tensor]:
         """Return the decoder's (tokens, width) states, each target's ids, and the inputs' ids."""

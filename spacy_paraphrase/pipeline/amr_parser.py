@@ -14,9 +14,9 @@ from ..amr.amrlib_backend import AmrlibBackend
 from ..amr.documents import Amr
 from ..amr.inventory import Inventory
 from ..amr.words import Words
-from ..generation.settings import check_range, is_too_long
 from ..grammar.actives import in_active_voice
 from ..models.weights import SHIPPED
+from ..syntax.limits import check_range, is_too_long
 from ..syntax.passages import passages
 from . import graphs
 from .base import NetworkPipe

@@ -15,9 +15,9 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
 from ..errors import ParaphraseWarning, SettingError
-from ..generation.settings import check_range
 from ..models.chart_parser import ChartParser, Parse
 from ..syntax.constituents import Bracket
+from ..syntax.limits import check_range
 from .storage import remove, stored
 from .trees import BENEPAR, TREES, read_brackets, store_brackets
 

@@ -15,12 +15,12 @@ from ..detection.limits import describe
 from ..detection.measures import best_threshold
 from ..detection.recipes import make_recipe
 from ..errors import SettingError, TextError
-from ..generation.settings import check_range
 from ..models.architectures import network_of
 from ..models.embedder import TextEmbedder
 from ..models.weights import SHIPPED
 from ..results import Match, Verdict
 from ..runtime.loading import load_once
+from ..syntax.limits import check_range
 from . import owners, pairs
 from .fitting import FittedPipe, check_share
 from .reading import Source, TextLike

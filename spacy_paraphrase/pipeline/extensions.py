@@ -6,7 +6,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from ..generation.joining import join_paraphrases, join_reorderings, join_statuses
+from ..paraphrase.joining import join_paraphrases, join_reorderings, join_statuses
 from ..results import Paraphrase, ParaphraseStatus, Reordering
 from .storage import set_getters, store, stored
 

@@ -8,10 +8,15 @@ import torch
 from spacy.language import Language
 
 from ..errors import SettingError, WeightsError
-from ..generation.vetting import Check, Checks, EditCheck
-from ..models.checkers import CriticNetwork, Group, critic_checker, entailment_checker
+from ..models.checkers import (
+    Group,
+    entailment_checker,
+    verifier_base,
+    verifier_checker,
+    verifier_weights,
+)
 from ..models.hub import BaseModel
-from ..models.weights import load_weights
+from ..paraphrase.verification import Check, Checks
 from .annotators import pipes_made_by
 
 DETECTOR = "amr_paraphrase_detector"
@@ -24,13 +29,16 @@ JudgeName = Literal["entailment", "amr_paraphrase_detector"]
 
 @dataclass
 class Judges:
-    """With no `min_meaning`, each judge has its own threshold. `critic` names weights."""
+    """With no `min_meaning`, each judge has its own threshold. `critic` names the verifier's
+    weights, and `verifier_model` a base for them in place of the one that they name.
+    """
 
     name: JudgeName
     base: BaseModel
     min_meaning: float | None
     critic: str | None
     min_quality: float
+    verifier_model: BaseModel | None = None
     _detector: Any = None
 
     def __post_init__(self) -> None:
@@ -66,13 +74,21 @@ class Judges:
             '`spacy-paraphrase assemble` wrote, or set `critic` to "default" or a weight file.'
         )
 
-    def checks(self, nlp: Language, threads: int, device: torch.device, int8: bool) -> Checks:
-        meaning = self._meaning(nlp, threads, device, int8)
+    def verifier_base(self, nlp: Language) -> BaseModel | None:
+        """Return the model that the verifier is an adapter on, or None if there is no verifier."""
         if self.critic is None:
+            return None
+        weights = verifier_weights(self._critic_weights(nlp, self.critic))
+        return self.verifier_model or verifier_base(weights, self.base)
+
+    def checks(self, nlp: Language, threads: int, device: torch.device, int8: bool) -> Checks:
+        """Load the verifier and the judge."""
+        meaning, base = self._meaning(nlp, threads, device, int8), self.verifier_base(nlp)
+        if self.critic is None or base is None:
             return Checks(None, meaning)
-        critic = critic_checker(self.base, self._critic_weights(nlp, self.critic), device, int8)
-        quality = Check(lambda groups: critic.one_way(groups, threads), self.min_quality)
-        return Checks(quality, meaning, EditCheck(critic, threads, self.min_quality))
+        verifier = verifier_checker(base, self._critic_weights(nlp, self.critic), device, int8)
+        quality = Check(lambda groups: verifier.one_way(groups, threads), self.min_quality)
+        return Checks(quality, meaning)
 
 
 def keep_critic(nlp: Language, name: str) -> None:
@@ -82,5 +98,5 @@ def keep_critic(nlp: Language, name: str) -> None:
     """
     pipe: Any = nlp.get_pipe(name)
     if pipe.judges.critic not in (None, SAVED):
-        pipe.model.attrs[_CRITIC] = load_weights(pipe.judges.critic, CriticNetwork.kind).to_bytes()
+        pipe.model.attrs[_CRITIC] = verifier_weights(pipe.judges.critic).to_bytes()
         pipe.judges.critic = nlp.get_pipe_config(name)["critic"] = SAVED

@@ -9,8 +9,8 @@ from spacy.language import Language
 from spacy.tokens import Span
 
 from ..errors import ParaphraseWarning
-from ..generation.search import OrderSearch
 from ..results import Reordering
+from ..sow.search import OrderSearch
 from ..syntax.constituents import ConstituentParser
 from . import extensions
 from .base import NetworkPipe

@@ -1,8 +1,9 @@
-"""The `reap_paraphraser` component, which writes a paraphrase for each word order."""
+"""The `reap_paraphraser` component, which rewrites sentences."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal
 
+import torch
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
@@ -10,29 +11,30 @@ from spacy.util import minibatch
 from thinc.api import Model
 
 from ..errors import SettingError, WeightsError
-from ..generation.job import Job
-from ..generation.joining import join_paraphrases
-from ..generation.labels import labelled_copies, labelled_spans
-from ..generation.planning import Request
-from ..generation.protection import protection_rules
-from ..generation.rewriting import run
-from ..generation.search import shipped_search
-from ..generation.sentences import Sentence, find_sentences
-from ..generation.settings import MAX_TOKENS, Settings, check_range
-from ..generation.vetting import Checks
 from ..models.architectures import network_of, pinned
-from ..models.beams import BeamSearch, CTranslate2Decoder, TorchDecoder
-from ..models.branching import BranchingDecoder
-from ..models.codecs import BartCodec
-from ..models.decoders import Decoder
+from ..models.codecs import T5Codec
 from ..models.pair import NLI
 from ..models.paper_reap import PaperReapNetwork
-from ..models.prompts import make_prompt
-from ..models.reap import ReapNetwork
-from ..models.sampling import SamplingDecoder
+from ..models.quantised import int8_layer
 from ..models.weights import SHIPPED
+from ..paraphrase.candidates import Outcome
+from ..paraphrase.engine import rewrite
+from ..paraphrase.joining import join_paraphrases
+from ..paraphrase.labels import labelled_copies, labelled_spans
+from ..paraphrase.plan import Plan, Request
+from ..paraphrase.protection import protection_rules
+from ..paraphrase.sentences import Sentence, find_sentences
+from ..paraphrase.settings import Settings
+from ..paraphrase.verification import Checks
+from ..reap.beams import BeamSearch, CTranslate2Decoder, TorchDecoder
+from ..reap.decoders import Decoder
+from ..reap.greedy import GreedyDecoder
+from ..reap.loading import load_t5
+from ..reap.sampling import SamplingDecoder
 from ..results import Paraphrase
-from ..syntax.novelty import Novelty
+from ..sow.search import shipped_search
+from ..syntax.kinds import Novelty, Style
+from ..syntax.limits import MAX_TOKENS, check_range
 from ..syntax.typography import plain
 from . import extensions
 from .annotators import parsed_copies
@@ -41,7 +43,9 @@ from .ordering import OrderingPipe
 from .owners import awaits_verdict
 from .planner import Planner
 from .storage import remove
-from .targets import get_target, has_target, training_pairs
+from .targets import get_target, get_targets, has_target, training_pairs
+
+_SCORED_AT_ONCE = 8  # Docs, for the development loss
 
 Backend = Literal["auto", "ctranslate2", "torch"]
 Precision = Literal["int8", "float32"]
@@ -55,6 +59,7 @@ Precision = Literal["int8", "float32"]
         "pretrained": SHIPPED,
         "n": 5,
         "novelty": None,
+        "style": None,
         "seed": 0,
         "max_tokens": MAX_TOKENS,
         "protect": [],
@@ -65,12 +70,17 @@ Precision = Literal["int8", "float32"]
         "critic": SHIPPED,
         "min_quality": MIN_QUALITY,
         "entailment_model": NLI.name,
+        "verifier_model": None,
         "backend": "auto",
         "precision": "int8",
         "threads": 0,
         "scorer": {"@scorers": "spacy_paraphrase.ParaphraseScorer.v1"},
     },
-    default_score_weights={"paraphrase_bleu": 0.8, "paraphrase_compliance": 0.2},
+    default_score_weights={
+        "paraphrase_bleu": 0.8,
+        "paraphrase_compliance": 0.2,
+        "paraphrase_loss": 0.0,
+    },
 )
 def make_paraphraser(
     nlp: Language,
@@ -93,15 +103,20 @@ def make_paraphraser(
     min_quality: float = MIN_QUALITY,
     entailment_model: str = NLI.name,
     rules: bool = True,
+    style: Style | None = None,
+    verifier_model: str | None = None,
 ) -> "Paraphraser":
     paraphraser = Paraphraser(nlp.vocab, model, name, pretrained, scorer)
-    paraphraser.settings = Settings(n, novelty, seed, max_tokens, protection_rules(protect), rules)
+    paraphraser.settings = Settings(
+        n, novelty, style, seed, max_tokens, protection_rules(protect), rules
+    )
     paraphraser.nlp, paraphraser.check = nlp, check
     base = pinned(entailment_model, None)
-    paraphraser.judges = Judges(judge, base, min_meaning, critic, min_quality)
+    verifier = pinned(verifier_model, None) if verifier_model else None
+    paraphraser.judges = Judges(judge, base, min_meaning, critic, min_quality, verifier)
     paraphraser.backend, paraphraser.precision = backend, precision
     paraphraser.threads = check_range("threads", threads, 0, 256)
-    paraphraser._check_architecture(novelty)
+    paraphraser._check_architecture(paraphraser.settings)
     return paraphraser
 
 
@@ -121,6 +136,7 @@ class Paraphraser(OrderingPipe):
         order: Iterable[int] | None = None,
         front: Span | None = None,
         novelty: Novelty | None = None,
+        style: Style | None = None,
         protect: Any = None,
     ) -> list[Paraphrase]:
         """Paraphrases of a Doc or Span, best first. The Doc is not changed.
@@ -134,15 +150,15 @@ class Paraphraser(OrderingPipe):
             )
         if order is not None and front is not None:
             raise SettingError("`order` and `front` both set the word order. Give only one.")
-        span, planner = text[:], self._planner(n, novelty, protect)
+        span, planner = text[:], self.planner(n=n, novelty=novelty, style=style, protect=protect)
         if order is not None:
-            jobs = planner.in_order(span, order)
+            plans = planner.in_order(span, order)
         else:
-            jobs = planner.varied(find_sentences(span, planner.settings.protect), front)
-        self._run(jobs, self.check)
-        if any(job.front and not job.kept for job in jobs):
+            plans = planner.varied(find_sentences(span, planner.settings.protect), front)
+        outcomes = self._rewrite(plans, self.check)
+        if any(own.plan.front and not own.chosen for own in outcomes):
             return []
-        parts = [(job.sentence.span, job.paraphrases()) for job in jobs]
+        parts = [(own.plan.sentence.span, own.paraphrases()) for own in outcomes]
         return join_paraphrases(span, parts, extensions.final_space(text))
 
     def augment(self, doc: Doc, **settings: Any) -> list[Doc]:
@@ -158,6 +174,7 @@ class Paraphraser(OrderingPipe):
         *,
         n: int | None = None,
         novelty: Novelty | None = None,
+        style: Style | None = None,
         protect: Any = None,
         tokenizer: Callable[[str], Doc] | None = None,
         batch_size: int = 256,
@@ -166,46 +183,57 @@ class Paraphraser(OrderingPipe):
 
         `tokenizer` splits the new texts, in place of this pipeline's.
         """
-        planner = self._planner(n, novelty, protect)
+        planner = self.planner(n=n, novelty=novelty, style=style, protect=protect)
         for batch in minibatch(docs, check_range("batch_size", batch_size, 1, 100_000)):
             found = [
                 find_sentences(copy[:], [*planner.settings.protect, *labelled_spans(doc)])
                 for doc, copy in zip(batch, parsed_copies(batch, self.nlp), strict=True)
             ]
-            jobs = planner.varied(sentence for sentences in found for sentence in sentences)
-            self._run(jobs, self.check)
-            done = iter(jobs)
+            plans = planner.varied([sentence for sentences in found for sentence in sentences])
+            done = iter(self._rewrite(plans, self.check))
             for doc, sentences in zip(batch, found, strict=True):
                 own = [next(done) for _ in sentences]
                 yield list(labelled_copies(doc, own, tokenizer or self.nlp.make_doc))
 
-    def predict(self, docs: Iterable[Doc]) -> list[Job]:
-        """A development Doc is rewritten once, in its target's order, so that it can be scored."""
-        scored: list[Job] = []
+    def predict(self, docs: Iterable[Doc]) -> list[Outcome]:
+        """A development Doc is rewritten once, as its target was, so that it can be scored."""
+        scored: list[Plan] = []
         sentences: list[Sentence] = []
         for doc in docs:
             if has_target(doc):
-                request = Request(get_target(doc).order, get_target(doc).novelty)
-                scored.append(Job(Sentence(doc[:], []), [request], 1, retry=False))
+                target = get_target(doc)
+                request = Request(target.kind, order=tuple(target.order or ()) or None)
+                scored.append(Plan(Sentence(doc[:], []), 1, (request,)))
             elif not awaits_verdict(doc):
                 sentences += find_sentences(doc[:], self.settings.protect)
-        jobs = self._planner().varied(sentences)
-        self._run(scored, check=False)
-        self._run(jobs, self.check)
-        return scored + jobs
+        plans = self.planner().varied(sentences)
+        return self._rewrite(scored, check=False) + self._rewrite(plans, self.check)
 
-    def set_annotations(self, docs: Iterable[Doc], scores: list[Job]) -> None:
+    def set_annotations(self, docs: Iterable[Doc], scores: list[Outcome]) -> None:
         for doc in docs:
             remove(doc, extensions.PARAPHRASES)
-        for job in scores:
-            extensions.store_paraphrases(job.sentence.span, job.paraphrases(), job.status())
+        for own in scores:
+            extensions.store_paraphrases(own.plan.sentence.span, own.paraphrases(), own.status())
 
-    def _check_architecture(self, novelty: Novelty | None) -> None:
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        """Return the scorer's figures, and REAP's loss for each token of the targets."""
+        examples = list(examples)
+        docs = [example.reference for example in examples if has_target(example.reference)]
+        batches = [
+            [pair for doc in batch for pair in self.training_items(doc)]
+            for batch in minibatch(docs, _SCORED_AT_ONCE)
+        ]
+        with torch.no_grad():
+            losses = [float(x) for pairs in batches if pairs for x in self.network.eval()(pairs)]
+        loss = sum(losses) / len(losses) if losses else None
+        return {**super().score(examples, **settings), "paraphrase_loss": loss}
+
+    def _check_architecture(self, settings: Settings) -> None:
         if isinstance(network_of(self.model), PaperReapNetwork):
-            if novelty is not None:
+            if settings.kind is not None:
                 raise SettingError(
-                    "PaperReap.v1 has no `novelty` levels. Leave it unset: the model's `top_k` "
-                    "decides how much the wording varies."
+                    "PaperReap.v1 has no `novelty` levels or `style`. Leave them unset: the "
+                    "model's `top_k` decides how much the wording varies."
                 )
             if self.backend == "ctranslate2":
                 raise SettingError(
@@ -222,23 +250,28 @@ class Paraphraser(OrderingPipe):
             )
         super()._load_pretrained()
 
-    def _planner(
-        self, n: int | None = None, novelty: Novelty | None = None, protect: Any = None
-    ) -> Planner:
-        self._check_architecture(novelty)
+    def planner(self, protect: Any = None, **changes: Any) -> Planner:
+        """Return a planner for the settings with a call's changes. `protect` adds to its setting."""
         rules = self.settings.protect + protection_rules(protect)
+        settings = self.settings.override(protect=rules, **changes)
+        self._check_architecture(settings)
+        if settings.style and not self.network.codec.knows_kinds:
+            raise SettingError(
+                "These REAP weights were trained without styles. Leave `style` unset, or use the "
+                'shipped weights: nlp.add_pipe("reap_paraphraser").'
+            )
         return Planner(
-            self.settings.override(n=n, novelty=novelty, protect=rules),
+            settings,
             lambda parts: self._search(shipped_search(self.settings.max_tokens), parts),
-            lambda word: self.network.codec.is_one_token(word),
+            lambda: self.network.codec,
         )
 
-    def _run(self, jobs: Sequence[Job], check: bool) -> None:
-        if any(job.missing for job in jobs):
-            network = self.network
-            running = self.threads, network.device, self.precision == "int8"
-            checks = self.judges.checks(self.nlp, *running) if check else Checks()
-            run(jobs, self._decoder(), network.codec, checks)
+    def _rewrite(self, plans: Sequence[Plan], check: bool) -> list[Outcome]:
+        if all(plan.objection for plan in plans):  # No model needs to load.
+            return [Outcome(plan) for plan in plans]
+        running = self.threads, self.network.device, self.precision == "int8"
+        checks = self.judges.checks(self.nlp, *running) if check else Checks()
+        return rewrite(plans, self._decoder(), checks)
 
     def _needs_torch(self) -> bool:
         """With "auto", torch serves a GPU, and a network in training, which keeps changing."""
@@ -246,10 +279,11 @@ class Paraphraser(OrderingPipe):
         return self.backend == "torch" or (self.backend == "auto" and suits)
 
     def _decoder(self) -> Decoder:
-        network = self.network
-        is_bart = isinstance(network, ReapNetwork) and isinstance(network.codec, BartCodec)
-        if is_bart and self.backend == "auto" and not self._needs_torch():
-            return BranchingDecoder(network, self.precision == "int8", self.threads)
+        """A T5 is decoded greedily, except on a processor whose int8 only CTranslate2 can use."""
+        network, int8 = self.network, self.precision == "int8"
+        suits = self.backend == "auto" and (not int8 or int8_layer() is not None)
+        if isinstance(network.codec, T5Codec) and (suits or self._needs_torch()):
+            return GreedyDecoder(load_t5(network, int8), network.codec, self.threads)
         return self._beam_search()
 
     def _beam_search(self) -> BeamSearch:
@@ -267,6 +301,7 @@ class Paraphraser(OrderingPipe):
     def fresh_settings(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:
         def texts() -> Iterator[str]:
             for example in get_examples():
-                yield from (plain(example.reference.text), get_target(example.reference).text)
+                yield plain(example.reference.text)
+                yield from (target.text for target in get_targets(example.reference))
 
         return dict(network_of(self.model).fresh_settings(texts()))

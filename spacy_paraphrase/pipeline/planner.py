@@ -1,57 +1,77 @@
-"""Turning sentences into jobs for REAP: which are rewritten, and in which orders."""
+"""Turning sentences into plans: which are rewritten, and in which orders."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from spacy.tokens import Span
 
-from ..generation.drafting import rearranged
-from ..generation.job import Job
-from ..generation.planning import Choice, fronted_orders, plan, unbroken, varied_orders
-from ..generation.sentences import TOO_LONG, Sentence, find_sentences
-from ..generation.settings import Settings, is_too_long
-from ..generation.steering import locate_front, split_order
+from ..models.codecs import Codec
+from ..paraphrase.masking import mask
+from ..paraphrase.plan import Plan, Request, plan_freely, plan_fronting, plan_orders, varied_orders
+from ..paraphrase.sentences import TOO_LONG, Sentence, find_sentences
+from ..paraphrase.settings import Settings
+from ..paraphrase.steering import locate_front, split_order
 from ..results import Reordering
+from ..syntax.limits import is_too_long
 from .extensions import stored_reorderings
 
 
-@dataclass
+@dataclass(frozen=True)
 class Planner:
-    """`search` finds orders for sentences that have none stored. `is_known` tests a word."""
+    """`search` finds orders for sentences that have none stored. `codec` gives REAP's, on use."""
 
     settings: Settings
     search: Callable[[Sequence[Span]], list[list[Reordering]]]
-    is_known: Callable[[str], bool]
+    codec: Callable[[], Codec]
 
-    def _job(self, sentence: Sentence) -> Job:
-        too_long = not sentence.verbatim and is_too_long(sentence.span, self.settings.max_tokens)
-        objection = TOO_LONG if too_long else sentence.objection(self.is_known)
-        own = self.settings
-        return Job(sentence, [], own.n, objection=objection, rules=own.rules, seed=own.seed)
+    def fits(self, sentence: Sentence) -> bool:
+        """Say whether the sentence is short enough for the settings and for REAP, in any order."""
+        if is_too_long(sentence.span, self.settings.max_tokens):
+            return False
+        request = Request("reorder", order=tuple(range(len(sentence.span))))
+        return self.codec().fits(mask(sentence).prompt(request), len(sentence.span))
 
-    def in_order(self, span: Span, order: Iterable[int]) -> list[Job]:
+    def _refusal(self, sentence: Sentence) -> Plan | None:
+        """Return an empty plan for a sentence that is to be left alone."""
+        if not sentence.verbatim and is_too_long(sentence.span, self.settings.max_tokens):
+            objection: str | None = TOO_LONG
+        else:
+            objection = sentence.objection(lambda word: self.codec().is_one_token(word))
+            objection = objection or (None if self.fits(sentence) else TOO_LONG)
+        return Plan(sentence, self.settings.n, objection=objection) if objection else None
+
+    def in_order(self, span: Span, order: Iterable[int]) -> list[Plan]:
+        """Plan each sentence of a span in its part of the caller's order."""
         parts = split_order(span, order)
         sentences = find_sentences(span, self.settings.protect, [part for part, _ in parts])
-        jobs = [self._job(sentence) for sentence in sentences]
-        for job, (part, wanted) in zip(jobs, parts, strict=True):
-            job.requests = plan(part, [Choice(wanted)], self.settings)
-        return jobs
+        return [
+            self._refusal(sentence) or plan_orders(sentence, [tuple(wanted)], self.settings)
+            for sentence, (_, wanted) in zip(sentences, parts, strict=True)
+        ]
 
-    def varied(self, sentences: Iterable[Sentence], front: Span | None = None) -> list[Job]:
-        jobs = [self._job(sentence) for sentence in sentences]
-        if front is not None:
-            holder, tokens = locate_front((job.sentence.span for job in jobs), front)
-            next(job for job in jobs if job.sentence.span is holder).front = tokens
-        active = [job for job in jobs if not job.objection]
-        stored = [stored_reorderings(job.sentence.span) for job in active]
-        lacking = [job.sentence.span for job, own in zip(active, stored, strict=True) if not own]
+    def _reorderings(self, spans: Sequence[Span]) -> list[list[Reordering]]:
+        stored = [stored_reorderings(span) for span in spans]
+        lacking = [span for span, own in zip(spans, stored, strict=True) if not own]
         found = iter(self.search(lacking) if lacking else [])
-        for job, own in zip(active, stored, strict=True):
-            span, orders = job.sentence.span, unbroken(own or next(found), job.sentence.glued)
-            if job.front:
-                choices = fronted_orders(span, orders, job.front)
-            else:
-                choices = varied_orders(span, orders)
-            job.requests = plan(span, choices, self.settings)
-            job.drafts = rearranged(job.examiner) if job.rules else []
-        return jobs
+        return [own or next(found) for own in stored]
+
+    def varied(self, sentences: Sequence[Sentence], front: Span | None = None) -> list[Plan]:
+        """Plan varied rewrites. Those of the sentence that holds `front` begin with it."""
+        holder, tokens = None, range(0)
+        if front is not None:
+            holder, tokens = locate_front((sentence.span for sentence in sentences), front)
+        refusals = [self._refusal(sentence) for sentence in sentences]
+        spans = [own.span for own, refusal in zip(sentences, refusals, strict=True) if not refusal]
+        reorders = holder is not None or self.settings.kind in (None, "reorder")
+        reorderings = iter(self._reorderings(spans) if reorders else [])
+
+        def plan(sentence: Sentence) -> Plan:
+            orders = varied_orders(sentence, next(reorderings, []))
+            if sentence.span is holder:
+                return plan_fronting(sentence, orders, tokens, self.settings)
+            return plan_freely(sentence, orders, self.settings)
+
+        return [
+            replace(refusal, front=tokens if own.span is holder else None) if refusal else plan(own)
+            for own, refusal in zip(sentences, refusals, strict=True)
+        ]

@@ -9,13 +9,13 @@ from spacy.training import Example
 from spacy.util import registry
 from thinc.api import Model
 
-from ..generation.search import OrderSearch
-from ..generation.settings import MAX_TOKENS
 from ..models.architectures import network_of
 from ..models.symbols import Symbols
 from ..models.weights import SHIPPED
 from ..results import Reordering
+from ..sow.search import OrderSearch
 from ..syntax.constituents import ConstituentParser
+from ..syntax.limits import MAX_TOKENS
 from ..syntax.passages import passages
 from ..syntax.projection import project_dependencies
 from . import extensions

@@ -11,9 +11,9 @@ from spacy.util import minibatch
 from ..detection.duplicates import Pair, group, look_up, shortlist
 from ..detection.limits import describe, fault
 from ..errors import ParaphraseWarning, SettingError
-from ..generation.settings import check_range
 from ..models.embedder import TextEmbedder
 from ..results import Match
+from ..syntax.limits import check_range
 from .judging import Judge
 from .reading import Source, TextLike
 

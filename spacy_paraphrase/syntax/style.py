@@ -103,7 +103,11 @@ def follow_punctuation(source: str, text: str) -> str:
     if source.count('"') == 1 and (edges := _LONE_QUOTE.fullmatch(source)):
         inner = follow_punctuation(edges[2], " ".join(text.replace('"', "").split()))
         return edges[1] + inner + edges[3]
-    ending = ending_of(source)
+    ending, own = ending_of(source), ending_of(text)
+    if "?" in own and "?" not in source:  # A request may turn into a question, or the reverse.
+        ending = re.sub(r"[.!]+", "?", ending, count=1)
+    elif "." in own and "?" not in text:
+        ending = re.sub(r"\?[?!]*", ".", ending, count=1)
     if not _CLOSED.search(source) and not _CLOSED.search(text):
         text = text.removesuffix(ending_of(text)) + ending
     for pattern in (_MARK, _CLITIC):

@@ -8,7 +8,7 @@ import numpy as np
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from ..runtime.loading import imported
-from .orders import kendall_tau, ranks
+from .orders import keep_together, kendall_tau, ranks
 
 _PIECE = re.compile(r"[^\W_]+?(?=n['’]t\b)|n['’]t\b|[^\W_]+")
 _SAME_WORD = {
@@ -97,6 +97,18 @@ def realised_order(tokens: Sequence[str], text: str) -> list[int]:
     owned = [(piece, i) for i, token in enumerate(tokens) for piece in pieces(token)]
     links = align_words([piece for piece, _ in owned], pieces(text))
     return [owned[i][1] for i in sorted(links, key=links.__getitem__)]
+
+
+def complete_order(tokens: Sequence[str], text: str) -> list[int]:
+    """Return every token's index, in the order that the text gives them.
+
+    A token that the text lacks follows the one before it, and final punctuation stays last.
+    """
+    found = list(dict.fromkeys(realised_order(tokens, text)))
+    end = 1 + max((i for i, token in enumerate(tokens) if fingerprint(token)), default=-1)
+    lacking = set(range(1, end)) - set(found)
+    start = [0] * (end > 0 and 0 not in found)
+    return [*keep_together(start + found, lacking), *range(end, len(tokens))]
 
 
 def realised_tau(tokens: Sequence[str], text: str, *orders: Sequence[int]) -> list[float]:

@@ -10,8 +10,7 @@ import srsly
 from spacy.language import Language
 
 from ..errors import SettingError, WeightsError
-from ..models.checkers import CriticNetwork
-from ..models.pair import NLI
+from ..models.checkers import VERIFIER, VerifierNetwork, verifier_weights
 from ..models.weights import SHIPPED, load_weights
 from ..pipeline.annotators import annotators_of, pipes_made_by
 from ..pipeline.base import NetworkPipe
@@ -25,7 +24,7 @@ FORMAT_VERSION = 1
 SOW, REAP, PARSER, CRITIC = "reorder_sow", "reap_paraphraser", "amr_parser", "critic"
 PLACES = {
     SOW: "sow/model-last",
-    REAP: "reap-finished/model-last",
+    REAP: "reap/model-last",
     PARSER: "amr/model-last",
     DETECTOR: "detector-hybrid/model-last",
     CRITIC: "critic/critic.safetensors",
@@ -85,17 +84,18 @@ def _add_trained(nlp: Language, factory: str, source: Language, settings: dict[s
     pipe.from_bytes(trained.to_bytes(exclude=["vocab"]), exclude=["vocab"])
 
 
-def _check_critic(judges: Judges) -> None:
+def _check_critic(nlp: Language, judges: Judges) -> None:
     """Now, or the first paraphrase would be the one to fail."""
-    if (judges.critic, judges.base) == (SHIPPED, NLI):
+    base = judges.verifier_base(nlp)
+    if base is None or (judges.critic, base) == (SHIPPED, VERIFIER):
         return
-    network = CriticNetwork(judges.base)
-    network.load(load_weights(str(judges.critic), network.kind))
+    network = VerifierNetwork(base)
+    network.load(verifier_weights(str(judges.critic)))
     try:
         network.restore()
     except WeightsError:
         raise WeightsError(
-            f"The critic '{judges.critic}' does not fit '{judges.base.name}'. Give the model "
+            f"The critic '{judges.critic}' does not fit '{base.name}'. Give the model "
             "that it was trained on as --entailment-model, or another --critic."
         ) from None
 
@@ -158,7 +158,7 @@ def assemble(
         else:
             nlp.add_pipe(factory, config=dict(settings))
     paraphraser: Any = nlp.get_pipe(REAP)
-    _check_critic(paraphraser.judges)
+    _check_critic(nlp, paraphraser.judges)
     _suit_detector(nlp, sources.get(DETECTOR), refit, log)
     detach(nlp)
     for use in base_model_uses(nlp):

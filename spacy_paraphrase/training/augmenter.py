@@ -14,8 +14,8 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..errors import ModelUnavailableError, SettingError
-from ..generation.protection import protection_rules
-from ..generation.settings import check_range
+from ..paraphrase.protection import protection_rules
+from ..syntax.limits import check_range
 
 _COMPONENT = "reap_paraphraser"
 _KEPT = ["ORTH", "ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "ENT_ID"]

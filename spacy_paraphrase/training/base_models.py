@@ -48,9 +48,13 @@ def base_model_uses(nlp: Language) -> Iterator[Use]:
             yield Use(name, ("model", "base"), network.base, pipe.recipe.has_encoder)
             yield Use(name, ("model", "embedder"), network.embedder)
         elif "base" in nlp.get_pipe_config(name)["model"]:
+            if pipe.pretrained is not None:
+                network = pipe.network  # REAP's weights decide its default base.
             yield Use(name, ("model", "base"), network.base)
         if isinstance(pipe, Paraphraser):
             yield Use(name, ("entailment_model",), pipe.judges.base)
+            if verifier := pipe.judges.verifier_base(nlp):
+                yield Use(name, ("verifier_model",), verifier)
 
 
 def copy_base_models(uses: list[Use], target: Path) -> dict[Use, str]:

@@ -13,9 +13,9 @@ from spacy.tokens import Doc
 from ..errors import DataError, SettingError
 from ..models.embedder import WordEmbedder
 from ..pipeline.base import NetworkPipe
-from ..pipeline.targets import Target, get_target, has_target, set_target
+from ..pipeline.targets import Target, get_target, has_target, set_targets
 from ..syntax.dependencies import order_from_alignment
-from ..syntax.novelty import novelty_of
+from ..syntax.kinds import kind_of
 from ..syntax.typography import plain
 from ..syntax.words import align_words, fingerprint
 from .corpus import create_reader
@@ -75,7 +75,7 @@ def _annotated(nlp: Language, groups: list[list[str]]) -> Iterator[Case]:
         left, right = embedder([source, target])
         links = align_words([t.text for t in source], [t.text for t in target], left @ right.T)
         order = order_from_alignment(source[:], links)
-        set_target(source, Target(target.text, order, novelty_of(source.text, target.text)))
+        set_targets(source, [Target(target.text, order, kind_of(source.text, target.text))])
         yield Case(source, references)
 
 
@@ -89,6 +89,7 @@ def read_cases(nlp: Language, path: Path, size: int) -> tuple[list[Case], int, C
                 f"'{path}' holds no paraphrases. Give the dev.spacy that `prepare` writes, or a "
                 "file of pairs."
             )
+        docs = [doc for doc in docs if get_target(doc).order]
         return [Case(doc, [get_target(doc).text]) for doc in sample(docs, size)], len(docs), skipped
     groups = list(_groups(path, skipped))
     if not groups:

@@ -1,109 +1,80 @@
-"""What the critic learns from: rewrites and single edits, each judged good or bad."""
+"""What the verifier learns from: rewrites of sentences, each labelled sound or not."""
 
-import json
-import random
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import DataError
-from ..generation.edits import Edit, Editor, apart
-from ..models.checkers import Marked
-from .files import read_lines, read_rows
+from ..paraphrase.verification import as_checked
+from ..syntax.words import fingerprint
+from .files import read_rows
+from .prepare_rewrites import is_for_development
+from .rewrites import joined_rows, read_rewrites
 
-_MOST_EDITS = 7  # in one example
-_SOUND_SHARE = 0.5  # of the sentences, which give one more example, with good edits alone
+_LABELS = {"good": 1, "doubtful": 0, "bad": 0}
+_SHAPE = 'Each line must be {"source": "...", "good": ["..."], "bad": ["..."]}.'
 
 
 class Example(NamedTuple):
-    """With a label for each part of the rewrite."""
+    """A source and a rewrite as the verifier reads them. The label is 1 for a sound one."""
 
     source: str
-    rewrite: Marked
-    labels: list[int]
+    text: str
+    label: int
 
 
-class Judged(NamedTuple):
-    source: str
-    rewrites: list[tuple[str, int]]
-    edits: dict[Edit, int]
+def _example(source: str, text: str, label: int) -> Example:
+    return Example(as_checked(source), as_checked(text), label)
 
 
-def _edit(editor: Editor, start: int, old: str, new: str) -> Edit:
-    fits = (
-        start >= 0
-        and editor.source[start:].startswith(old)
-        and old.strip()
-        and new.strip().encode()
-    )
-    if edit := fits and editor.replacing(editor.source[:start], old, new):
-        return edit
-    raise ValueError(f"the source does not have the words {old!r} at {start}")
+def _edited(source: str, start: int, old: str, new: str) -> str:
+    if start < 0 or not source.startswith(old, start):
+        raise ValueError(f"the source does not have the words {old!r} at {start}")
+    return source[:start] + new + source[start + len(old) :]
 
 
-def _judged(row: dict[str, Any]) -> Judged:
-    kind = "_edits" if "good_edits" in row or "bad_edits" in row else ""
-    source: Any = row.get("source")
-    lists: list[Any] = [row.get(f"bad{kind}"), row.get(f"good{kind}")]
-    if kind and ("good" in row or "bad" in row):
-        raise ValueError("it has both rewrites and edits")
-    if not all(isinstance(own, list) for own in lists):
-        raise ValueError(f"`good{kind}` or `bad{kind}` is missing or no list")
-    items = [(item, label) for label, own in enumerate(lists) for item in own]
-    texts = [source] if kind else [source, *(text for text, _ in items)]
-    if not all(isinstance(text, str) and text.strip().encode() for text in texts):
-        raise ValueError("the source or a rewrite is missing, empty or no string")
-    if kind:
-        editor = Editor(source)
-        return Judged(source, [], {_edit(editor, *item): label for item, label in items})
-    return Judged(source, items, {})
+def _labelled(row: dict[str, Any]) -> Iterator[tuple[str, int]]:
+    """Yield a row's rewrites, which are whole texts or single edits of the source."""
+    for key, label in _LABELS.items():
+        texts, edits = row.get(key, []), row.get(f"{key}_edits", [])
+        if not isinstance(texts, list) or not all(isinstance(x, str) and x.strip() for x in texts):
+            raise ValueError(f"`{key}` is no list of texts")
+        yield from ((text, label) for text in texts)
+        yield from ((_edited(row["source"], *edit), label) for edit in edits)
 
 
-def read_judged(folder: Path) -> list[Judged]:
-    """A line holds a `source` and lists of its `good` and `bad` rewrites, or edits."""
-    rows: list[Judged] = []
-    for path in sorted(folder.glob("*.jsonl")):
-        for number, line in read_lines(path):
-            try:
-                rows.append(_judged(json.loads(line)))
-            except (ValueError, TypeError, AttributeError, RecursionError) as error:
-                raise DataError(
-                    f"'{path}', line {number} is no judged row ({error}). Each line must be "
-                    '{"source": "...", "good": ["..."], "bad": ["..."]}, or have "good_edits" '
-                    'and "bad_edits", which list [first character, "old words", "new words"].'
-                ) from None
-    if len({label for row in rows for _, label in [*row.rewrites, *row.edits.items()]}) < 2:
+def read_judged(folder: Path, public: Mapping[str, str], tests: set[str]) -> list[Example]:
+    """Read labelled rewrites. A row whose source is not at hand, or is a test's, is passed over."""
+    examples: list[Example] = []
+    for place, row in joined_rows(folder, public, Counter()):
+        try:
+            if not (own := list(_labelled(row))):
+                raise ValueError("it has no rewrites")
+        except (ValueError, TypeError) as error:
+            raise DataError(f"{place} is no judged row ({error}). {_SHAPE}") from None
+        if fingerprint(row["source"]) not in tests:
+            examples += [_example(row["source"], text, label) for text, label in own]
+    if len({example.label for example in examples}) < 2:
         raise DataError(f"'{folder}' needs .jsonl files with both good and bad rewrites.")
-    return rows
+    return examples
 
 
 def read_contrasts(folder: Path) -> list[Example]:
+    """Read paraphrases, each with a near copy that means something else."""
     return [
-        Example(row["texts"][0], Marked(row[key][1]), [label])
+        _example(row["texts"][0], row[key][1], label)
         for path in sorted(folder.glob("*.jsonl"))
         for row in read_rows(path)
         for label, key in enumerate(["contrast", "texts"])
     ]
 
 
-def _edited(editor: Editor, edits: list[Edit], labels: list[int]) -> Example:
-    """The whole is good if every edit is. The edits are in the source's order."""
-    text, parts = editor.marked(editor.source, edits)
-    return Example(editor.source, Marked(text, [None, *parts]), [min(labels), *labels])
-
-
-def examples(row: Judged, rng: random.Random, with_edits: bool) -> Iterator[Example]:
-    """Edits are combined at random. `with_edits`, a rewrite also speaks for those it is made of."""
-    editor = Editor(row.source)
-    for text, label in row.rewrites:
-        edits = list(editor.edits(text)) if with_edits else []
-        if edits and (label or len(edits) == 1) and editor.apply(row.source, edits) == text:
-            yield _edited(editor, edits, [label] * len(edits))
-        else:
-            yield Example(row.source, Marked(text), [label])
-    shuffled = rng.sample(list(row.edits), len(row.edits))
-    groups = apart(shuffled, _MOST_EDITS)
-    if shuffled and rng.random() < _SOUND_SHARE:
-        groups += apart([edit for edit in shuffled if row.edits[edit]], rng.randint(2, 5))[:1]
-    for group in groups:
-        yield _edited(editor, group, [row.edits[edit] for edit in group])
+def read_sound(folder: Path, public: Mapping[str, str], tests: set[str]) -> list[Example]:
+    """Read the corpus's own rewrites, which show that a deep one can be sound."""
+    return [
+        _example(group.source, text, 1)
+        for group in read_rewrites(folder, public, tests, Counter())
+        if not is_for_development(group.source)
+        for text in group.rewrites.values()
+    ]

@@ -9,18 +9,18 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import SettingError
-from ..generation.candidates import Examiner
-from ..generation.planning import Choice, plan
-from ..generation.search import shipped_search
-from ..generation.sentences import Sentence
-from ..generation.settings import is_too_long
-from ..models.beams import BeamSearch
 from ..models.checkers import entailment_checker
 from ..models.prompts import Prompt
+from ..paraphrase.masking import mask
+from ..paraphrase.plan import Request
+from ..paraphrase.sentences import Sentence
+from ..paraphrase.verification import as_checked
 from ..pipeline.annotators import pipes_made_by
 from ..pipeline.meaning import MIN_ENTAILMENT
 from ..pipeline.targets import get_target
-from ..syntax.style import conventional, follow_punctuation, follow_words
+from ..reap.beams import BeamSearch
+from ..sow.search import shipped_search
+from ..syntax.style import follow_punctuation, follow_words
 from ..syntax.typography import plain
 from ..syntax.words import fingerprint, realised_order, realised_tau
 from .baselines import random_orders, source_order
@@ -73,16 +73,14 @@ class Trials:
         self.systems, self.search = systems, search
         self.reorderer = next(iter(pipes_made_by(nlp, {"reorder_sow"})), None)
 
-    def _prompt(self, examiner: Examiner, order: Sequence[int]) -> Prompt:
-        """At the novelty level that the paraphraser would try first, never at the reference's."""
-        requests = plan(examiner.sentence.span, [Choice(list(order))], self.paraphraser.settings)
-        return examiner.prompt(examiner.masked(), requests[0])
+    def _prompt(self, doc: Doc, order: _Order) -> Prompt:
+        """The kind never comes from the reference. The source's own order asks for a rewording."""
+        moves = list(order) != sorted(order)
+        kind = self.paraphraser.settings.kind or ("reorder" if moves else "reword")
+        return mask(Sentence(doc[:], [])).prompt(Request(kind, order=order))
 
     def fits(self, doc: Doc) -> bool:
-        if is_too_long(doc[:], self.paraphraser.settings.max_tokens):
-            return False
-        prompt = self._prompt(Examiner(Sentence(doc[:], [])), range(len(doc)))
-        return bool(self.paraphraser.network.codec.fits(prompt, len(doc)))
+        return bool(self.paraphraser.planner().fits(Sentence(doc[:], [])))
 
     def _shares(self, docs: Sequence[Doc]) -> list[dict[str, Counter[_Order]]]:
         """For each Doc and system, how many outputs each order gives."""
@@ -98,31 +96,33 @@ class Trials:
                 "source": [r.order for r in unmoved],
                 "random": [r.order for r in random_orders(doc[:], self.n)],
                 "sow": [r.order for r in own or unmoved],
-                "true": [get_target(doc).order] if "true" in self.systems else [],
+                "true": [get_target(doc).order or unmoved[0].order]
+                if "true" in self.systems
+                else [],
             }
             turns = {system: cycle(map(tuple, orders[system])) for system in self.systems}
             shares.append({system: Counter(islice(turns[system], self.n)) for system in turns})
         return shares
 
-    def _decode(self, examiners: list[Examiner], keys: list[_Key]) -> dict[_Key, list[_Decoded]]:
+    def _decode(self, docs: Sequence[Doc], keys: list[_Key]) -> dict[_Key, list[_Decoded]]:
         """Each key's texts, written like their source."""
         decoder = self.search or self.paraphraser._beam_search()
         found, by_beams = {}, defaultdict(list)
         for key in dict.fromkeys(keys):
             by_beams[key[2]].append(key)
         for beams, batch in by_beams.items():
-            prompts = [self._prompt(examiners[i], order) for i, order, _ in batch]
+            prompts = [self._prompt(docs[i], order) for i, order, _ in batch]
             for key, hypotheses in zip(batch, decoder(prompts, beams), strict=True):
-                source = examiners[key[0]].source
+                source = plain(docs[key[0]].text)
                 found[key] = [_Decoded(_styled(source, h.text), h.finished) for h in hypotheses]
         return found
 
-    def _accepted(self, examiners: list[Examiner], texts: list[list[str]]) -> list[set[str]]:
+    def _accepted(self, docs: Sequence[Doc], texts: list[list[str]]) -> list[set[str]]:
         """Those of each Doc's texts that entail it and are entailed by it."""
         pipe = self.paraphraser
         groups = [
-            (conventional(e.source, e.mood.mark), [conventional(t, e.mood.mark) for t in own])
-            for e, own in zip(examiners, texts, strict=True)
+            (as_checked(doc.text), [as_checked(text) for text in own])
+            for doc, own in zip(docs, texts, strict=True)
         ]
         checker = entailment_checker(pipe.judges.base, pipe.network.device)
         scores = checker.both_ways(groups, pipe.threads)
@@ -133,21 +133,21 @@ class Trials:
 
     def __call__(self, docs: Sequence[Doc]) -> list[dict[str, list[Output]]]:
         """For each Doc, which has a target, each system's outputs."""
-        examiners, shares = [Examiner(Sentence(doc[:], [])) for doc in docs], self._shares(docs)
+        shares = self._shares(docs)
         keys = [
             (i, order, count)
             for i, own in enumerate(shares)
             for counts in own.values()
             for order, count in counts.items()
         ]
-        decoded = self._decode(examiners, keys)
+        decoded = self._decode(docs, keys)
         whole: list[set[str]] = [set() for _ in docs]
         for (i, _, _), texts in decoded.items():
             whole[i].update(text for text, finished in texts if finished and fingerprint(text))
-        accepted = self._accepted(examiners, [sorted(texts) for texts in whole])
+        accepted = self._accepted(docs, [sorted(texts) for texts in whole])
 
         def outputs(i: int, system: str) -> list[Output]:
-            tokens = examiners[i].tokens
+            tokens = [plain(token.text) for token in docs[i]]
             return [
                 Output(text, [*order], _compliance(tokens, text, order), text not in accepted[i])
                 for order, count in shares[i][system].items()

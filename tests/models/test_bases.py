@@ -12,9 +12,9 @@ from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
 from spacy_paraphrase import ModelUnavailableError, SettingError, WeightsError
-from spacy_paraphrase.models.beams import CTranslate2Decoder, TorchDecoder
+from spacy_paraphrase.reap.beams import CTranslate2Decoder, TorchDecoder
 from spacy_paraphrase.models.codecs import T5Codec
-from spacy_paraphrase.models.export import CACHE_VARIABLE
+from spacy_paraphrase.reap.export import CACHE_VARIABLE
 from spacy_paraphrase.models.hub import BaseModel, quiet_loading
 from spacy_paraphrase.models.prompts import Prompt
 from spacy_paraphrase.models.reap import ReapNetwork

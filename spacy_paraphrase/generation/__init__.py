@@ -1,1 +1,0 @@
-"""From sentences to orders (SOW), and from orders to checked paraphrases (REAP)."""

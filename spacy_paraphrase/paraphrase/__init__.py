@@ -1,0 +1,1 @@
+"""Paraphrasing a sentence: plan, write, filter, verify and choose. `engine` runs these steps."""

@@ -1,0 +1,61 @@
+"""The third step: an output is written like its source, and must pass the tests that need no model."""
+
+import math
+
+from ..reap.decoders import Hypothesis
+from ..results import Paraphrase
+from ..syntax.style import follow_punctuation, follow_words
+from ..syntax.typography import plain, restore_typography
+from ..syntax.words import complete_order, realised_order, realised_tau
+from .candidates import Candidate, Rejection
+from .content import drops_content, is_near_copy
+from .mood import Mood
+from .placing import place
+from .plan import Plan, Request
+from .protection import Anchor
+from .relations import Relations
+from .surface import fault
+
+_MIN_COMPLIANCE = 0.6  # with an order that the caller gave
+
+
+class Filters:
+    """Holds what the tests need to know of one plan's sentence."""
+
+    def __init__(self, plan: Plan) -> None:
+        span = plan.sentence.span
+        self.plan, self.source = plan, plain(span.text)
+        self.tokens = [plain(token.text) for token in span]
+        self.mood, self.relations = Mood(span, self.source), Relations(span)
+
+    def __call__(self, request: Request, output: Hypothesis) -> Candidate | Rejection:
+        """Make a candidate of an output. Its score is REAP's own probability per token."""
+        if not output.finished:
+            return Rejection("cut_off")
+        raw, sentence = plain(output.text), self.plan.sentence
+        styled = follow_punctuation(self.source, follow_words(self.source, raw))
+        styled = restore_typography(sentence.span.text, styled)
+        placed = place(sentence.span.text, sentence.anchors, styled)
+        if isinstance(placed, Anchor):
+            return Rejection(placed.reason, placed)
+        text = plain(placed.text)
+        if reason := fault(self.source, text, raw) or self._deeper_fault(raw, text):
+            return Rejection(reason)
+        order = list(request.order or complete_order(self.tokens, text))
+        compliance = realised_tau(self.tokens, text, order)[0] if request.order else 1.0
+        if self.plan.binding and compliance < _MIN_COMPLIANCE:
+            return Rejection("order_ignored")
+        score = round(math.exp(output.score), 3)
+        found = Paraphrase(placed.text, score, order, round(compliance, 3), kind=request.kind)
+        return Candidate(found, tuple(placed.starts))
+
+    def _deeper_fault(self, raw: str, text: str) -> str | None:
+        if self.mood.differs(raw):
+            return "mood_changed"
+        if front := self.plan.front:
+            found = realised_order(self.tokens, text)
+            if found and found[0] not in front:
+                return "not_fronted"
+        if is_near_copy(text, self.source):
+            return "near_copy"
+        return "content_dropped" if drops_content(self.source, text) else self.relations.fault(text)

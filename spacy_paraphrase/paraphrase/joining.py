@@ -1,0 +1,86 @@
+"""Results for a longer span, put together from the results for the passages inside it.
+
+Entry k takes each passage's k-th result, and starts again at the top where a passage has fewer.
+Whatever lies between passages, and any passage without results, stays as it is.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from statistics import fmean, mode
+from typing import TypeVar
+
+from spacy.tokens import Span
+
+from ..results import Paraphrase, ParaphraseStatus, Reordering
+from ..syntax.words import fingerprint
+from .sentences import NOT_A_SENTENCE, NOT_ENGLISH, TOO_LONG
+
+_CODES = [TOO_LONG, "too_few", "ok", NOT_ENGLISH, NOT_A_SENTENCE]
+
+_Result = TypeVar("_Result", Paraphrase, Reordering)
+
+
+def _entries(parts: Sequence[tuple[Span, list[_Result]]]) -> Iterator[list[tuple[Span, _Result]]]:
+    for k in range(max((len(results) for _, results in parts), default=0)):
+        yield [(passage, results[k % len(results)]) for passage, results in parts if results]
+
+
+def _order(span: Span, entry: Sequence[tuple[Span, _Result]]) -> list[int]:
+    order = list(range(len(span)))
+    for passage, result in entry:
+        offset = passage.start - span.start
+        if len(result.order) == len(passage):  # they differ after tokens were merged or split
+            order[offset : offset + len(passage)] = [offset + i for i in result.order]
+    return order
+
+
+def join_reorderings(
+    span: Span, parts: Sequence[tuple[Span, list[Reordering]]]
+) -> list[Reordering]:
+    joined = [
+        Reordering(
+            _order(span, entry),
+            round(fmean(result.score for _, result in entry), 4),
+            [rule for _, result in entry for rule in result.rules],
+        )
+        for entry in _entries(parts)
+    ]
+    return sorted(joined, key=lambda result: -result.score)
+
+
+def join_paraphrases(
+    span: Span, parts: Sequence[tuple[Span, list[Paraphrase]]], ending: str = ""
+) -> list[Paraphrase]:
+    """`ending` is the space after a Doc's last token, which the Span's text lacks."""
+    source, joined = span.text, []
+    for entry in _entries(parts):
+        texts, done = [], 0
+        for passage, result in entry:
+            texts += [source[done : passage.start_char - span.start_char], result.text]
+            done = passage.end_char - span.start_char
+        joined.append(
+            Paraphrase(
+                "".join([*texts, source[done:], ending]),
+                round(fmean(result.score for _, result in entry), 3),
+                _order(span, entry),
+                round(fmean(result.compliance for _, result in entry), 3),
+                min((r.meaning for _, r in entry if r.meaning is not None), default=None),
+                mode(result.kind for _, result in entry),
+            )
+        )
+    return sorted(joined, key=lambda result: -result.score)
+
+
+def join_statuses(span: Span, statuses: Sequence[ParaphraseStatus]) -> ParaphraseStatus:
+    """The worst code. A passage that is not prose counts in `dropped`, unless none is prose."""
+    if not statuses:
+        return ParaphraseStatus("not_processed" if fingerprint(span.text) else "empty", 0, 0)
+    codes = [status.code for status in statuses]
+    code = min(codes, key=_CODES.index)
+    skipped = Counter(c for c in codes if c in (NOT_ENGLISH, NOT_A_SENTENCE) and c != code)
+    return ParaphraseStatus(
+        code,
+        max(status.requested for status in statuses),
+        max(status.returned for status in statuses),
+        dict(sum((Counter(status.dropped) for status in statuses), skipped)),
+    )

@@ -1,0 +1,114 @@
+"""New Docs from a Doc's paraphrases, with its entities, spans and categories carried over."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
+from itertools import pairwise
+from typing import NamedTuple
+
+from spacy.tokens import Doc, Span, SpanGroup
+from spacy.vocab import Vocab
+
+from .candidates import Outcome
+
+Tokenizer = Callable[[str], Doc]
+
+
+class _Copy(NamedTuple):
+    """A stretch of the source, from `start` to `end`, that the new text has at `place`."""
+
+    start: int
+    end: int
+    place: int
+
+
+def _labelled(doc: Doc) -> list[Span]:
+    return [*doc.ents, *(span for group in doc.spans.values() for span in group)]
+
+
+def labelled_spans(doc: Doc) -> list[Span]:
+    """What a rewrite must keep. An empty span holds on to the token after it."""
+    return [span if len(span) else doc[span.start : span.start + 1] for span in _labelled(doc)]
+
+
+def _rewrite(source: str, outcomes: Sequence[Outcome], k: int) -> tuple[str, list[_Copy]]:
+    text, done, copies = "", 0, []
+    for outcome in outcomes:
+        if outcome.chosen:
+            candidate, sentence = outcome.chosen[k % len(outcome.chosen)], outcome.plan.sentence
+            span = sentence.span
+            copies.append(_Copy(done, span.start_char, len(text)))
+            text += source[done : span.start_char]
+            for anchor, start in zip(sentence.anchors, candidate.starts, strict=True):
+                offset = span.start_char
+                copies.append(_Copy(offset + anchor.start, offset + anchor.end, len(text) + start))
+            text, done = text + candidate.paraphrase.text, span.end_char
+    copies.append(_Copy(done, len(source), len(text)))
+    return text + source[done:], sorted(copies)
+
+
+def tokenise(text: str, cuts: set[int], tokenizer: Tokenizer, vocab: Vocab) -> Doc:
+    """The tokenizer's tokens, split further where a span would start or end inside one."""
+    words, spaces = [], []
+    for token in tokenizer(text):
+        inner = [i for i in range(1, len(token)) if token.idx + i in cuts]
+        parts = [token.text[a:b] for a, b in pairwise([0, *inner, len(token)])]
+        words += parts
+        spaces += [False] * (len(parts) - 1) + [bool(token.whitespace_)]
+    return Doc(vocab, words, spaces)
+
+
+def _carry(doc: Doc, text: str, copies: list[_Copy], tokenizer: Tokenizer) -> Doc | None:
+    """None if a span would not be the same text, which can happen across two sentences."""
+    source, starts = doc.text, [copy.start for copy in copies]
+
+    def moved(offset: int) -> int:
+        copy = copies[bisect_right(starts, offset) - 1]
+        return copy.place + offset - copy.start
+
+    def place_of(span: Span) -> tuple[int, int]:
+        start = moved(span.start_char if span.start < len(doc) else len(source))
+        return start, start + len(span.text)
+
+    cuts = {offset for span in _labelled(doc) for offset in place_of(span)}
+    new = tokenise(text, cuts, tokenizer, doc.vocab)
+    firsts = {token.idx: token.i for token in new} | {len(text): len(new)}
+    lasts = {token.idx + len(token): token.i + 1 for token in new}
+
+    def is_intact(span: Span) -> bool:
+        start, end = place_of(span)
+        return start in firsts and (not len(span) or end in lasts) and text[start:end] == span.text
+
+    def carried(span: Span) -> Span:
+        start, end = place_of(span)
+        stop = lasts[end] if len(span) else firsts[start]
+        return Span(new, firsts[start], stop, span.label, kb_id=span.kb_id, span_id=span.id)
+
+    if not all(map(is_intact, _labelled(doc))):
+        return None
+    if doc.has_annotation("ENT_IOB"):
+        complete = doc.has_annotation("ENT_IOB", require_complete=True)
+        new.set_ents(
+            [carried(ent) for ent in doc.ents], default="outside" if complete else "missing"
+        )
+    for key, group in doc.spans.items():
+        spans = [carried(span) for span in group]
+        new.spans[key] = SpanGroup(new, name=group.name, attrs=deepcopy(group.attrs), spans=spans)
+    new.cats = dict(doc.cats)
+    return new
+
+
+def _fits(doc: Doc, tokenizer: Tokenizer) -> bool:
+    """Whether a model that reads the tokenizer's tokens could predict every span."""
+    own = tokenizer(doc.text)
+    spans = (span for span in _labelled(doc) if len(span))
+    return all(own.char_span(span.start_char, span.end_char) is not None for span in spans)
+
+
+def labelled_copies(doc: Doc, outcomes: Sequence[Outcome], tokenizer: Tokenizer) -> Iterator[Doc]:
+    """Copy k takes each sentence's k-th paraphrase. The plans must protect `labelled_spans`."""
+    must_fit = _fits(doc, tokenizer)
+    for k in range(max((len(own.chosen) for own in outcomes), default=0)):
+        new = _carry(doc, *_rewrite(doc.text, outcomes, k), tokenizer)
+        if new is not None and (not must_fit or _fits(new, tokenizer)):
+            yield new

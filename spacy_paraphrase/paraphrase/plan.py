@@ -1,0 +1,171 @@
+"""The first step: what REAP is asked for a sentence, and in which sequence."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle, islice
+from typing import NamedTuple
+
+from spacy.tokens import Span
+
+from ..grammar.rearranging import rearrangements
+from ..results import Reordering
+from ..syntax.kinds import Kind
+from ..syntax.orders import keep_together, kendall_tau, move_to_front, ranks
+from ..syntax.words import fingerprint
+from .sentences import Sentence
+from .settings import Settings
+
+Order = tuple[int, ...]
+
+
+class Request(NamedTuple):
+    """One output to write. `Prompt` explains `distant`, and `Attempt` explains `copy_cost`."""
+
+    kind: Kind
+    distant: bool = False
+    copy_cost: float = 0.0
+    order: Order | None = None
+
+
+class Draft(NamedTuple):
+    """A rearrangement that a rule of grammar has already written."""
+
+    order: Order
+    text: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A sentence, how many paraphrases it is to get, and the requests for them, best first.
+
+    A sentence with an `objection` is left alone. Outputs must begin with the tokens in `front`,
+    and with `binding`, they must follow their request's order.
+    """
+
+    sentence: Sentence
+    n: int
+    requests: tuple[Request, ...] = ()
+    drafts: tuple[Draft, ...] = ()
+    front: range | None = None
+    binding: bool = False
+    objection: str | None = None
+
+
+_NEXT_ORDER: Order = ()  # In the menu, this stands for the best of SOW's orders that is unused.
+
+# Requests by how often they gave a new, sound output on development sentences.
+_MENU = [
+    Request("reword", False, 1.0),
+    Request("reorder", False, 0.0, _NEXT_ORDER),
+    Request("formal", True, 1.0),
+    Request("recast", True, 1.0),
+    Request("casual", True, 0.5),
+    Request("reword", True, 1.0),
+    Request("reorder", False, 0.5),
+    Request("formal", False, 0.0),
+    Request("recast", False, 0.0),
+    Request("casual", False, 0.0),
+    Request("reorder", False, 0.0, _NEXT_ORDER),
+]
+_WITH_AN_ORDER = [
+    Request("reorder"),
+    Request("reword", False, 0.5),
+    Request("recast", False, 0.5),
+    Request("formal", False, 0.5),
+    Request("casual", False, 0.5),
+    Request("recast", True, 1.0),
+]
+_REQUESTS_AN_OUTPUT, _FEWEST_REQUESTS = 5, 16  # These bound the work on one sentence.
+_DRAFTS = 2  # at most, for every five outputs
+_SEED_SPREAD = 0.3  # A seed other than 0 moves each copy cost by up to so much.
+
+# In choosing SOW's orders, a unit of tau from those already chosen, up to _FAR, is worth _VARIETY
+# in log-probability.
+_VARIETY, _FAR = 2.0, 0.6
+
+
+def _words(sentence: Span, order: Sequence[int]) -> list[int]:
+    return [i for i in order if fingerprint(sentence[i].text)]
+
+
+def varied_orders(sentence: Sentence, reorderings: Sequence[Reordering]) -> list[Order]:
+    """Return the orders that move a word, each likely and unlike those before it.
+
+    Protected text moves as a whole.
+    """
+    words = _words(sentence.span, range(len(sentence.span)))
+    likelihood: dict[Order, float] = {}
+    for own in reorderings:
+        order = tuple(keep_together(own.order, sentence.glued))
+        if _words(sentence.span, order) != words:
+            likelihood.setdefault(order, own.score * max(1, len(own.rules)))
+    places = {order: [ranks(order)[i] for i in words] for order in likelihood}
+    distance = {order: min(_FAR, 1 - kendall_tau(places[order], words)) for order in likelihood}
+    chosen = []
+    while distance:
+        chosen.append(max(distance, key=lambda x: likelihood[x] + _VARIETY * distance[x]))
+        del distance[chosen[-1]]
+        for order in distance:
+            apart = 1 - kendall_tau(places[order], places[chosen[-1]])
+            distance[order] = min(distance[order], apart)
+    return chosen
+
+
+def _of_kind(menu: Sequence[Request], kind: Kind | None) -> Sequence[Request]:
+    return [request for request in menu if kind in (None, request.kind)]
+
+
+def _bounded(requests: Iterator[Request], span: Span, settings: Settings) -> tuple[Request, ...]:
+    chosen = tuple(islice(requests, max(_FEWEST_REQUESTS, _REQUESTS_AN_OUTPUT * settings.n)))
+    if not settings.seed:
+        return chosen
+    rng = random.Random(f"{settings.seed} {span.text}")
+    return tuple(
+        x._replace(copy_cost=max(0.0, x.copy_cost + rng.uniform(-_SEED_SPREAD, _SEED_SPREAD)))
+        for x in chosen
+    )
+
+
+def _drafts(sentence: Sentence, settings: Settings) -> Iterator[Draft]:
+    if settings.rules and settings.kind in (None, "reorder"):
+        for own in rearrangements(sentence.span, sentence.glued):
+            yield Draft(tuple(own.order), own.text)
+
+
+def plan_freely(sentence: Sentence, orders: Sequence[Order], settings: Settings) -> Plan:
+    """Plan rewrites of every kind that the settings allow, with reorderings from SOW's `orders`."""
+    unused = iter(orders)
+
+    def requests() -> Iterator[Request]:
+        for request in cycle(_of_kind(_MENU, settings.kind)):
+            if request.order is None:
+                yield request
+            elif order := next(unused, None):
+                yield request._replace(order=order)
+
+    drafts = tuple(islice(_drafts(sentence, settings), -(-_DRAFTS * settings.n // 5)))
+    return Plan(sentence, settings.n, _bounded(requests(), sentence.span, settings), drafts)
+
+
+def plan_orders(sentence: Sentence, orders: Sequence[Order], settings: Settings) -> Plan:
+    """Plan rewrites that all follow one of the `orders`."""
+    menu = cycle(_of_kind(_WITH_AN_ORDER, settings.kind))
+    requests = (request._replace(order=order) for request in menu for order in orders)
+    return Plan(sentence, settings.n, _bounded(requests, sentence.span, settings), binding=True)
+
+
+def plan_fronting(
+    sentence: Sentence, orders: Sequence[Order], front: range, settings: Settings
+) -> Plan:
+    """Plan the plain move of `front`, and SOW's best order that starts with it."""
+    span, wanted = sentence.span, _words(sentence.span, front)
+
+    def starts_right(order: Order) -> bool:
+        return _words(span, order)[: len(wanted)] == wanted
+
+    moved = tuple(move_to_front(range(len(span)), front))
+    chosen = list(dict.fromkeys([moved, *filter(starts_right, orders)]))[:2]
+    drafts = tuple(draft for draft in _drafts(sentence, settings) if starts_right(draft.order))
+    plan = plan_orders(sentence, chosen, settings)
+    return replace(plan, drafts=drafts[:_DRAFTS], front=front, binding=False)

@@ -1,0 +1,1 @@
+"""Decoding with REAP: from prompts to texts."""

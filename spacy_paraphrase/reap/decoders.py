@@ -1,0 +1,62 @@
+"""What a decoder is asked, and what it gives back."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from ..models.codecs import Codec
+from ..models.prompts import Prompt
+
+
+class Hypothesis(NamedTuple):
+    """`score` is the mean log-probability of the tokens. A runaway output is not `finished`."""
+
+    text: str
+    score: float
+    finished: bool
+
+
+class Attempt(NamedTuple):
+    """A request for one output.
+
+    `copy_cost` is taken off the log-probability of a word that would repeat a word pair of the
+    source. `repeats` counts the earlier attempts with the same prompt.
+    """
+
+    prompt: Prompt
+    copy_cost: float = 0.0
+    repeats: int = 0
+
+
+class Task(NamedTuple):
+    """The attempts for one sentence.
+
+    The outputs should differ from the `known` ones. Copying `protected` texts costs nothing.
+    """
+
+    attempts: Sequence[Attempt]
+    known: Sequence[str] = ()
+    protected: Sequence[str] = ()
+
+
+class Decoder(Protocol):
+    def write(self, tasks: Sequence[Task]) -> list[list[Hypothesis]]:
+        """Return one output for each attempt of each task. No task affects another's."""
+        ...
+
+
+class Row(NamedTuple):
+    """A prompt as ids: the encoder's input, and the tokens that name the kind of rewrite."""
+
+    prompt: Prompt
+    source: list[int]
+    opening: list[int]
+
+
+def hypothesis(codec: Codec, row: Row, ids: list[int], total: float) -> Hypothesis:
+    """`ids` start after the row's opening and include the end token, if it was reached."""
+    finished = ids[-1:] == [codec.end] and len(ids) <= codec.longest(row.prompt, len(row.source))
+    return Hypothesis(codec.decode(ids, row.prompt.source), total / max(len(ids), 1), finished)
+
+
+def rows_of(codec: Codec, prompts: Sequence[Prompt]) -> list[Row]:
+    return [Row(prompt, codec.encode(prompt), codec.opening(prompt)) for prompt in prompts]

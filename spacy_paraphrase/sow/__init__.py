@@ -1,0 +1,1 @@
+"""SOW's search for word orders."""

@@ -1,0 +1,105 @@
+"""Training the verifier on labelled outputs of REAP, and calibrating it on some that are held out."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+
+import torch
+from spacy.util import minibatch
+
+from ..models.checkers import Checker, VerifierNetwork
+from ..models.devices import current_device
+from ..models.hub import BaseModel
+from ..models.weights import Weights
+from .judged import Example
+from .rewrites import source_key
+
+# Each epoch draws so many other examples for each judged one.
+SOUND_SHARE, CONTRAST_SHARE, REHEARSAL_SHARE = 0.25, 0.1, 0.1
+
+_BATCH, _POOL = 16, 30
+_PEAK_RATE, _WARM_UP = 6e-4, 0.06
+_HELD_EVERY = 8  # One source in so many is held out.
+_FEWEST_HELD = 20  # of each label, without which there is no calibration
+
+Log = Callable[[str], None]
+
+
+def is_held_out(example: Example) -> bool:
+    """Say whether an example is kept from training. All of a source's examples go together."""
+    return int(source_key(example.source)[:8], 16) % _HELD_EVERY == 0
+
+
+def _batches(items: list[Example], rng: random.Random) -> list[list[Example]]:
+    chunks = minibatch(rng.sample(items, len(items)), _BATCH * _POOL)
+    by_length = (sorted(chunk, key=lambda x: len(x.source + x.text)) for chunk in chunks)
+    batches = [batch for chunk in by_length for batch in minibatch(chunk, _BATCH)]
+    return rng.sample(batches, len(batches))
+
+
+def _fit(network: VerifierNetwork, batches: Sequence[list[Example]], log: Log) -> None:
+    trained = [parameter for parameter in network.train().parameters() if parameter.requires_grad]
+    optimizer, losses = torch.optim.AdamW(trained, betas=(0.9, 0.98)), []
+    for step, batch in enumerate(batches, 1):
+        done = step / (len(batches) + 1)
+        optimizer.param_groups[0]["lr"] = _PEAK_RATE * min(done / _WARM_UP, 1 - done)
+        loss = network(batch).mean()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(trained, 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        losses.append(loss.item())
+        if step % 50 == 0 or step == len(batches):
+            log(f"step {step} of {len(batches)}: loss {sum(losses) / len(losses):.3f}")
+            losses.clear()
+    network.changed()
+
+
+def _calibration(network: VerifierNetwork, held: Sequence[Example], log: Log) -> list[float]:
+    """Fit Platt's slope and intercept to the log-odds of the model as the paraphraser runs it."""
+    from scipy.special import logit
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.metrics import roc_auc_score
+
+    labels = [example.label for example in held]
+    if min(labels.count(0), labels.count(1)) < _FEWEST_HELD:
+        log("Too few rewrites are held out to calibrate the verifier.")
+        return [1.0, 0.0]
+    checker = Checker(network.frozen(), network.tokenizer, network.int8)
+    odds = logit(checker.one_way([(x.source, [x.text]) for x in held], threads=0))
+    log(f"AUC {roc_auc_score(labels, odds[:, 0]):.3f} on {len(held)} held-out rewrites")
+    fitted = LogisticRegression().fit(odds, labels)
+    return [round(float(fitted.coef_[0, 0]), 4), round(float(fitted.intercept_[0]), 4)]
+
+
+def train_verifier(
+    judged: Sequence[Example],
+    mixed_in: Sequence[tuple[Sequence[Example], float]],
+    base: BaseModel,
+    *,
+    epochs: int,
+    seed: int = 0,
+    start: Weights | None = None,
+    log: Log = print,
+) -> VerifierNetwork:
+    """`mixed_in` has other examples, each kind with how many to draw for each judged one."""
+    rng, batches = random.Random(seed), []
+    held = [example for example in judged if is_held_out(example)]
+    own = [example for example in judged if not is_held_out(example)]
+    pools = [([x for x in pool if not is_held_out(x)], share) for pool, share in mixed_in]
+    for _ in range(epochs):
+        drawn = (rng.sample(pool, min(len(pool), int(share * len(own)))) for pool, share in pools)
+        batches += _batches(own + [example for some in drawn for example in some], rng)
+    torch.manual_seed(seed)
+    network = VerifierNetwork(base, int8=True).to(current_device())
+    if start:
+        network.load(start)
+        network.ready()
+    else:
+        network.start({"rank": network.rank})
+    _fit(network, batches, log)
+    calibration = _calibration(network, held, log)
+    network.settings = {"rank": network.settings["rank"], "base": asdict(base)}
+    network.settings["calibration"] = calibration
+    network.changed()
+    return network

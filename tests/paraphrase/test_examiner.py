@@ -1,0 +1,127 @@
+"""The tests that need no model, on outputs written for them."""
+
+import pytest
+
+from spacy_paraphrase.paraphrase.candidates import Examiner, Rejection
+from spacy_paraphrase.paraphrase.plan import Request
+from spacy_paraphrase.paraphrase.protection import protection_rules
+from spacy_paraphrase.paraphrase.sentences import find_sentences
+from spacy_paraphrase.reap.decoders import Hypothesis
+
+
+@pytest.fixture
+def examine(parser):
+    def examine(source, output, protect=None, finished=True):
+        doc = parser(source)
+        (sentence,) = find_sentences(doc[:], protection_rules(protect), [doc[:]])
+        examiner, request = Examiner(sentence), Request(list(range(len(doc))), "low")
+        found = examiner.examine(request, examiner.masked(), Hypothesis(output, -0.1, finished))
+        return found.reason if isinstance(found, Rejection) else found.paraphrase.text
+
+    return examine
+
+
+@pytest.mark.parametrize(
+    ("source", "good", "bad", "reason"),
+    [
+        (
+            "The road flooded because the drain collapsed.",
+            "The drain collapsed, so the road flooded.",
+            "The drain collapsed because the road flooded.",
+            "relation_reversed",
+        ),
+        (
+            "We ate dinner after the guests arrived.",
+            "The guests arrived before we ate dinner.",
+            "After we ate dinner, the guests arrived.",
+            "relation_reversed",
+        ),
+        (
+            "The alarm rings if the door opens.",
+            "If the door opens, the alarm rings.",
+            "If the alarm rings, the door opens.",
+            "relation_reversed",
+        ),
+        (
+            "She moved the files from the laptop to the server.",
+            "She moved the files to the server from the laptop.",
+            "She moved the files from the server to the laptop.",
+            "relation_reversed",
+        ),
+        (
+            "The nurse thanked the driver.",
+            "The driver was thanked by the nurse.",
+            "The driver thanked the nurse.",
+            "roles_swapped",
+        ),
+        (
+            "Has the parcel left the depot?",
+            "Did the parcel leave the depot?",
+            "The parcel has left the depot.",
+            "mood_changed",
+        ),
+        (
+            "List the shops open on the square.",
+            "List the shops that are open on the square.",
+            "The shops open on the square are listed.",
+            "mood_changed",
+        ),
+        ("Can I get the bill.", "May I have the bill.", "I can get the bill.", "mood_changed"),
+        (
+            "Close the gate before dark.",
+            "Before dark, close the gate.",
+            "The gate is closed before dark.",
+            "mood_changed",
+        ),
+        (
+            "We planted seven trees by the pond.",
+            "By the pond, we planted seven trees.",
+            "We planted some trees by the pond.",
+            "number_changed",
+        ),
+        (
+            "The captain signed the contract.",
+            "The contract was signed by the captain.",
+            "The contract was signed by captain Smith.",
+            "name_added",
+        ),
+    ],
+)
+def test_a_change_of_meaning_is_named_and_a_true_rewrite_passes(examine, source, good, bad, reason):
+    assert (examine(source, good), examine(source, bad)) == (good, reason)
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "wanted"),
+    [
+        ("we met anna in rome", "In Rome, we met Anna.", "in rome, we met anna"),
+        ("WE CLOSE AT NOON!", "At noon, we close.", "AT NOON, WE CLOSE!"),
+        ("We met at the café today.", "Today we met at the cafe.", "Today we met at the café."),
+        ("We don’t open today.", "Today we don't open.", "Today we don’t open."),
+        ("we do n't open today .", "Today, we don't open.", "today , we do n't open ."),
+        ("We close at noon.”", "At noon, we close.", "At noon, we close.”"),
+        ("“We close at noon.", 'At noon, "we close.', "“At noon, we close."),
+        (
+            "It's at Mill Lane in East Port Hope.",
+            "It lies at Mill Lane in East Port Hope.",
+            "It lies at Mill Lane in East Port Hope.",
+        ),
+        ("My iPhone broke today.", "Today my IPhone broke.", "Today my iPhone broke."),
+    ],
+)
+def test_an_output_is_written_like_its_source(examine, source, output, wanted):
+    assert examine(source, output) == wanted
+
+
+@pytest.mark.parametrize(
+    "protect",
+    ["Gold Plan", {"regex": r"gold \w+"}, {"tokens": [{"LOWER": "gold"}, {"LOWER": "plan"}]}],
+)
+def test_protected_text_must_come_through(examine, protect):
+    source, changed = "We offer the gold plan today.", "Today we offer the golden plan."
+    assert examine(source, changed) == changed
+    assert examine(source, changed, protect) == "protected_changed"
+
+
+def test_an_unfinished_output_is_cut_off(examine):
+    assert examine("We close at noon.", "At noon we close", finished=False) == "cut_off"
