@@ -36,12 +36,11 @@ directories: ["assets"]
 
 workflows:
   convert: [convert-assets, prepare-pairs, prepare, prepare-amr]
-  train-reap: [start-reap, finish-reap]
   train-critic: [start-critic, finish-critic]
   train-detector: [train-encoder, fit-hybrid, fit-amr, fit-lsa]
-  train: [prepare-pairs, prepare, prepare-amr, train-sow, start-reap, finish-reap, train-amr,
+  train: [prepare-pairs, prepare, prepare-amr, train-sow, train-reap, train-amr,
           train-encoder, fit-hybrid, fit-amr, fit-lsa, assemble]
-  all: [convert-assets, prepare-pairs, prepare, prepare-amr, train-sow, start-reap, finish-reap,
+  all: [convert-assets, prepare-pairs, prepare, prepare-amr, train-sow, train-reap,
         train-amr, train-encoder, fit-hybrid, fit-amr, fit-lsa, assemble, evaluate, package]
 
 # In `deps`, the slashes keep interpolation from joining adjacent variables into one string.
@@ -59,8 +58,8 @@ commands:
       - >-
         python -m spacy_paraphrase prepare "${vars.data}" "${vars.prepared}" --optional
         --mix "${vars.mix}" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu}
-        --written "${vars.written}" --cache "${vars.cache}"
-    deps: ["${vars.data}/", "${vars.written}/", "${vars.mix}"]
+        --rewrites "${vars.rewrites}" --cache "${vars.cache}"
+    deps: ["${vars.data}/", "${vars.rewrites}/", "${vars.mix}"]
     outputs: ["${vars.prepared}"]
 
   - name: prepare-amr
@@ -93,8 +92,8 @@ commands:
     deps: ["${vars.prepared}/", "${vars.configs}/sow.cfg"]
     outputs: ["${vars.output}/sow/model-last"]
 
-  - name: start-reap
-    help: "Train reap_paraphraser: the long first stage"
+  - name: train-reap
+    help: "Train reap_paraphraser"
     script:
       - >-
         python -m spacy_paraphrase train "${vars.configs}/reap.cfg" "${vars.output}/reap"
@@ -102,17 +101,6 @@ commands:
         --gpu-id ${vars.gpu} --start "${vars.start}" --base "${vars.base}"
     deps: ["${vars.prepared}/", "${vars.configs}/reap.cfg"]
     outputs: ["${vars.output}/reap/model-last"]
-
-  - name: finish-reap
-    help: "Train reap_paraphraser: the short last stage, with the full softmax"
-    script:
-      - >-
-        python -m spacy_paraphrase train "${vars.configs}/reap-finish.cfg" "${vars.output}/reap-finished"
-        --paths.train "${vars.prepared}/train.spacy" --paths.dev "${vars.prepared}/dev.spacy"
-        --gpu-id ${vars.gpu} --start "${vars.start}" --base "${vars.base}"
-        --paths.weights "${vars.output}/reap/reap.safetensors"
-    deps: ["${vars.prepared}/", "${vars.configs}/reap-finish.cfg", "${vars.output}/reap"]
-    outputs: ["${vars.output}/reap-finished/model-last"]
 
   - name: start-writer
     help: "Train the shipped REAP from nothing, on the first part of corpus/rewrites"
@@ -255,8 +243,8 @@ commands:
   - name: promote-reap
     help: "Replace the package's shipped REAP weights with the trained ones"
     script:
-      - python -m spacy_paraphrase promote "${vars.output}/reap-finished/model-last" "${vars.weights}"
-    deps: ["${vars.output}/reap-finished/model-last"]
+      - python -m spacy_paraphrase promote "${vars.output}/reap/model-last" "${vars.weights}"
+    deps: ["${vars.output}/reap/model-last"]
     no_skip: true
 
   - name: promote-critic

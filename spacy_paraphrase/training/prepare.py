@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
 from spacy.language import Language
@@ -21,6 +22,8 @@ from .corpus import write_corpus
 from .files import read_groups
 from .mix import Mix
 from .noise import add_noise
+from .prepare_rewrites import annotate_groups
+from .rewrites import Group, public_sources, read_rewrites
 from .selection import MAX_WORDS, Pair, select
 from .synthetic import synthesise
 
@@ -76,6 +79,19 @@ class _Preparation:
         self.report[name] = {"examples": len(self.docs) - start, "skipped": dict(+skipped)}
         self.log(f"{name}: {len(self.docs) - start} examples; skipped {dict(+skipped)}")
 
+    def add_rewrites(self, groups: list[Group], annotator: Annotator, limit: float) -> None:
+        """Add random groups, up to `limit` rewrites in all."""
+        shuffled = self.rng.sample(groups, len(groups))
+        sizes = accumulate(len(group.rewrites) for group in shuffled)
+        chosen = [group for group, size in zip(shuffled, sizes, strict=True) if size <= limit]
+        self.docs += annotate_groups(chosen, annotator, self.cache)
+        self.origins += [frozenset(map(fingerprint, group.texts)) for group in chosen]
+        self.report["rewrites"] = {
+            "examples": len(chosen),
+            "skipped": dict(+self.skipped["rewrites"]),
+        }
+        self.log(f"rewrites: {len(chosen)} groups")
+
     def split(self) -> tuple[list[int], list[int]]:
         """Indices for training and development, which share no sentence."""
         indices = self.rng.sample(range(len(self.docs)), len(self.docs))
@@ -91,14 +107,16 @@ def prepare(
     nlp: Language,
     *,
     written: Path | None = None,
+    rewrites: Path | None = None,
     cache: Path | None = None,
     seed: int = 0,
     log: Callable[[str], None] = print,
 ) -> None:
     """Write `train.spacy`, `dev.spacy` and `meta.json`, which counts what was used and skipped.
 
-    `data` is a file or a folder. `written` is a folder of well-reordered groups, added in
-    proportion to the data's pairs. `cache` is a folder that keeps alignments for later runs.
+    `data` is a file or a folder. `written` is a folder of groups, and `rewrites` one of groups
+    with kinds; both are added in proportion to the data's pairs.
+    `cache` is a folder that keeps alignments for later runs.
     """
     folder, mix = mix.locate(data)
     work = _Preparation(mix.test_sentences(folder), seed, DocCache(cache, nlp), log)
@@ -113,7 +131,13 @@ def prepare(
     groups = {s.files: work.read(s.files, folder.glob(s.files)) for s in sources}
     extra = work.read("written", written.glob("*.jsonl")) if written else []
     prose = work.read("synthetic", (p for files in mix.plain_text for p in folder.glob(files)))
+    public, skipped = (
+        public_sources(folder, mix.rewritten),
+        work.skipped.setdefault("rewrites", Counter()),
+    )
+    kinded = list(read_rewrites(rewrites, public, work.tests, skipped)) if rewrites else []
     every = [group for found in (*groups.values(), extra) for group in found]
+    every += [group.texts for group in kinded]
     work.cache.depend_on(every)  # they give the words' weights
     annotator = Annotator(nlp, WordEmbedder(), (text for group in every for text in group))
 
@@ -127,6 +151,8 @@ def prepare(
         work.add(
             "written", pairs, annotator, _WRITTEN_SHARE * given, both_ways=False, min_overlap=0
         )
+    if kinded:
+        work.add_rewrites(kinded, annotator, _WRITTEN_SHARE * given)
 
     texts = sorted({plain(text) for group in prose + extra for text in group})
     texts = [text for text in texts if text.endswith(".") and 3 <= len(text.split()) <= MAX_WORDS]

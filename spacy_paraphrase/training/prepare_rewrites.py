@@ -76,7 +76,7 @@ def prepare_rewrites(
     random.Random(0).shuffle(groups)
     store = DocCache(cache, nlp)
     store.depend_on(groups)  # They give the words' weights.
-    texts = (text for group in groups for text in (group.source, *group.rewrites.values()))
+    texts = (text for group in groups for text in group.texts)
     docs = annotate_groups(groups, Annotator(nlp, WordEmbedder(), texts), store)
     train = [doc for doc in docs if not is_for_development(doc.text)]
     dev = [doc for doc in docs if is_for_development(doc.text)]

@@ -26,6 +26,10 @@ class Group(NamedTuple):
     source: str
     rewrites: dict[Kind, str]
 
+    @property
+    def texts(self) -> list[str]:
+        return [self.source, *self.rewrites.values()]
+
 
 def source_key(text: str) -> str:
     """Return the hash that stands for a public sentence, whatever its case and punctuation."""
