@@ -46,6 +46,7 @@ setup(
         "tqdm>=4.66",
         "typer>=0.19",
         "rapidfuzz>=3",
+        "regex>=2023.6",
         "jinja2>=3.1",
         "openpyxl>=3.1,<4",
         "defusedxml>=0.7",  # with which openpyxl refuses XML bombs

@@ -9,7 +9,8 @@ from typing import Annotated, Any
 import spacy
 import typer
 
-from spacy_paraphrase.detection.duplicates import CANDIDATES, MIN_SIMILARITY, shortlist
+from spacy_paraphrase.detection.duplicates import DUPLICATE_SIMILARITY
+from spacy_paraphrase.detection.matching import CANDIDATES, shortlist
 from spacy_paraphrase.training.files import read_rows
 
 from .data import QQP_TEST_ROWS
@@ -41,7 +42,7 @@ def main(
             for row in rows[:QQP_TEST_ROWS]
             if index.keys() >= set(row["texts"])
         ]
-        near = shortlist(detector.embedder(texts), None, CANDIDATES, MIN_SIMILARITY)
+        near = shortlist(detector.embedder(texts), None, CANDIDATES, DUPLICATE_SIMILARITY)
         group_of = {i: group[0] for group in groups for i in group}
         together = [(group_of.get(a, a) == group_of.get(b, b), label) for a, b, label in known]
         print(

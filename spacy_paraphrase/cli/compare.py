@@ -18,16 +18,18 @@ from .reports import Result
 if TYPE_CHECKING:
     from spacy.language import Language
 
+Method = Annotated[
+    Literal["hybrid", "amr", "pagerank_lsa"] | None,
+    typer.Option(help="The detector's preset (hybrid)."),
+]
+
 
 @dataclass(frozen=True)
 class Judging:
     threshold: Annotated[
         float | None, typer.Option(min=0, max=1, help="The lowest score of a paraphrase (0.5).")
     ] = None
-    method: Annotated[
-        Literal["hybrid", "amr", "pagerank_lsa"] | None,
-        typer.Option(help="The detector's preset (hybrid)."),
-    ] = None
+    method: Method = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +75,7 @@ class Verdicts(reports.Report):
     def lines(self, texts: list[str], result: Result) -> Iterable[str]:
         yield from texts
         if result["status"] != "ok":
-            yield "  not compared"
+            yield f"  not compared: {describe(result['status'], 'a text')}"
             return
         verdict = "paraphrases" if result["is_paraphrase"] else "not paraphrases"
         yield f"  {verdict} (score {result['score']:.2f}, Smatch {result['smatch']:.2f})"

@@ -1,24 +1,26 @@
 """The `dedupe` command."""
 
-import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
-from ..detection.limits import describe, fault
-from ..errors import ParaphraseWarning, SettingError
+from ..detection.limits import UNREADABLE, describe, fault
+from ..errors import SettingError
+from ..formats import JSON
 from ..formats.base import Record, unused
 from ..formats.jsonl import json_line
+from ..formats.rasa import Rasa
+from ..formats.row_labels import MARKS, RowLabels
 from ..formats.writing import TABLES
 from .bulk.job import Job
 from .bulk.task import Work
 from .bulk.workers import cores
-from .compare import Detecting, Judging
+from .compare import Detecting, Method
 from .inputs import check_written_back, opened, with_file
 from .options import Input, Models, Output, with_groups
 from .terminal import note, printable
@@ -26,33 +28,61 @@ from .terminal import note, printable
 if TYPE_CHECKING:
     from spacy.language import Language
 
-Groups = list[list[int]]
+    from ..detection.duplicates import Duplicates
+
+
+class Row(NamedTuple):
+    line: int
+    text: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Strictness:
+    threshold: Annotated[
+        float | None, typer.Option(min=0, max=1, help="The lowest score of a duplicate (0.9).")
+    ] = None
+    min_similarity: Annotated[
+        float | None,
+        typer.Option(min=-1, max=1, help="The lowest cosine of a duplicate (0.94)."),
+    ] = None
+    candidates: Annotated[
+        int, typer.Option(min=1, max=1000, help="The most kept rows to compare a row with.")
+    ] = 10
+    method: Method = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Grouping(Detecting):
     candidates: int
+    min_similarity: float | None = None
 
     def prepare(self, nlp: "Language", threads: int) -> Work:
-        """Its one item is the list of texts with a `Search.remember`, so it stays in process."""
-        from ..detection.duplicates import MIN_SIMILARITY
-        from ..pipeline.searching import Collection, Search
+        """Its one item is the rows with a `Search.remember`, so it stays in this process."""
+        from ..detection.duplicates import DUPLICATE_SIMILARITY
 
+        floor = DUPLICATE_SIMILARITY if self.min_similarity is None else self.min_similarity
         detector = self.detector(nlp, threads)
 
-        def work(items: list[Any]) -> Groups:
-            texts, remember = items
-            settings = self.candidates, MIN_SIMILARITY, remember
-            search = Search(detector.judge(), detector.embedder, *settings)
-            return search.groups(Collection("rows", texts))
+        def work(items: list[Any]) -> list[Any]:
+            search = detector.duplicate_search(self.threshold, self.candidates, floor)
+            rows, search.remember = items
+            texts = search.collect("rows", (row.text for row in rows))
+            return [search.duplicates(texts, [row.label for row in rows]), texts.statuses()]
 
         return work
 
 
-def _search(job: Job, texts: list[str]) -> Groups:
-    """The journal's results are [a digest of two texts, their score]."""
+def _search(job: Job, rows: list[Row]) -> tuple["Duplicates", dict[str, list[int]]]:
+    """Return the duplicates, and the rows that the models did not compare, by their status.
+
+    The journal's results are [a digest of two texts, their score].
+    """
+    from ..detection.duplicates import Duplicates
     from ..training.cache import progress
 
+    if not rows:
+        return Duplicates(), {}
     known = dict(job.journal.results()) if job.journal else {}
 
     def remembering(scorer: Callable[[list[Any]], list[Any]], pairs: list[Any]) -> list[Any]:
@@ -65,30 +95,63 @@ def _search(job: Job, texts: list[str]) -> Groups:
         bar.update(len(pairs))
         return [known[key] for key in keys]
 
-    with progress(None, "Pairs compared", 0) as bar, warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", ParaphraseWarning)
-        groups = job.task.load(cores())([texts, lambda s: partial(remembering, s)]) if texts else []
-    for warning in caught:
-        note(str(warning.message))
-    return groups
+    with progress(None, "Pairs compared", 0) as bar:
+        found, statuses = job.task.load(cores())([rows, lambda s: partial(remembering, s)])
+    return found, statuses
 
 
-def _shown(groups: Groups, rows: list[tuple[int, str]], as_json: bool) -> Iterator[bytes]:
-    for group in groups:
-        lines, texts = zip(*(rows[i] for i in group), strict=True)
-        listed = "".join(f"{rows[i][0]:>6}  {printable(rows[i][1])}\n" for i in group)
-        yield json_line({"lines": lines, "texts": texts}) if as_json else f"{listed}\n".encode()
+def _spare_last_examples(source: Rasa, rows: list[Row], found: "Duplicates") -> None:
+    """Keep one example in a list whose every example repeats another list of its intent."""
+    dropped = {rows[i].line: i for i in found.dropped}
+    for lines in source.lists():
+        if all(line in dropped for line in lines):
+            del found.dropped[dropped[lines[0]]]
 
 
-def _written(job: Job, firsts: dict[int, int], added: list[str]) -> Iterator[Record]:
-    """`firsts` has, for each duplicate, the line of its group's first row."""
+def _report(job: Job, rows: list[Row], found: "Duplicates", statuses: dict[str, list[int]]) -> None:
+    """Name each conflict and each row that was not compared, and count them all."""
+    name, unit = job.source.name, job.source.unit
+    for code, flagged in statuses.items():
+        job.statuses[code] += len(flagged)
+        for i in flagged if code != UNREADABLE else ():
+            note(describe(code, f"{name}, {unit} {rows[i].line} was not compared: it"))
+    for i, kept in sorted(found.conflicts.items()):
+        row, other = rows[i], rows[kept.index]
+        note(
+            f"{name}, {unit} {row.line} conflicts with {unit} {other.line}: {row.text!r:.80} says "
+            f"the same as {other.text!r:.80}, but has other labels. They are not merged."
+        )
+    job.statuses.update(groups=len(found.groups()), duplicates=len(found.dropped))
+    if found.conflicts:
+        job.statuses["conflicts"] = len(found.conflicts)
+
+
+def _shown(rows: list[Row], found: "Duplicates", as_json: bool) -> Iterator[bytes]:
+    for group in found.groups():
+        lines, texts = [rows[i].line for i in group], [rows[i].text for i in group]
+        if as_json:
+            scores = [None, *(round(found.dropped[i].score, 4) for i in group[1:])]
+            yield json_line({"lines": lines, "texts": texts, "scores": scores})
+        else:
+            listed = "".join(f"{rows[i].line:>6}  {printable(rows[i].text)}\n" for i in group)
+            yield f"{listed}\n".encode()
+
+
+def _written(job: Job, rows: list[Row], found: "Duplicates", added: list[str]) -> Iterator[Record]:
+    """Yield the records that are kept, or with the `added` columns, all of them."""
     index = -1
     for record, item in job.items():
         index += item is not None
-        first = None if item is None else firsts.get(index)
+        kept = None if item is None else found.dropped.get(index)
+        rival = None if item is None else found.conflicts.get(index)
         if added and record.fields:
-            yield record.extended(dict.fromkeys(added, first))
-        elif first is None:
+            marks = [
+                kept and rows[kept.index].line,
+                kept and round(kept.score, 4),
+                rival and rows[rival.index].line,
+            ]
+            yield record.extended(dict(zip(added, marks, strict=True)))
+        elif kept is None:
             yield record
 
 
@@ -97,37 +160,49 @@ def dedupe(
     *,
     file: Annotated[Path | None, typer.Argument(help="A list of texts, or a table.")] = None,
     mark: Annotated[
-        bool, typer.Option("--mark", help="Keep all rows, and add the column duplicate_of.")
+        bool, typer.Option("--mark", help=f"Keep all rows, and add {', '.join(MARKS)}.")
     ] = False,
-    candidates: Annotated[
-        int, typer.Option(min=1, max=1000, help="The most neighbours to compare a text with.")
-    ] = 10,
-    judging: Judging,
+    label: Annotated[
+        list[str] | None,
+        typer.Option(help="A column in which duplicates must agree (all but ids and dates)."),
+    ] = None,
+    no_labels: Annotated[
+        bool, typer.Option("--no-labels", help="Compare the texts alone, whatever is beside them.")
+    ] = False,
+    strictness: Strictness,
     models: Models,
     given: Input,
     output: Output,
 ) -> None:
     """Print the groups of texts that mean the same. With --output, keep the first of each."""
+    if label and no_labels:
+        raise SettingError("--label and --no-labels contradict each other. Give one.")
     with opened(given := with_file(given, file), output) as source:
         check_written_back(source, given, output)
-        if mark and not (output.path and source.format in (*TABLES, "jsonl")):
-            raise SettingError("--mark adds a column. Give a table or JSON Lines, and --output.")
+        if mark and not (output.path and source.format in (*TABLES, *JSON)):
+            raise SettingError("--mark adds columns. Give a table or JSON, and --output.")
 
         def text_of(record: Record) -> str:
             if code := fault(text := source.texts_of(record)[0]):
                 raise ValueError(describe(code, "is kept, uncompared: it"))
             return text
 
-        task = Grouping(**asdict(judging), **asdict(models), candidates=candidates)
-        job = Job(source, task, text_of, output)
-        rows = [(record.line, text) for record, text in job.items() if text is not None]
+        labels = RowLabels(source, [] if no_labels else label or None)
+        job = Job(source, Grouping(**asdict(strictness), **asdict(models)), text_of, output)
+        rows = [Row(r.line, text, labels(r)) for r, text in job.items() if text is not None]
         with job.running():
-            groups = _search(job, [text for _, text in rows])
-            firsts = {i: rows[group[0]][0] for group in groups for i in group[1:]}
-            job.statuses.update(groups=len(groups), duplicates=len(firsts))
+            found, statuses = _search(job, rows)
+            if isinstance(source, Rasa):
+                _spare_last_examples(source, rows, found)
+            _report(job, rows, found, statuses)
+            if found.conflicts and labels.columns and not label:
+                note(
+                    f"The labels were read from: {', '.join(labels.columns)}. To choose others, "
+                    "give --label or --no-labels."
+                )
             with job.writing() as target:
                 if output.path:
-                    added = [unused("duplicate_of", source.columns)] if mark else []
-                    job.write(_written(job, firsts, added), target, source.format, added)
+                    added = [unused(name, source.columns) for name in MARKS if mark]
+                    job.write(_written(job, rows, found, added), target, source.format, added)
                 else:
-                    target.writelines(_shown(groups, rows, output.json))
+                    target.writelines(_shown(rows, found, output.json))

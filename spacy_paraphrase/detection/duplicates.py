@@ -1,86 +1,99 @@
-"""Finding the texts of a collection that mean the same, without scoring all pairs.
+"""Deciding which rows of a collection can go, because an earlier row that stays says the same.
 
-Every text's nearest neighbour is judged first, then its second, and so on. A text stops at the
-first neighbour that is neither a paraphrase nor close. Close ones do not stop it, because a near
-copy with another meaning is often nearer than a true paraphrase.
+Rows are taken in order. Each is judged against the nearest of the kept rows before it, and goes at
+the first one that it matches and shares its label with. Otherwise it is kept. A row that goes is
+never compared again, so no chain of matches can carry a group away from its kept row.
 """
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 
 import numpy as np
 
-CANDIDATES, MIN_SIMILARITY = 10, 0.3
+from ..results import Match
+from .matching import CLOSE, Accept, Neighbours, Pair
 
-_CLOSE = 0.8
-_SEARCH_MEGABYTES = 64
-_TRIES = 2  # two groups are left apart once so many pairs across them have failed
+# To delete a row takes both. They were chosen on development data: see benchmarks/deletion.py.
+DUPLICATE_THRESHOLD, DUPLICATE_SIMILARITY = 0.9, 0.94
 
-Pair = tuple[int, int]
-Neighbours = dict[int, float]  # each one's cosine, nearest first
-Accept = Callable[[list[Pair]], Sequence[float | None]]  # a score for a paraphrase, else None
+_BLOCK = 256  # rows whose pairs are scored together
 
 
-def shortlist(
-    vectors: np.ndarray, queries: np.ndarray | None, size: int, floor: float
-) -> list[Neighbours]:
-    """Each query's nearest unit vectors. With no queries, each vector's nearest others."""
-    from sklearn import config_context
-    from sklearn.neighbors import NearestNeighbors
+@dataclass
+class Duplicates:
+    """For each row that is `dropped`, the kept row that it matches.
 
-    size = min(size, len(vectors) - (queries is None))
-    if size < 1:
-        return [{} for _ in (vectors if queries is None else queries)]
-    with config_context(working_memory=_SEARCH_MEGABYTES):
-        index = NearestNeighbors(n_neighbors=size, metric="cosine").fit(vectors)
-        distances, nearest = index.kneighbors(queries)
-    return [
-        {i: cosine for i, cosine in zip(row, cosines, strict=True) if cosine >= floor}
-        for row, cosines in zip(nearest.tolist(), (1 - distances).tolist(), strict=True)
-    ]
-
-
-def _rounds(
-    neighbours: Sequence[Neighbours], differ: Callable[[Pair], bool]
-) -> Iterator[list[Pair]]:
-    """(text, neighbour) pairs, rank by rank. `differ` is asked once a round has been judged."""
-    walks = {i: iter(near) for i, near in enumerate(neighbours)}
-    while pairs := [(i, j) for i, walk in walks.items() for j in islice(walk, 1)]:
-        yield pairs
-        walks = {i: walks[i] for i, j in pairs if neighbours[i][j] >= _CLOSE or not differ((i, j))}
-
-
-def look_up(neighbours: Sequence[Neighbours], accept: Accept) -> dict[Pair, float]:
-    """The score of each (query, text) that is a paraphrase."""
-    found: dict[Pair, float] = {}
-    for pairs in _rounds(neighbours, lambda pair: pair not in found):
-        found.update((p, s) for p, s in zip(pairs, accept(pairs), strict=True) if s is not None)
-    return found
-
-
-def group(neighbours: Sequence[Neighbours], accept: Accept) -> list[list[int]]:
-    """Groups in which a chain of accepted pairs links all members.
-
-    A pair is passed over when its texts are in one group already, or their groups differ.
+    `conflicts` has, for a row that matches a kept row with another label, the nearest such row.
     """
-    from scipy.cluster.hierarchy import DisjointSet
 
-    groups, rejected = DisjointSet(range(len(neighbours))), set[Pair]()
+    dropped: dict[int, Match] = field(default_factory=dict)
+    conflicts: dict[int, Match] = field(default_factory=dict)
 
-    def across(pair: Pair) -> frozenset[int]:
-        return frozenset(groups[i] for i in pair)
+    def groups(self) -> list[list[int]]:
+        """Return each kept row that has duplicates, followed by them."""
+        groups: dict[int, list[int]] = {}
+        for row, kept in sorted(self.dropped.items()):
+            groups.setdefault(kept.index, [kept.index]).append(row)
+        return sorted(groups.values())
 
-    for offered in _rounds(neighbours, lambda pair: not groups.connected(*pair)):
-        failures = Counter(map(across, rejected))
-        waiting: dict[frozenset[int], Pair] = {}
-        for pair in ((min(pair), max(pair)) for pair in offered):
-            if pair not in rejected and len(key := across(pair)) == 2 and failures[key] < _TRIES:
-                waiting.setdefault(key, pair)
-        pairs = list(waiting.values())
-        for pair, score in zip(pairs, accept(pairs), strict=True):
-            if score is None:
-                rejected.add(pair)
+
+@dataclass
+class _Block:
+    """The rows that are being decided. The outcome is that of taking them one at a time."""
+
+    waiting: dict[int, Neighbours]
+    labels: Sequence[Hashable]
+    candidates: int
+    found: Duplicates
+    scores: dict[Pair, float | None] = field(default_factory=dict)
+
+    def _advance(self, row: int) -> Pair | None:
+        """Decide the row if the scores so far allow, or else return a pair that it needs."""
+        others = (other for other in self.waiting[row] if other not in self.found.dropped)
+        for other in islice(others, self.candidates):
+            if other in self.waiting:  # it may yet be dropped
+                return None
+            if (other, row) not in self.scores:
+                return other, row
+            if (score := self.scores[other, row]) is None:
+                if self.waiting[row][other] < CLOSE:
+                    break
+            elif self.labels[other] == self.labels[row]:
+                self.found.dropped[row] = Match(other, score)
+                break
             else:
-                groups.merge(*pair)
-    return [sorted(members) for members in groups.subsets()]
+                self.found.conflicts.setdefault(row, Match(other, score))
+        del self.waiting[row]
+        return None
+
+    def decide(self, accept: Accept) -> None:
+        while pairs := [pair for row in list(self.waiting) if (pair := self._advance(row))]:
+            self.scores.update(zip(pairs, accept(pairs), strict=True))
+
+
+def _nearest(cosines: np.ndarray, floor: float, size: int) -> Neighbours:
+    close = np.flatnonzero(cosines >= floor)
+    nearest = close[np.argsort(-cosines[close], kind="stable")[:size]]
+    return dict(zip(nearest.tolist(), cosines[nearest].tolist(), strict=True))
+
+
+def find_duplicates(
+    vectors: np.ndarray, labels: Sequence[Hashable], accept: Accept, candidates: int, floor: float
+) -> Duplicates:
+    """Return the duplicates among rows with these unit vectors and labels.
+
+    `accept` is asked about (kept row, later row) pairs whose cosine reaches `floor`, and about
+    `candidates` of them at most for each later row.
+    """
+    found = Duplicates()
+    for start in range(0, len(vectors), _BLOCK):
+        cosines = vectors[start : start + _BLOCK] @ vectors[: start + _BLOCK].T
+        cosines = np.round(cosines, 5)  # so that equal vectors reach a floor of 1
+        cosines[:, list(found.dropped)] = -np.inf
+        waiting = {
+            row: _nearest(own[:row], floor, candidates + _BLOCK)
+            for row, own in enumerate(cosines, start)
+        }
+        _Block(waiting, labels, candidates, found).decide(accept)
+    return found

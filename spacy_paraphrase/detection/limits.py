@@ -2,16 +2,22 @@
 
 import re
 
-MAX_WORDS, MAX_CHARACTERS = 200, 1500
+MAX_WORDS, MAX_CHARACTERS, MAX_SUBWORDS = 200, 1500, 512
+UNREADABLE = "unreadable"
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _MESSAGES = {
     "empty": "is empty. Give a text with something in it.",
     "too_long": (
-        f"is over the limit of {MAX_WORDS} words and {MAX_CHARACTERS:,} characters, or has a "
-        "sentence too long for the AMR parser's `max_tokens`. Compare it in parts."
+        f"is over the limit of {MAX_WORDS} words, {MAX_CHARACTERS:,} characters or "
+        f"{MAX_SUBWORDS} subword tokens (an emoji takes one or more), or has a sentence too long "
+        "for the AMR parser's `max_tokens`. Compare it in parts."
     ),
     "invalid": "is no valid text. Give a Doc, a Span, or a string with no lone surrogate in it.",
+    UNREADABLE: (
+        "is in another script than Latin or has no words, or differs from the other text in such "
+        "words or in emoji. The models cannot read that. Give English text."
+    ),
 }
 
 

@@ -17,7 +17,7 @@ from .tokens import Tokens, are_tokens
 _DIGESTS = ("md5", "sha1", "sha256")
 
 
-def _parsed(value: Any) -> Any:
+def parsed_field(value: Any) -> Any:
     """Return a copy of a field. A table's cell holds its list as JSON, or as Python prints it."""
     if isinstance(value, str) and value.lstrip()[:1] in ("[", "{", "("):
         for parse in (json.loads, ast.literal_eval):
@@ -62,7 +62,7 @@ class OffsetSource(LabelledSource):
     def _labels(self, record: Record) -> _Labels:
         text = self.texts_of(record)[0]
         try:
-            fields = {name: _parsed(value) for name, value in record.fields.items()}
+            fields = {name: parsed_field(value) for name, value in record.fields.items()}
             self.holder(fields)[self.texts[0]] = None
             listed = fields["tokens"] if are_tokens(fields.get("tokens")) else None
             if listed is not None:
@@ -79,7 +79,7 @@ class OffsetSource(LabelledSource):
         written = {}
         for name, value in fields.items():
             old = record.fields[name]
-            if value == _parsed(old):
+            if value == parsed_field(old):
                 value = deepcopy(old)
             elif isinstance(old, str) and isinstance(value, list | dict):
                 value = json.dumps(value, ensure_ascii=False)

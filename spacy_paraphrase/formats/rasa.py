@@ -13,6 +13,7 @@ from .base import Record
 from .labels import Copy, LabelledSource, Offsets
 
 _ENTITY = re.compile(r"\[([^\]]+)\](\([^)]+\)|\{[^}]*\}|\[\s*\{.*?\}\s*\])")
+_LIST_START = re.compile(r"^[ -]*[\"']?examples[\"']? *:", re.MULTILINE)
 _LISTED = re.compile(r"^( +- *)(.*?)( *\n)", re.MULTILINE)
 
 
@@ -113,6 +114,20 @@ class Rasa(LabelledSource):
             spans.append((found.start() - removed, found.start() - removed + len(found[1])))
             removed += len(found[0]) - len(found[1])
         return spans
+
+    def entities(self, record: Record) -> list[str]:
+        """Return the example's entities as they are written, such as "[Paris](city)"."""
+        return [found[0] for found in _ENTITY.finditer(record.raw.example.text)]
+
+    def lists(self) -> list[list[int]]:
+        """Return the lines of the examples of each list. An intent may have several lists."""
+        found: list[list[int]] = [[]]
+        for record in self.read():
+            if record.row:
+                found[-1].append(record.line)
+            elif _LIST_START.search(record.raw):
+                found.append([])
+        return list(filter(None, found))
 
     def copy(self, record: Record, found: Any) -> Record:
         new, old = Copy(*found), record.raw.example

@@ -1,5 +1,6 @@
 """The `amr_paraphrase_detector` component, which decides whether two texts mean the same."""
 
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,12 +10,14 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 from thinc.api import Model
 
-from ..detection.duplicates import CANDIDATES, MIN_SIMILARITY
+from ..detection.duplicates import DUPLICATE_SIMILARITY, DUPLICATE_THRESHOLD
 from ..detection.labelled import labelled_pairs
+from ..detection.labels import hashable_labels
 from ..detection.limits import describe
+from ..detection.matching import CANDIDATES, MIN_SIMILARITY
 from ..detection.measures import best_threshold
 from ..detection.recipes import make_recipe
-from ..errors import SettingError, TextError
+from ..errors import ParaphraseWarning, SettingError, TextError
 from ..generation.settings import check_range
 from ..models.architectures import network_of
 from ..models.embedder import TextEmbedder
@@ -24,7 +27,7 @@ from ..runtime.loading import load_once
 from . import owners, pairs
 from .fitting import FittedPipe, check_share
 from .reading import Source, TextLike
-from .searching import Collection, Search
+from .searching import Search, listed
 
 _BATCH = 256
 _RECIPE = "features graphs lsa_terms lsa_weighting lsa_rank kernel degree c annotate".split()
@@ -90,9 +93,12 @@ class ParaphraseDetector(FittedPipe):
         owners.register(force=True)
 
     def compare(self, first: TextLike, second: TextLike) -> Verdict:
-        """Raises a TextError where `compare_pairs` would flag the pair."""
-        judge = self.judge()
-        sides = judge.reader([Source.of(first), Source.of(second)])
+        """Return the verdict on two texts, or raise a TextError if one is empty, invalid or too
+        long. A pair that the models cannot read gets the status "unreadable", and no score.
+        """
+        judge, sources = self.judge(), [Source.of(first), Source.of(second)]
+        faults = list(map(judge.reader.fault, sources))
+        sides = faults if any(faults) else judge.reader(sources)
         for name, side in zip(("first", "second"), sides, strict=True):
             if isinstance(side, str):
                 raise TextError(describe(side, f"The {name} text"), side)
@@ -130,14 +136,38 @@ class ParaphraseDetector(FittedPipe):
         self,
         texts: Iterable[TextLike],
         *,
+        labels: Iterable[Any] | None = None,
+        threshold: float | None = None,
         candidates: int = CANDIDATES,
-        min_similarity: float = MIN_SIMILARITY,
+        min_similarity: float = DUPLICATE_SIMILARITY,
     ) -> list[list[int]]:
-        """Groups of two or more indices. A text is compared with its nearest `candidates` by
-        embedding, as far as their cosine reaches `min_similarity`.
+        """Return groups of two or more indices. Each later text of a group matches its first.
+
+        A match takes a cosine of `min_similarity` and a score of `threshold`, which is 0.9 or the
+        detector's own if that is higher. Texts with different `labels` are never grouped, and a
+        warning names those that match.
         """
-        collection = Collection("texts", texts)
-        return Search(self.judge(), self.embedder, candidates, min_similarity).groups(collection)
+        search = self.duplicate_search(threshold, candidates, min_similarity)
+        collection = search.collect("texts", texts)
+        found = search.duplicates(collection, hashable_labels(labels, collection.size))
+        collection.warn()
+        if pairs := sorted((kept.index, row) for row, kept in found.conflicts.items()):
+            warnings.warn(
+                f"The texts of each of the pairs {listed(pairs)} mean the same, but have "
+                "different labels, so they are not grouped. Correct a label, or reword a text.",
+                ParaphraseWarning,
+                stacklevel=2,
+            )
+        return found.groups()
+
+    def duplicate_search(
+        self, threshold: float | None, candidates: int, min_similarity: float
+    ) -> Search:
+        """Return the search behind `find_duplicates` and the `dedupe` command."""
+        if threshold is None:
+            threshold = max(DUPLICATE_THRESHOLD, self.threshold)
+        settings = candidates, min_similarity, check_share("threshold", threshold)
+        return Search(self.judge(), self.embedder, *settings)
 
     def match(
         self,
@@ -148,8 +178,12 @@ class ParaphraseDetector(FittedPipe):
         min_similarity: float = MIN_SIMILARITY,
     ) -> list[list[Match]]:
         """For each query, the texts that mean the same, best first."""
-        lists = Collection("queries", queries), Collection("texts", texts)
-        return Search(self.judge(), self.embedder, candidates, min_similarity).matches(*lists)
+        search = Search(self.judge(), self.embedder, candidates, min_similarity, self.threshold)
+        lists = search.collect("queries", queries), search.collect("texts", texts)
+        found = search.matches(*lists)
+        for collection in lists:
+            collection.warn()
+        return found
 
     def make_pair(self, first: TextLike, second: TextLike, label: int | None = None) -> Doc:
         """A pair Doc, for `nlp.pipe` or, with a label, for training."""

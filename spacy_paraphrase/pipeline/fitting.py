@@ -89,7 +89,8 @@ class FittedPipe(NetworkPipe):
         if encoder and "rank" not in encoder.settings:
             raise WeightsError(f"'{self.name}' has no pair encoder. Set `method` to \"hybrid\".")
         fast = not self.recipe.annotate
-        reader = Reader(self.nlp, self.recipe.graphs, self.threads, also, fast=fast)
+        tokenizer = encoder.tokenizer if encoder else None
+        reader = Reader(self.nlp, self.recipe.graphs, self.threads, also, fast, tokenizer)
         vectors = StaticVectors(network_of(self.model).embedder)
         return Judge(reader, vectors, encoder, classifier, self.threshold)
 

@@ -11,8 +11,9 @@ from ..detection.classifier import Classifier
 from ..detection.comparison import Comparison
 from ..detection.differences import find_differences
 from ..detection.labelled import LabelledPair
-from ..detection.limits import describe
+from ..detection.limits import UNREADABLE, describe
 from ..detection.restating import agreed, restate
+from ..detection.scripts import can_be_judged
 from ..errors import DataError
 from ..models.embedder import StaticVectors
 from ..models.pair import PairNetwork
@@ -119,10 +120,18 @@ class Judge:
         }
         return [scores.get(pair) for pair in compared]
 
+    def _refusal(self, first: Source, second: Source) -> str | None:
+        """Return the status of a pair that is not worth showing to the models."""
+        if code := self.reader.fault(first) or self.reader.fault(second):
+            return code
+        return None if can_be_judged(first.text, second.text) else UNREADABLE
+
     def verdicts(self, pairs: Sequence[Sequence[TextLike]]) -> list[Verdict]:
         """Smatch and the differences are those of the texts as given, and not as restated."""
         sources = [[Source.of(text) for text in pair] for pair in pairs]
-        compared = self.compare(sources)
+        refusals = [self._refusal(*pair) for pair in sources]
+        rest = iter(self.compare(p for p, code in zip(sources, refusals, strict=True) if not code))
+        compared = [code or next(rest) for code in refusals]
         verdicts = []
         for texts, keys, pair, score in zip(
             pairs, sources, compared, self.scores(compared), strict=True

@@ -10,7 +10,8 @@ from weakref import WeakValueDictionary
 
 from spacy.tokens import Doc, Span
 
-from ..errors import NoDetectorError
+from ..detection.limits import describe
+from ..errors import NoDetectorError, TextError
 from .pairs import get_verdict, is_pair
 from .storage import entries, remove, set_extension, store
 
@@ -60,11 +61,15 @@ def owner(text: Doc | Span) -> Any:
 
 
 def paraphrase_score(text: Doc | Span, other: str | Doc | Span) -> float:
-    return owner(text).compare(text, other).score
+    verdict = owner(text).compare(text, other)
+    if verdict.score is None:
+        raise TextError(describe(verdict.status, "One of the texts"), verdict.status)
+    return verdict.score
 
 
 def is_paraphrase(text: Doc | Span, other: str | Doc | Span) -> bool:
-    return owner(text).compare(text, other).is_paraphrase
+    """A text that the models cannot read is a paraphrase of its equal only."""
+    return bool(owner(text).compare(text, other).is_paraphrase)
 
 
 def register(*, force: bool) -> None:

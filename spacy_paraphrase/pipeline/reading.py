@@ -10,7 +10,7 @@ from spacy.util import get_lang_class, minibatch
 from ..amr.documents import EMPTY, Amr, join
 from ..amr.triples import triples_of
 from ..detection.analysis import Analysis, analyse, dependency_graph
-from ..detection.limits import describe, fault
+from ..detection.limits import MAX_SUBWORDS, describe, fault
 from ..errors import SettingError, TextError
 from ..runtime.loading import load_once
 from ..syntax.typography import tidy
@@ -57,23 +57,41 @@ class Reader:
     """
 
     def __init__(
-        self, nlp: Language, kind: str, threads: int, also: Sequence[str] = (), fast: bool = False
+        self,
+        nlp: Language,
+        kind: str,
+        threads: int,
+        also: Sequence[str] = (),
+        fast: bool = False,
+        tokenizer: Any = None,
     ) -> None:
         """`kind` is the recipe's `graphs`. `also` names disabled components to run all the same.
 
-        A `fast` reader runs no annotators, and parses in int8.
+        A `fast` reader runs no annotators, and parses in int8. `tokenizer` is the pair encoder's,
+        whose cost grows with the square of a text's subwords.
         """
+        self.tokenizer = tokenizer
         self.nlp, self.kind, self.threads, self.fast = nlp, kind, threads, fast
         self.known: dict[Source, Analysis | str] = {}
         self.annotators = [] if fast else annotators_of(nlp, also)
         self.parser = next(iter(pipes_made_by(nlp, {_PARSER}, also)), None)
 
+    def fault(self, source: Source) -> str | None:
+        """Return the status of a text that is refused before any model runs."""
+        if source not in self.known:
+            code = fault(source.text)
+            if not code and self.tokenizer:
+                subwords = self.tokenizer.encode(source.text, add_special_tokens=False)
+                code = "too_long" if len(subwords) > MAX_SUBWORDS else None
+            if code:
+                self.known[source] = code
+        return found if isinstance(found := self.known.get(source), str) else None
+
     def __call__(self, sources: Iterable[Source]) -> list[Analysis | str]:
         """Each text's analysis, or the status that says why it has none."""
         sources = list(sources)
         new = [source for source in dict.fromkeys(sources) if source not in self.known]
-        self.known.update((source, code) for source in new if (code := fault(source.text)))
-        waiting = (source for source in new if source not in self.known)
+        waiting = [source for source in new if not self.fault(source)]
         for batch in minibatch(waiting, _BATCH):
             docs = annotate((self.nlp.make_doc(source.text) for source in batch), self.annotators)
             self.known.update(zip(batch, self._analyse(batch, docs), strict=True))

@@ -7,7 +7,16 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_paraphrase import DataError, SettingError, TextError, Verdict, WeightsError
+from spacy_paraphrase import (
+    DataError,
+    ParaphraseWarning,
+    SettingError,
+    TextError,
+    Verdict,
+    WeightsError,
+)
+from spacy_paraphrase.models.pair import PairNetwork
+from spacy_paraphrase.pipeline.reading import Reader
 
 NAME = "amr_paraphrase_detector"
 SAME = ("The committee rejected the plan.", "The plan was turned down by the committee.")
@@ -100,10 +109,11 @@ def test_a_score_does_not_depend_on_its_batch(detector, method):
         ("word " * 201, "too_long"),
         ("x" * 2_000_000, "too_long"),
         ("a-" * 200, "too_long"),
+        ("Look: " + "ﷺ" * 200, "too_long"),
         ("\ud800", "invalid"),
         (float("nan"), "invalid"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_text_is_an_error_alone_and_a_flag_in_a_batch(detector, text, status):
     with pytest.raises(TextError, match="The second text") as caught:
@@ -111,6 +121,42 @@ def test_a_bad_text_is_an_error_alone_and_a_flag_in_a_batch(detector, text, stat
     assert caught.value.status == status
     flagged, fine = detector.compare_pairs([(text, "Fine."), SAME])
     assert flagged == Verdict(None, None, None, status) and fine.is_paraphrase
+
+
+def test_too_many_subwords_are_refused_before_any_model_runs(detector, monkeypatch):
+    monkeypatch.delattr(Reader, "_analyse")
+    monkeypatch.delattr(PairNetwork, "log_odds")
+    with pytest.raises(TextError, match="first text is over.*512 subword tokens"):
+        detector.compare("🙂" * 1500, "Fine.")
+    assert detector.compare_pairs([("Fine.", "Go " + "🙂" * 600)])[0].status == "too_long"
+    with pytest.warns(ParaphraseWarning, match=r"at \[0, 1\] was left out"):
+        assert detector.find_duplicates(["Go " + "🙂" * 600, "Go " + "🙂" * 601]) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("電車は何時ですか", "これはいくらですか"),
+        ("Πού είναι το δέμα μου;", "Where is my parcel?"),
+        ("🎉", "💀"),
+        (":)", ":("),
+        ("What a day 🎉", "What a day 💀"),
+        ("The sign on the door says 入口", "The sign on the door says 出口"),
+    ],
+)
+def test_what_the_models_cannot_read_gets_a_status_and_no_score(detector, first, second):
+    unread = Verdict(None, None, None, "unreadable")
+    assert detector.compare(first, second) == detector.compare_pairs([(second, first)])[0] == unread
+    assert detector.compare(first, f" {first}").score == 1
+    doc = detector.nlp(first)
+    assert doc._.is_paraphrase(second) is False
+    with pytest.raises(TextError, match="cannot read"):
+        doc._.paraphrase_score(second)
+
+
+def test_english_with_an_emoji_or_a_foreign_word_is_still_scored(detector):
+    pairs = [(f"{SAME[0]} 🎉", SAME[1]), ("Zoë visited 北京 in May.", "In May, Zoë visited 北京.")]
+    assert [verdict.is_paraphrase for verdict in detector.compare_pairs(pairs)] == [True, True]
 
 
 def test_a_row_that_is_no_pair_is_named(detector):

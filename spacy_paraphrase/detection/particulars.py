@@ -1,0 +1,160 @@
+"""The details on which two texts must agree before one may be deleted for the other.
+
+The models weigh a sentence as a whole, so they overlook one changed digit in a long text. These
+tests read the spelling alone. They err towards a difference, which only keeps a row.
+
+>>> differing_particular("Refund order 1041.", "Please refund order 1047.")
+'number'
+>>> differing_particular("It took two years.", "It took 24 months.") is None
+True
+"""
+
+import re
+from collections.abc import Callable
+
+from spacy.lang.en.stop_words import STOP_WORDS
+
+from ..amr.numbers import CARDINALS, ORDINALS, SCALES
+from ..syntax.words import fingerprint, stem
+from .restating import restate
+from .scripts import unread_parts
+
+_TOKEN = re.compile(
+    r"""
+    (?= [\w-]* \d ) \w+ (?: -\w+ )+                    # a code with hyphens
+    | (?: (?<![\w.,-]) [-+.] (?=\d) | [@\#/~] | -- )?    # a sign, a handle, a path or a flag
+    \w+ (?: (?: ['.@/\\]+ | [:,] (?=\d) ) \w+ )* [+\#]*  # an address or code stays whole
+    | \S
+    """,
+    re.VERBOSE,
+)
+_CLITIC = re.compile(r"(?<=\w)'(s|m|d|re|ve|ll)$", re.IGNORECASE)
+_CODE = re.compile(r".*[\d_].*|.+[.@/\\+#].*|[-@#/~].+")
+_CURRENCIES = set("$£€¥₹₽₩₿¢")
+_SIGNS = _CURRENCIES | set("%‰°<>=≤≥≠±+×÷*^")
+_EMOTICON = re.compile(r"(?<![\d:])[:;=]['-]?[()DPp/|*](?![\w/])|</?3\b|\^_*\^|-_+-")
+
+_NUMBER_WORDS = {*CARDINALS, *ORDINALS, *SCALES, *(f"{scale}s" for scale in SCALES)}
+_NUMBER_WORDS |= set("once twice thrice half quarter double triple minus plus".split())
+_HIGH_ORDINAL = re.compile(r"eleventh|twelfth|\w+(teenth|tieth)|hundredth|thousandth")
+
+_CALENDAR = (
+    "january february march april may june july august september october november december "
+    "monday tuesday wednesday thursday friday saturday sunday"
+).split()
+_DATES = {form: name for name in _CALENDAR for form in (name, name[:3], f"{name}s")}
+_DATES |= {"sept": "september", "tues": "tuesday", "thur": "thursday", "thurs": "thursday"}
+_DATES |= {
+    form: word
+    for word in (
+        "today tomorrow yesterday tonight morning afternoon evening night noon midnight ago next "
+        "last previous minute hour day week fortnight month year decade weekend weekday hourly "
+        "daily weekly monthly quarterly yearly annual spring summer autumn winter"
+    ).split()
+    for form in (word, f"{word}s")
+}
+_BEFORE_A_MONTH = set("in of since until till by for from to on next last this".split())
+
+_NEGATION = re.compile(
+    r"no|not|nope|nah|never|none|nothing|nobody|nowhere|neither|nor|non|without|cannot|unable"
+    r"|except|unless|\w+n't|(do|does|did|is|are|was|were|has|have|had|ca|wo|ai|must|\w+ould)nt"
+)
+_OPPOSING_AFFIX = re.compile(r"^(un|non|dis|de|mis|anti|in|im|il|ir|en|ex)(?=\w{3})|(less|ful)$")
+
+
+class _Text:
+    """A text's tokens, as written and in lower case."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tokens = [_CLITIC.sub("", token) for token in _TOKEN.findall(text)]
+        self.lowers = [token.lower() for token in self.tokens]
+
+    def lower(self, i: int) -> str:
+        return self.lowers[i] if 0 <= i < len(self.lowers) else ""
+
+    def starts_sentence(self, i: int) -> bool:
+        return self.lower(i - 1) in (".", "!", "?") or not any(map(fingerprint, self.lowers[:i]))
+
+
+def _numbers(text: _Text) -> list[str]:
+    """Return the numbers and signs in order, each number with the word that may be its unit."""
+    found = []
+    for i, word in enumerate(text.lowers):
+        following = text.lower(i + 1 + (text.lower(i + 1) == "-"))
+        is_unit = following.isalpha() and following not in STOP_WORDS
+        unit = stem(following) if is_unit and text.lower(i - 1) not in _CURRENCIES else ""
+        if word in _SIGNS:
+            found.append(word)
+        elif any(map(str.isnumeric, word)):
+            found.append(f"{text.tokens[i]} {unit}")
+        elif (word in _NUMBER_WORDS or _HIGH_ORDINAL.fullmatch(word)) and (word != "one" or unit):
+            found.append(f"{word} {unit}")
+    return found
+
+
+def _dates(text: _Text) -> list[str]:
+    def is_verb(i: int) -> bool:
+        is_name = text.tokens[i].istitle() and text.lower(i + 1) not in ("i", "we", "you")
+        return text.lowers[i] == "may" and not is_name and text.lower(i - 1) not in _BEFORE_A_MONTH
+
+    return [_DATES[word] for i, word in enumerate(text.lowers) if word in _DATES and not is_verb(i)]
+
+
+def _identifiers(text: _Text) -> set[str]:
+    """Return the codes, names, acronyms, single letters and foreign words, in lower case."""
+    found = set()
+    for i, (token, word) in enumerate(zip(text.tokens, text.lowers, strict=True)):
+        capitals = token[1:] if text.starts_sentence(i) else token
+        is_name = capitals != capitals.lower() and word != "i" and word not in _DATES
+        is_letter = len(word) == 1 and word.isalpha() and word not in ("a", "i")
+        is_foreign = word.isalpha() and not word.isascii()
+        if is_name or is_letter or is_foreign or _CODE.fullmatch(word):
+            found.add(word)
+    return found
+
+
+def _negations(text: _Text) -> int:
+    return sum(bool(_NEGATION.fullmatch(word)) for word in text.lowers)
+
+
+def _emoji(text: _Text) -> list[str]:
+    return [*unread_parts(text.text), *_EMOTICON.findall(text.text)]
+
+
+def _has_opposites(first: _Text, second: _Text) -> bool:
+    """Say whether the texts differ by an affix, as in lock and unlock, or enable and disable."""
+
+    def roots(text: _Text, other: _Text) -> tuple[set[str], set[str]]:
+        known = set(map(stem, other.lowers))
+        lone = {word for word in text.lowers if stem(word) not in known}
+        bare = {stem(root) for word in lone if (root := _OPPOSING_AFFIX.sub("", word)) != word}
+        return set(map(stem, lone)), bare
+
+    (own, own_bare), (theirs, their_bare) = roots(first, second), roots(second, first)
+    return bool(own_bare & (theirs | their_bare) or their_bare & own)
+
+
+_COMPARED: dict[str, Callable[[_Text], object]] = {
+    "emoji": _emoji,
+    "number": _numbers,
+    "date": _dates,
+    "negation": _negations,
+}
+
+
+def differing_particular(first: str, second: str) -> str | None:
+    """Return a kind of detail in which two tidied texts differ, or None if there is none.
+
+    The kinds are "emoji" (with words in other scripts), "number", "date", "negation" and
+    "identifier" (with names).
+    """
+    one, other = map(_Text, restate(first, second))
+    for kind, find in _COMPARED.items():
+        if find(one) != find(other):
+            return kind
+    if _has_opposites(one, other):
+        return "negation"
+    if _identifiers(one) - set(other.lowers) or _identifiers(other) - set(one.lowers):
+        return "identifier"
+    return None
