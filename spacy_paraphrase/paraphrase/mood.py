@@ -15,7 +15,7 @@ _AUX = (
 _SUBJECTS = "i|you|he|she|it|we|they|there"
 _CLAUSE = r"(?:^\W*|[,;:] *|\b(?:and|but|so|then) )"
 _ASKS = re.compile(
-    rf"^\W*(?:(?:in|on|at|to|for|from|by|of|with) )?(?:{_WH})\b(?! (?:{_SUBJECTS}|a|an|the|my)\b)"
+    rf"{_CLAUSE}(?:(?:in|on|at|to|for|from|by|of|with) )?(?:{_WH})\b(?! (?:{_SUBJECTS}|a|an|the|my)\b)"
     rf"|\b(?:{_WH})(?: \w+){{0,4}}?(?: (?:{_AUX})|'s|'re)\b"
     rf"|{_CLAUSE}(?:{_AUX}|won't|can't)(?:n't)? (?!not\b|be\b|been\b)"
     rf"|\b(?:{_AUX})(?:n't)? (?:{_SUBJECTS})\b",
@@ -76,6 +76,5 @@ class Mood:
         if self.is_question:
             still_asks = _ASKS.search(text) if self.asks else "?" in text
             return not (still_asks or _REQUESTS.search(text))
-        return self.is_statement and (
-            "?" in text or bool(_OPENS_A_QUESTION.match(text)) > self.asks
-        )
+        opens_a_question = _OPENS_A_QUESTION.match(text) and not self.asks and text[-1:] != "."
+        return self.is_statement and ("?" in text or bool(opens_a_question))

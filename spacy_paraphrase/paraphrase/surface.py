@@ -12,6 +12,14 @@ from ..syntax.words import fingerprint, pieces
 _NEGATIONS = frozenset(
     "not n't no never none nobody nothing nowhere neither nor cannot unable".split()
 )
+# Words that can stand for a negation, as in "lacks a key" for "has no key".
+_IMPLIED_NEGATION = re.compile(
+    r"without|unless|until|yet|only|except|other|instead|rather|free|out|off|away|zero|hardly"
+    r"|(?:lack|fail|refus|declin|stop|ceas|miss|absen|avoid|prevent|forbid|prohibit|exclu|refrain"
+    r"|den[iy]|ignor|omit|forg[eo]t|barr|bann)\w*|regardless|\w{3,}less|(?:un|non|dis)\w{4,}"
+    r"|i(?:n|m|l|r)\w*(?:ble|ct|id|ent|ete|ate|ive|al)"
+)
+_ABBREVIATIONS = {"ok", "tv"}  # These have capitals, and are no names.
 _CAPITALISED = re.compile(r"(?<=[\w,] )[^\W\d_]{2,}")
 _QUOTE = re.compile(r'(?<!\d)"')  # as against a mark of inches
 
@@ -19,13 +27,20 @@ _QUOTE = re.compile(r'(?<!\d)"')  # as against a mark of inches
 def _names(text: str) -> set[str]:
     """Capitalised words inside the sentence, unless it is in title case or in capitals."""
     words = _CAPITALISED.findall(text)
-    found = {word.lower() for word in words if word[0].isupper()} - STOP_WORDS
+    found = {word.lower() for word in words if word[0].isupper()} - STOP_WORDS - _ABBREVIATIONS
     return found if any(word.islower() for word in words) else set()
 
 
 def _phrases(text: str) -> Counter[tuple[str, ...]]:
     words = pieces(text)
     return Counter(zip(words, words[1:], words[2:], strict=False))
+
+
+def _loses_negation(first: Counter[str], second: Counter[str]) -> bool:
+    """Say whether the first text is negated, and the second has nothing to stand for that."""
+    if _NEGATIONS.isdisjoint(first) or not _NEGATIONS.isdisjoint(second):
+        return False
+    return not any(map(_IMPLIED_NEGATION.fullmatch, second - first))
 
 
 def open_brackets(text: str) -> int:
@@ -40,7 +55,7 @@ def fault(source: str, text: str, raw: str | None = None) -> str | None:
     if fingerprint(text) == fingerprint(source):
         return "copy"
     before, after = Counter(pieces(source)), Counter(pieces(text))
-    if not after or not 0.7 * before.total() - 1 <= after.total() <= 1.4 * before.total() + 3:
+    if not after or not 0.7 * before.total() - 1 <= after.total() <= 1.4 * before.total() + 6:
         return "length_changed"
     if Counter(find_literals(text)) != Counter(find_literals(source)) or (
         "\ufffd" in text and "\ufffd" not in source
@@ -52,7 +67,7 @@ def fault(source: str, text: str, raw: str | None = None) -> str | None:
         return "quotes_changed"
     if set(find_numbers(text)) != set(find_numbers(source)):
         return "number_changed"
-    if _NEGATIONS.isdisjoint(before) != _NEGATIONS.isdisjoint(after):
+    if _loses_negation(before, after) or _loses_negation(after, before):
         return "negation_changed"
     if any(name not in text.lower() for name in _names(source)):
         return "name_lost"
