@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from . import bible, dialogues, graphs, labelled, lexicons, paraphrases, trees
+from . import bible, dialogues, graphs, labelled, lexicons, paraphrases, rated, sentences, trees
 from .reader import Reader
 from .rows import Row
 
@@ -39,7 +39,7 @@ CORPORA = {
     "tatoeba": Corpus(paraphrases.tatoeba, _groups("tatoeba", "train")),
     "bible": Corpus(bible.bible, _groups("bible-pd", "train")),
     "spider": Corpus(paraphrases.spider, _groups("spider", "train dev")),
-    "sgd": Corpus(dialogues.sgd, _groups("sgd", "train dev")),
+    "sgd": Corpus(dialogues.sgd, [*_groups("sgd", "train dev"), "text/sgd.jsonl.gz"]),
     "advising": Corpus(paraphrases.advising, _groups("advising", "train dev")),
     "paws": Corpus(labelled.paws, _PAWS),
     "gum": Corpus(trees.gum, _rows("trees/gum", "train.text")),
@@ -65,6 +65,13 @@ CORPORA = {
     "banking77": Corpus(labelled.banking77, _rows("downstream/banking77", "train test")),
     "wnut17": Corpus(labelled.wnut17, _rows("downstream/wnut17", "train dev test")),
     "masc": Corpus(trees.masc, _MASC),
+    "common-voice": Corpus(sentences.common_voice, ["text/common-voice.jsonl.gz"]),
+    "requests": Corpus(
+        sentences.requests, ["text/requests.jsonl.gz", "downstream/clinc150.test.jsonl.gz"]
+    ),
+    "prose": Corpus(sentences.prose, ["text/prose.jsonl.gz"]),
+    "sts16": Corpus(rated.sts16, ["detect/sts16.jsonl.gz"]),
+    "parabank-eval": Corpus(rated.parabank_eval, ["judged/parabank-eval.jsonl.gz"]),
 }
 
 # The detection paper's table needs the graphs of MRPC's whole official split. Those that are

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from .reader import Reader
 from .rows import Row, dropped, group, required
+from .sentences import distinct_sentences
 
 _GROUP_SIZE = 4
 _MOST_GROUPS = 10  # for one set of acts, since a few sets are very common
@@ -36,25 +37,38 @@ def _acts(frame: dict[str, Any], marked: set[str]) -> tuple[tuple[str, ...], ...
 
 
 def sgd(reader: Reader) -> Iterator[Row]:
-    """Each group takes the slot values of its first turn."""
+    """Yield the groups, and then every training turn, since the project rewrote some of those."""
+    yield from _groups(reader)
+    turns = (("sgd", said["utterance"]) for said in _turns(reader, "train"))
+    yield from distinct_sentences("text/sgd.jsonl.gz", turns)
+
+
+def _turns(reader: Reader, split: str) -> Iterator[dict[str, Any]]:
+    """Yield the turns of a split's dialogues."""
+    for name in reader.names(f"{split}/dialogues_*.json"):
+        for dialogue in reader.items(name):
+            yield from dialogue["turns"]
+
+
+def _groups(reader: Reader) -> Iterator[Row]:
+    """Yield the groups, each of which takes the slot values of its first turn."""
     for split in ("train", "dev"):
         file = f"pairs/sgd.{split}.groups.jsonl.gz"
         alike: defaultdict[tuple[Any, ...], dict[str, _Turn]] = defaultdict(dict)
-        for name in reader.names(f"{split}/dialogues_*.json"):
-            for said in (said for dialogue in reader.items(name) for said in dialogue["turns"]):
-                frame = said["frames"][0]
-                spans = [(s["start"], s["exclusive_end"], s["slot"]) for s in frame["slots"]]
-                turn = _Turn(said["utterance"], spans)
-                required(turn.text)
-                if len(said["frames"]) > 1 or len(turn.values) < len(spans):
-                    yield dropped(file, "ambiguous_slots")
-                elif not spans:  # mostly small talk, whose acts say little about its meaning
-                    yield dropped(file, "no_slots")
-                else:
-                    key = said["speaker"].lower(), frame["service"], _acts(frame, set(turn.values))
-                    wording = turn.filled({slot: slot for slot in turn.values})
-                    if alike[*key, frozenset(turn.values)].setdefault(wording, turn) is not turn:
-                        yield dropped(file, "duplicate")
+        for said in _turns(reader, split):
+            frame = said["frames"][0]
+            spans = [(s["start"], s["exclusive_end"], s["slot"]) for s in frame["slots"]]
+            turn = _Turn(said["utterance"], spans)
+            required(turn.text)
+            if len(said["frames"]) > 1 or len(turn.values) < len(spans):
+                yield dropped(file, "ambiguous_slots")
+            elif not spans:  # mostly small talk, whose acts say little about its meaning
+                yield dropped(file, "no_slots")
+            else:
+                key = said["speaker"].lower(), frame["service"], _acts(frame, set(turn.values))
+                wording = turn.filled({slot: slot for slot in turn.values})
+                if alike[*key, frozenset(turn.values)].setdefault(wording, turn) is not turn:
+                    yield dropped(file, "duplicate")
         for i, ((speaker, service, *_), wordings) in enumerate(alike.items()):
             turns = list(wordings.values())
             for j, start in enumerate(range(0, len(turns), _GROUP_SIZE)):

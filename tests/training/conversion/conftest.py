@@ -157,6 +157,49 @@ def labelled_files():
     return files
 
 
+def sentence_files():
+    clinc = {
+        "train": [["dim the lamp", "lights"], ["Ring the vet!", "call"]],
+        "oos_train": [["how tall is a yak", "oos"]],
+        "val": [["lock the shed", "locks"]],
+        "test": [["ring the vet", "call"]],
+    }
+    order = [{"utterances": [{"text": "One  mocha, please."}, {"text": "Coming up."}]}]
+    question = [{"question": "Can eels knit?", "facts": ["Eels have no hands"]}]
+    passage = {
+        "original passage": "Dr. Ash left in 1901. Was it far? He met J. Orr. Nobody knew.",
+        "original sentence": "Nobody knew.",
+    }
+    ratings = [
+        ("It is cold out.", 90, 2),
+        ("It is cold out.", 70, 2),
+        ("It is cold out.", "", 0),
+        ("Outside cold is.", 95, 2),
+        ("Outside cold is.", 95, 1),
+        ("It is warm out.", 20, 2),
+        ("it's cold outside", 100, 2),
+    ]
+    declared = (entry["dest"] for entry in srsly.read_yaml(ROOT / "project.yml")["assets"])
+    lists = [dest.removeprefix("assets/") for dest in declared if "/common-voice/" in dest]
+    return {
+        **dict.fromkeys(lists, "the gate’s open\n"),
+        "common-voice/DNGros.txt": "The gate’s open.\r\n\r\nMind the step.",
+        "requests/clinc150.json": json.dumps(clinc),
+        "requests/nlupp.zip": {"nlupp/data/hotels/fold0.json": '[{"text": "Is there a lift?"}]'},
+        **{f"requests/taskmaster4-{i}.json": json.dumps(order) for i in range(8)},
+        "prose/strategyqa-train.json": json.dumps(question),
+        "prose/strategyqa-dev.json": json.dumps(question),
+        "prose/ntrex.txt": "The bridge reopened. Traffic eased.\r\n",
+        "prose/condaqa.zip": {"data/condaqa_dev.json": f"{json.dumps(passage)}\n" * 2},
+        "sts16/question-question.tsv": "4\tWhy wax skis?\tWhy are skis waxed?\n\tWho?\tWhen?\n",
+        "sts16/answer-answer.tsv": '3\t"Oil it.\tGrease it.\n',
+        "sts16/postediting.tsv": "\tTaxes fell.\tTaxes sank.\n",
+        "parabank-eval/ref.tsv": "ref_id\tref_sent\n7\tIt's cold outside.\n",
+        "parabank-eval/candidates.tsv": "ref_id\tcandidate\thuman_score\tgm\n"
+        + "".join(f"7\t{text}\t{score}\t{grammar}\n" for text, score, grammar in ratings),
+    }
+
+
 def graph_files():
     massive = [
         {"id": i, "partition": s, "utt": f"wake me {s}", "raw_amr": "(w / wake-01)", "intent": "a"}
@@ -211,7 +254,7 @@ class Project:
         self.assets, self.output = folder / "downloads", folder / "public"
         declared = srsly.read_yaml(ROOT / "project.yml")["assets"]
         self.entries = {entry["dest"].removeprefix("assets/"): dict(entry) for entry in declared}
-        self.files = paraphrase_files() | labelled_files() | graph_files()
+        self.files = paraphrase_files() | labelled_files() | sentence_files() | graph_files()
         for name, content in self.files.items():
             self.put(name, content)
         self.mix = folder / "mix.yml"

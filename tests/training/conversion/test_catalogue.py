@@ -36,7 +36,7 @@ def test_the_declared_assets_give_the_catalogues_files(converted):
 def test_the_mix_and_the_benchmarks_find_their_files():
     mix = Mix.read(ROOT / "configs/mix.yml")
     entries = [*mix.sources, *mix.graphs, *mix.labelled]
-    read = [entry.files for entry in entries] + mix.plain_text + mix.lexicons
+    read = [entry.files for entry in entries] + mix.plain_text + mix.rewritten + mix.lexicons
     patterns = [pattern for pattern in read if "/" in pattern] + [t.files for t in mix.held_out]
     for sets in SETS.values():
         patterns += [f"pairs/{name}.jsonl.gz" for names in sets.values() for name in names]
