@@ -6,6 +6,7 @@ private ones is tried before it is trusted.
 """
 
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
 
 import torch
@@ -100,3 +101,18 @@ def linear(weight: Tensor, bias: Tensor, int8: bool) -> torch.nn.Module:
     layer = torch.nn.Linear(weight.shape[1], len(weight), device="meta")
     layer.weight, layer.bias = (torch.nn.Parameter(x.detach(), False) for x in (weight, bias))
     return layer
+
+
+def precise(layer: torch.nn.Module) -> Callable[[Tensor], Tensor]:
+    """Give an int8 layer without a bias what rounding took from its (rows, width) input as well.
+
+    A few of the states that reach T5's output layer are so large that eight bits leave too little
+    for the rest, and one choice of word in eight changes.
+    """
+
+    def forward(rows: Tensor) -> Tensor:
+        step = rows.abs().amax(1, keepdim=True).clamp_(min=1e-12).div_(127)
+        rounded = rows.div(step).round_().mul_(step)
+        return torch.add(*layer(torch.cat([rounded, rows - rounded])).chunk(2))
+
+    return forward if isinstance(layer, _Vnni) else layer

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import gelu, rms_norm
 
-from ..models.quantised import linear
+from ..models.quantised import linear, precise
 
 Tensors = Callable[[str], Tensor]  # gives a float32 parameter by its name in the checkpoint
 
@@ -24,7 +24,7 @@ class State:
 
     memory: list[Tensor]  # For each layer: (keys and values, heads, the inputs' tokens, width).
     mask: Tensor  # (rows, the inputs' tokens), which lets a row read its own input alone
-    past: Tensor  # (layers, keys and values, rows, heads, steps, width)
+    past: Tensor  # (steps, layers, keys and values, rows, heads, width); unused steps cost nothing
     rows: int
     step: int = 0
 
@@ -33,7 +33,7 @@ class State:
         self.rows -= 1
         if row != self.rows:
             self.mask[row] = self.mask[self.rows]
-            self.past[:, :, row, :, : self.step] = self.past[:, :, self.rows, :, : self.step]
+            self.past[: self.step, :, :, row] = self.past[: self.step, :, :, self.rows]
 
 
 def _attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
@@ -108,7 +108,7 @@ class _Layer:
         for own, new, bias in zip(
             sentences, parts.transpose(0, 1).split(sizes, 1), biases, strict=True
         ):
-            past = own.past[depth, :, : own.rows, :, : own.step + 1]
+            past = own.past[: own.step + 1, depth, :, : own.rows].movedim(0, 3)
             past[:, :, :, own.step :] = new[1:]
             read.append(_attend(new[0], past[0], past[1], bias))
         states = self.merge(torch.cat(read).flatten(1)).add_(states)
@@ -145,7 +145,7 @@ class T5:
 
     def __init__(self, config: Any, tensors: Tensors, int8: bool) -> None:
         self.config, self.embeddings = config, tensors("shared.weight")
-        self.head = _linear(tensors, ["lm_head"], int8)
+        self.head = precise(_linear(tensors, ["lm_head"], int8))
         self.encoder = _Stack(config, tensors, "encoder", int8)
         self.decoder = _Stack(config, tensors, "decoder", int8)
 
@@ -168,7 +168,7 @@ class T5:
         """Begin outputs of up to `steps` tokens. Each `reads` one of the inputs of these `sizes`."""
         owners = torch.arange(len(sizes)).repeat_interleave(torch.tensor(sizes))
         mask = torch.where(torch.tensor(reads)[:, None] == owners, 0.0, -torch.inf)
-        shape = len(memory), 2, len(reads), self.config.num_heads, steps, self.config.d_kv
+        shape = steps, len(memory), 2, len(reads), self.config.num_heads, self.config.d_kv
         return State(memory, mask.to(memory[0].device), memory[0].new_empty(shape), len(reads))
 
     def advance(self, sentences: Sequence[State], tokens: Sequence[list[int]]) -> Sequence[Tensor]:
