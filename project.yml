@@ -36,6 +36,7 @@ directories: ["assets"]
 
 workflows:
   convert: [convert-assets, prepare-pairs, prepare, prepare-amr]
+  train-writer: [start-writer, continue-writer]
   train-critic: [start-critic, finish-critic]
   train-detector: [train-encoder, fit-hybrid, fit-amr, fit-lsa]
   train: [prepare-pairs, prepare, prepare-amr, train-sow, train-reap, train-amr,
@@ -115,6 +116,21 @@ commands:
         --gpu-id ${vars.gpu}
     deps: ["${vars.rewrites}/part-1", "${vars.configs}/writer.cfg"]
     outputs: ["${vars.output}/writer-1/model-last"]
+
+  - name: continue-writer
+    help: "Train the shipped REAP further, on the second part"
+    script:
+      - >-
+        python -m spacy_paraphrase prepare-rewrites "${vars.rewrites}/part-2" "${vars.prepared_rewrites}-2"
+        --data "${vars.data}" --mix "${vars.mix}" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu}
+        --cache "${vars.cache}"
+      - >-
+        python -m spacy_paraphrase train "${vars.configs}/writer.cfg" "${vars.output}/reap"
+        --paths.train "${vars.prepared_rewrites}-2/train.spacy" --paths.dev "${vars.prepared_rewrites}-2/dev.spacy"
+        --gpu-id ${vars.gpu} --paths.weights "${vars.output}/writer-1/reap.safetensors"
+        --training.optimizer.learn_rate.peak 0.0006
+    deps: ["${vars.rewrites}/part-2", "${vars.configs}/writer.cfg", "${vars.output}/writer-1"]
+    outputs: ["${vars.output}/reap/model-last"]
 
   - name: train-paper-reap
     help: "Train the paper's own REAP, from nothing"
