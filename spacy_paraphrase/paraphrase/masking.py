@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from spacy.tokens import Doc, Span
 
 from ..models.prompts import Prompt, make_prompt
+from ..syntax.literals import EMOJI_RUN
 from ..syntax.style import is_shouted
 from .plan import Request
 from .protection import Anchor
@@ -18,32 +19,59 @@ _LONGEST_SHOWN = 16  # characters of a literal; a longer one is hidden from the 
 _LOSSES = 3  # A name is hidden once so many outputs have lost it.
 _CLOSES_UP = re.compile(r"[.,;:?!]+|['’](?:s|re|ve|ll|d|m)|n['’]t")
 _STAND_INS = [f"{{{name}}}" for name in "name item product place company user city date".split()]
+_FIRST_PICTURE, _COVERED = ord("😀"), "\0"
+
+
+def _replace(characters: list[str], start: int, end: int, stand_in: str) -> None:
+    characters[start:end] = [stand_in, *[""] * (end - start - 1)]
+
+
+def _shown(sentence: Span, characters: list[str], glued: set[int]) -> tuple[dict[int, int], Doc]:
+    """Return the place of each token that is left, and the Doc of those tokens.
+
+    `characters` has what is shown for each character of the sentence.
+    """
+    index: dict[int, int] = {}
+    words: list[str] = []
+    spaces: list[bool] = []
+    for i, token in enumerate(sentence):
+        start = token.idx - sentence.start_char
+        if word := "".join(characters[start : start + len(token)]):
+            ends_word = i + 1 == len(sentence) or token.whitespace_
+            if words and i not in glued and ends_word and _CLOSES_UP.fullmatch(word):
+                spaces[-1] = False
+            index[i] = len(words)
+            words.append(word)
+            spaces.append(False)
+        if words:
+            spaces[-1] = bool(token.whitespace_)
+    return index, Doc(sentence.vocab, words, spaces)
 
 
 class Masked:
-    """A sentence in which each of `hidden`, a range of tokens, is one placeholder."""
+    """A sentence in which each of `hidden`, a range of tokens, is one placeholder.
+
+    Each run of emoji, which would cost many subwords, is one picture.
+    """
 
     def __init__(self, sentence: Span, hidden: Iterable[range], glued: set[int]) -> None:
-        text, words = sentence.text, [token.text for token in sentence]
-        if is_shouted(text):
-            words = [word.lower() for word in words]
-        spaces = [bool(token.whitespace_) for token in sentence]
-        for i in range(1, len(words)):
-            ends_word = i + 1 == len(words) or spaces[i]
-            if i not in glued and ends_word and _CLOSES_UP.fullmatch(words[i]):
-                spaces[i - 1] = False
+        text, offset = sentence.text, sentence.start_char
         self.originals: dict[str, str] = {}
-        gone: set[int] = set()
+        self.runs: dict[str, str] = {}  # the picture that stands for each run
+        characters = [own.lower() for own in text] if is_shouted(text) else list(text)
         unused = [stand_in for stand_in in _STAND_INS if stand_in not in text.lower()]
-        for tokens, stand_in in zip(sorted(hidden, key=min), unused, strict=False):
-            if gone.isdisjoint(tokens) and words[tokens[0]] not in self.originals:
-                self.originals[stand_in] = sentence[tokens.start : tokens.stop].text
-                words[tokens[0]], spaces[tokens[0]] = stand_in, spaces[tokens[-1]]
-                gone.update(tokens[1:])
-        shown = [i for i in range(len(words)) if i not in gone]
-        self.index = {i: place for place, i in enumerate(shown)}
+        for tokens in sorted(hidden, key=min):
+            part = sentence[tokens.start : tokens.stop]
+            start, end = part.start_char - offset, part.end_char - offset
+            if unused and _COVERED not in text[start:end]:
+                self.originals[unused[0]] = part.text
+                _replace(characters, start, end, unused.pop(0))
+                text = text[:start] + _COVERED * (end - start) + text[end:]
+        for run in EMOJI_RUN.finditer(text):
+            picture = self.runs.setdefault(run[0], chr(_FIRST_PICTURE + len(self.runs)))
+            _replace(characters, *run.span(), picture)
+        self.index, self.doc = _shown(sentence, characters, glued)
         self.glued = [self.index[i] for i in glued if i in self.index]
-        self.doc = Doc(sentence.vocab, [words[i] for i in shown], [spaces[i] for i in shown])
 
     def prompt(self, request: Request) -> Prompt:
         """Return the prompt for a request, whose order counts the real sentence's tokens."""
@@ -53,18 +81,26 @@ class Masked:
         )
 
     def restore(self, text: str) -> str:
+        """Put back into an output what the placeholders and pictures stand for."""
+        text = text.translate({ord(picture): run for run, picture in self.runs.items()})
         for stand_in, original in self.originals.items():
             text = text.replace(stand_in, original)
         return text
 
 
 def _reads_as_a_name(sentence: Sentence, anchor: Anchor) -> bool:
-    """Say whether a placeholder can stand for the anchor. In a common word's place, one misleads."""
+    """Say whether a placeholder can stand for the anchor. For a common word, one misleads."""
     tokens = sentence.tokens_of(anchor)
     words = sentence.span[tokens.start : tokens.stop]
     is_name = not words.text.islower() or words[-1].pos_ in ("PROPN", "X") or len(words) > 2
     is_plain = all(word.is_stop or word.like_num for word in words)
     return is_name and not is_plain and anchor.reason != "number_changed"
+
+
+def _is_long_literal(sentence: Sentence, anchor: Anchor) -> bool:
+    text = sentence.span.text[anchor.start : anchor.end]
+    is_long = anchor.reason == "literal_changed" and len(text) > _LONGEST_SHOWN
+    return is_long and not EMOJI_RUN.fullmatch(text)
 
 
 def mask(sentence: Sentence, lost: Iterable[Anchor | None] = ()) -> Masked:
@@ -73,7 +109,7 @@ def mask(sentence: Sentence, lost: Iterable[Anchor | None] = ()) -> Masked:
     hidden = {
         sentence.tokens_of(anchor)
         for anchor in sentence.anchors
-        if (anchor.reason == "literal_changed" and anchor.end - anchor.start > _LONGEST_SHOWN)
+        if _is_long_literal(sentence, anchor)
         or (losses[anchor] >= _LOSSES and _reads_as_a_name(sentence, anchor))
     }
     return Masked(sentence.span, hidden, sentence.glued)

@@ -10,7 +10,7 @@ from spacy.vocab import Vocab
 
 from ..errors import SettingError
 from ..grammar.capitals import keeps_capital
-from ..syntax.literals import literal_places
+from ..syntax.literals import EMOJI_RUN, literal_places
 from ..syntax.style import is_shouted, is_titled
 from ..syntax.typography import loose_pattern
 
@@ -158,5 +158,6 @@ def find_anchors(doc: Doc, sentences: Iterable[Span], rules: Iterable[Any]) -> l
         found = text[start:end]
         start += len(found) - len(found.lstrip())
         anchors.append(Anchor(start, start + len(found.strip())))
-    anchors += [Anchor(*place, "literal_changed") for place in literal_places(text)]
+    literals = [*literal_places(text), *(run.span() for run in EMOJI_RUN.finditer(text))]
+    anchors += [Anchor(*place, "literal_changed") for place in literals]
     return merged([*anchors, *(anchor for s in sentences for anchor in _automatic(s))])

@@ -6,7 +6,8 @@ from spacy.tokens import Span
 
 _PICTURE = r"[\u231a-\u23ff\u2600-\u27bf\u2b05-\u2b55\U0001f000-\U0001faff]"
 _MODIFIER = r"[\ufe0f\U0001f1e6-\U0001f1ff\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"
-EMOJI = rf"{_PICTURE}(?:{_MODIFIER}|\u200d{_PICTURE})*"
+EMOJI = rf"{_PICTURE}(?:{_MODIFIER}|\u200d{_PICTURE})*+"  # A modifier is a picture too.
+EMOJI_RUN = re.compile(rf"{EMOJI}(?:[^\S\n]*{EMOJI})*+")
 EMOTICON = r"(?<!\w)(?:[:;=]-?[()DPp]+|<3)(?!\w)"
 
 _LITERAL = re.compile(

@@ -12,7 +12,7 @@ from .typography import tidy
 _WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*")
 _FIRST_LETTER = re.compile(r"^([\"'(\[]*)([^\W\d_])")
 _BEFORE_A_CAPITAL = re.compile(r"""(?:^|[.?!:] |(?<!\w)")["'(\[]*$""")
-_ENDING = re.compile(rf"(?:\s*(?:{EMOJI}|{EMOTICON}|[.?!…:;,]))+$")
+_MARKS = re.compile(rf"(?<!\s)(?:\s*(?:{EMOJI}|{EMOTICON}|[.?!…:;,]))++")
 _CLOSED = re.compile(r"[.?!…][\"')]+$")
 _AFTER_A_QUOTE = r"[\s.?!…,;:)\]]*"
 _LONE_QUOTE = re.compile(
@@ -90,8 +90,7 @@ def conventional(text: str, mark: str) -> str:
 
 def ending_of(text: str) -> str:
     """The punctuation and emoji at the end."""
-    found = _ENDING.search(text[-60:])
-    return found[0] if found else ""
+    return next((found[0] for found in _MARKS.finditer(text) if found.end() == len(text)), "")
 
 
 def follow_punctuation(source: str, text: str) -> str:
