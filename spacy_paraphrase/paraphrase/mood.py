@@ -15,7 +15,8 @@ _AUX = (
 _SUBJECTS = "i|you|he|she|it|we|they|there"
 _CLAUSE = r"(?:^\W*|[,;:] *|\b(?:and|but|so|then) )"
 _ASKS = re.compile(
-    rf"{_CLAUSE}(?:(?:in|on|at|to|for|from|by|of|with) )?(?:{_WH})\b(?! (?:{_SUBJECTS}|a|an|the|my)\b)"
+    rf"{_CLAUSE}(?:(?:in|on|at|to|for|from|by|of|with) )?"
+    rf"(?:{_WH})\b(?! (?:{_SUBJECTS}|a|an|the|my)\b)"
     rf"|\b(?:{_WH})(?: \w+){{0,4}}?(?: (?:{_AUX})|'s|'re)\b"
     rf"|{_CLAUSE}(?:{_AUX}|won't|can't)(?:n't)? (?!not\b|be\b|been\b)"
     rf"|\b(?:{_AUX})(?:n't)? (?:{_SUBJECTS})\b",
@@ -38,6 +39,12 @@ _REQUESTS = re.compile(
     rf"|{_CLAUSE}(?:list|find|show|give|name|state|explain|describe|count|return|identify|any) ",
     re.IGNORECASE,
 )
+_REPORTS = re.compile(
+    r"\W*(?:the|a|an|this|these|my|your|our)\b.*\b(?:is|are|was|were|been)\b"
+    r"(?! (?:to|needed|required|requested|wanted|what)\b)",
+    re.IGNORECASE,
+)
+_OBLIGES = re.compile(r"\b(?:must|should|shall|ought|needs?|ha(?:s|ve) to)\b", re.IGNORECASE)
 _FINITE = frozenset(f"{_AUX}|i|we|he|she|they|you|be|been|needs|gets".split("|")) - {"do", "have"}
 _POLITE = {"please", "kindly", "just", "now", "then", "never", "always"}
 _OBJECT_STARTS = {"a", "an", "the", "this", "these", "my", "me", "some", "us", "your", "our"}
@@ -60,7 +67,7 @@ def _is_command(sentence: Span) -> bool:
 
 
 class Mood:
-    """Whether a sentence is a question or a plain statement. A command or a fragment is neither."""
+    """Whether a sentence is a question, a command or a plain statement. A fragment is none."""
 
     def __init__(self, sentence: Span, source: str) -> None:
         stopped = "?" not in source and source.rstrip("\"') ").endswith((".", "!"))
@@ -68,13 +75,17 @@ class Mood:
         self.is_question = "?" in source or bool(opening.match(source))
         self.asks = bool(_ASKS.search(source))
         has_subject = any(token.dep_.startswith(("nsubj", "expl")) for token in sentence)
-        is_request = self.is_question or _REQUESTS.search(source) or _is_command(sentence)
+        self.is_command = _is_command(sentence) and not _REPORTS.match(source)
+        is_request = self.is_question or _REQUESTS.search(source) or self.is_command
         self.is_statement = (stopped or has_subject) and not is_request
 
     def differs(self, text: str) -> bool:
-        """Say whether a question has become a statement, or the reverse."""
+        """Say whether a question or a command has become a statement, or the reverse."""
         if self.is_question:
             still_asks = _ASKS.search(text) if self.asks else "?" in text
             return not (still_asks or _REQUESTS.search(text))
         opens_a_question = _OPENS_A_QUESTION.match(text) and not self.asks and text[-1:] != "."
+        if self.is_command:
+            still_orders = "?" in text or _REQUESTS.search(text) or _OBLIGES.search(text)
+            return bool(_REPORTS.match(text)) and not still_orders
         return self.is_statement and ("?" in text or bool(opens_a_question))
