@@ -24,11 +24,13 @@ BART = BaseModel("facebook/bart-base", "aadd2ab0ae0c8268c7c9693540e9904811f36177
 # in `_STRIDE` of the rest, which counts that many times. Without those, rare words grow too likely.
 _COMMON_IDS, _STRIDE = 8000, 16
 
-# Weights note the base that they were trained on. The shipped ones, known by their checksum, don't.
+_BART_DIGEST = "b5930356db92d6b3"
+
+# Weights note the base that they were trained on. Those of 0.1.0, known by their checksum, don't.
 _UNNOTED = {
     "dbc5354e1f674de6eac1115509da51cdeddd1f4d6e504b7777ec5033bf0ebcbc": {
         "name": BART.name,
-        "digest": "b5930356db92d6b3",
+        "digest": _BART_DIGEST,
     }
 }
 
@@ -129,14 +131,15 @@ class ReapNetwork(Rewriter):
         return model
 
     def _noted_base(self) -> dict[str, str] | None:
-        noted = self.settings.get("base")
-        return noted or (self._stored and _UNNOTED.get(self._stored.checksum()))
+        if "base" in self.settings or self._stored is None:
+            return self.settings.get("base")
+        return _UNNOTED.get(self._stored.checksum())
 
     def load(self, weights: Weights) -> None:
+        if self.base_is_default:  # This comes first: other threads go on once there are weights.
+            on_bart = weights.settings.get("base", {}).get("digest") == _BART_DIGEST
+            self.base = BART if on_bart or weights.version == 1 else FLAN  # as in release 0.1.0
         super().load(weights)
-        if self.base_is_default:  # Format 1 had bart-base as its default.
-            noted = self._noted_base() or {"name": BART.name}
-            self.base = BART if noted["name"] == BART.name else FLAN
 
     def check_base(self, tensors: Iterable[tuple[str, Any]]) -> None:
         """Refuse a base model, given as its named tensors, that the weights were not trained on."""

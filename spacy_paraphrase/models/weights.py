@@ -12,10 +12,12 @@ import safetensors.numpy
 
 from ..errors import UPGRADE, WeightsError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHIPPED = "default"
 SHIPPED_FOLDER = Path(__file__).parent.parent / "weights"
 
+# Format 2 adds these settings, by kind of model. A release that ignored them would misread a file.
+_SINCE_FORMAT_2 = {"reap": {"kinds"}, "critic": {"base", "calibration"}}
 _ENTRY = "spacy_paraphrase"
 _REMEDY = (
     "Restore the file from a good copy or train the model again. For the shipped weights, "
@@ -31,6 +33,11 @@ class Weights:
     tensors: dict[str, np.ndarray]
     settings: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def version(self) -> int:
+        """The earliest format that holds these weights, so that most releases can read them."""
+        return 2 if self.settings.keys() & _SINCE_FORMAT_2.get(self.kind, ()) else 1
+
     def checksum(self) -> str:
         digest = hashlib.sha256(json.dumps([self.kind, self.settings], sort_keys=True).encode())
         for name, tensor in sorted(self.tensors.items()):
@@ -45,7 +52,7 @@ class Weights:
 
     def to_bytes(self) -> bytes:
         header = {
-            "version": FORMAT_VERSION,
+            "version": self.version,
             "kind": self.kind,
             "settings": self.settings,
             "sha256": self.checksum(),

@@ -20,7 +20,8 @@ def store_reorderings(passage: Span, reorderings: Sequence[Reordering]) -> None:
 def store_paraphrases(
     passage: Span, paraphrases: Sequence[Paraphrase], status: ParaphraseStatus
 ) -> None:
-    store(passage, PARAPHRASES, results=[asdict(p) for p in paraphrases], status=asdict(status))
+    results = [asdict(paraphrase) for paraphrase in paraphrases]
+    store(passage, PARAPHRASES, version=2, results=results, status=asdict(status))
 
 
 def _reorderings(entry: dict[str, Any]) -> list[Reordering]:

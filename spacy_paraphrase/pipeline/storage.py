@@ -11,14 +11,15 @@ from spacy.tokens import Doc, Span
 
 from ..errors import UPGRADE, DataError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # It adds `kind` to paraphrases. All other entries keep format 1.
 
 Entry = dict[str, Any]
 
 
-def store(passage: Span, name: str, **fields: Any) -> None:
+def store(passage: Span, name: str, version: int = 1, **fields: Any) -> None:
+    """Store an entry. `version` is the earliest format that has all of its fields."""
     size = passage.end_char - passage.start_char
-    entry = {"version": FORMAT_VERSION, "characters": size, **fields}
+    entry = {"version": version, "characters": size, **fields}
     passage.doc.user_data["._.", name, passage.start_char, None] = entry  # type: ignore[index]
 
 

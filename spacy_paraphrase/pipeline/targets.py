@@ -17,6 +17,7 @@ from ..syntax.orders import order_tau
 from ..syntax.phrases import Rewrite
 
 FORMAT_VERSION = 2
+_GRAPH_VERSION = 1  # Format 2 changed only the rewrites.
 _KEY, _GRAPH_KEY = "spacy_paraphrase.target", "spacy_paraphrase.target_graph"
 _MOVED_TAU = 0.9  # Below this, an order really moves something.
 _SHOWN_IF_MOVED, _SHOWN = 0.8, 0.3  # These shares of the orders are shown in training.
@@ -107,7 +108,7 @@ def training_pairs(doc: Doc, knows_kinds: bool) -> list[tuple[Prompt, str]]:
 
 def set_target_graph(doc: Doc, text: str, graph: AnchoredGraph) -> None:
     """`text` is the graph in PENMAN as the corpus has it, for scoring."""
-    doc.user_data[_GRAPH_KEY] = {"version": FORMAT_VERSION, "text": text, **vars(graph)}
+    doc.user_data[_GRAPH_KEY] = {"version": _GRAPH_VERSION, "text": text, **vars(graph)}
 
 
 def has_target_graph(doc: Doc) -> bool:
