@@ -54,6 +54,7 @@ def train_critic(
     mix: Annotated[Path, typer.Option(help="Which of them to read.")] = Path("configs/mix.yml"),
     epochs: Annotated[int, typer.Option(min=1)] = 2,
     seed: int = 0,
+    leniency: Annotated[float, typer.Option(help="Added to the calibrated log-odds.")] = 0.0,
     gpu_id: GpuOption = -1,
 ) -> None:
     """Train and calibrate the verifier that rates the paraphraser's candidates."""
@@ -91,6 +92,7 @@ def train_critic(
         epochs=epochs,
         seed=seed,
         start=weights,
+        leniency=leniency,
         log=say,
     )
     say(f"Wrote {write_networks([network], output)[0]}")

@@ -10,7 +10,7 @@ from ..paraphrase.verification import as_checked
 from ..syntax.words import fingerprint
 from .files import read_rows
 from .prepare_rewrites import is_for_development
-from .rewrites import joined_rows, read_rewrites
+from .rewrites import is_text, joined_rows, read_rewrites
 
 _LABELS = {"good": 1, "doubtful": 0, "bad": 0}
 _SHAPE = 'Each line must be {"source": "...", "good": ["..."], "bad": ["..."]}.'
@@ -28,8 +28,16 @@ def _example(source: str, text: str, label: int) -> Example:
     return Example(as_checked(source), as_checked(text), label)
 
 
+def _is_inside_a_word(source: str, start: int, old: str) -> bool:
+    """Say whether the stretch `old`, from `start`, begins or ends between two letters."""
+    edges = (source[i - 1 : i + 1] for i in (start, start + len(old)))
+    return any(len(edge) == 2 and edge.isalpha() for edge in edges)
+
+
 def _edited(source: str, start: int, old: str, new: str) -> str:
-    if start < 0 or not source.startswith(old, start):
+    if not (is_text(old) and is_text(new)):
+        raise ValueError("an edit lacks its old or its new words")
+    if start < 0 or not source.startswith(old, start) or _is_inside_a_word(source, start, old):
         raise ValueError(f"the source does not have the words {old!r} at {start}")
     return source[:start] + new + source[start + len(old) :]
 
@@ -38,7 +46,7 @@ def _labelled(row: dict[str, Any]) -> Iterator[tuple[str, int]]:
     """Yield a row's rewrites, which are whole texts or single edits of the source."""
     for key, label in _LABELS.items():
         texts, edits = row.get(key, []), row.get(f"{key}_edits", [])
-        if not isinstance(texts, list) or not all(isinstance(x, str) and x.strip() for x in texts):
+        if not isinstance(texts, list) or not all(map(is_text, texts)):
             raise ValueError(f"`{key}` is no list of texts")
         yield from ((text, label) for text in texts)
         yield from ((_edited(row["source"], *edit), label) for edit in edits)

@@ -7,6 +7,7 @@ The project holds no public sentence. A row names one by its corpus and a hash o
 """
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -18,6 +19,8 @@ from ..syntax.literals import find_literals, find_numbers
 from ..syntax.typography import plain
 from ..syntax.words import fingerprint
 from .files import json_rows, read_rows
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Group(NamedTuple):
@@ -43,6 +46,11 @@ def public_sources(data: Path, patterns: Iterable[str]) -> dict[str, str]:
     return {source_key(text): text for text in reversed(texts)}
 
 
+def is_text(value: Any) -> bool:
+    """Say whether a value from JSON is a string that is not blank and has no half characters."""
+    return isinstance(value, str) and bool(value.strip()) and not _SURROGATE.search(value)
+
+
 def joined_rows(
     folder: Path, public: Mapping[str, str], skipped: Counter[str]
 ) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -52,7 +60,7 @@ def joined_rows(
     for path in paths:
         for number, row in json_rows(path):
             place = f"'{path}', line {number}"
-            if not isinstance(row, dict) or not isinstance(row.get("source", row.get("key")), str):
+            if not isinstance(row, dict) or not is_text(row.get("source", row.get("key"))):
                 raise DataError(f'{place} names no sentence. Give it a "source".')
             if source := row.get("source") or public.get(row.get("key", "")):
                 yield place, row | {"source": plain(source)}
@@ -71,7 +79,7 @@ def read_rewrites(
     for place, row in joined_rows(folder, public, skipped):
         source, given = row["source"], row.get("rewrites")
         if not isinstance(given, dict) or not all(
-            kind in KINDS and isinstance(text, str) for kind, text in given.items()
+            kind in KINDS and (text == "" or is_text(text)) for kind, text in given.items()
         ):
             raise DataError(f'{place} needs "rewrites": texts under any of {", ".join(KINDS)}.')
         if not tests.isdisjoint(map(fingerprint, [source, *given.values()])):

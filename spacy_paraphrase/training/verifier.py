@@ -1,8 +1,9 @@
-"""Training the verifier on labelled outputs of REAP, and calibrating it on some that are held out."""
+"""Training the verifier on labelled outputs of REAP, and calibrating it on held-out ones."""
 
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from pathlib import Path
 
 import torch
 from spacy.util import minibatch
@@ -28,6 +29,13 @@ Log = Callable[[str], None]
 def is_held_out(example: Example) -> bool:
     """Say whether an example is kept from training. All of a source's examples go together."""
     return int(source_key(example.source)[:8], 16) % _HELD_EVERY == 0
+
+
+def _held_out(judged: Sequence[Example]) -> list[Example]:
+    """Return the examples for calibration. Where they are too few, all are trained on instead."""
+    held = [example for example in judged if is_held_out(example)]
+    sound = sum(example.label for example in held)
+    return held if min(sound, len(held) - sound) >= _FEWEST_HELD else []
 
 
 def _batches(items: list[Example], rng: random.Random) -> list[list[Example]]:
@@ -61,10 +69,10 @@ def _calibration(network: VerifierNetwork, held: Sequence[Example], log: Log) ->
     from sklearn.linear_model import LogisticRegression
     from sklearn.metrics import roc_auc_score
 
-    labels = [example.label for example in held]
-    if min(labels.count(0), labels.count(1)) < _FEWEST_HELD:
-        log("Too few rewrites are held out to calibrate the verifier.")
+    if not held:
+        log("There are too few rewrites to hold some out, so the verifier is not calibrated.")
         return [1.0, 0.0]
+    labels = [example.label for example in held]
     checker = Checker(network.frozen(), network.tokenizer, network.int8)
     odds = logit(checker.one_way([(x.source, [x.text]) for x in held], threads=0))
     log(f"AUC {roc_auc_score(labels, odds[:, 0]):.3f} on {len(held)} held-out rewrites")
@@ -80,13 +88,20 @@ def train_verifier(
     epochs: int,
     seed: int = 0,
     start: Weights | None = None,
+    leniency: float = 0.0,
     log: Log = print,
 ) -> VerifierNetwork:
-    """`mixed_in` has other examples, each kind with how many to draw for each judged one."""
+    """`mixed_in` has other examples, each kind with how many to draw for each judged one.
+
+    `leniency` is added to the log-odds, which are then no longer calibrated.
+    """
     rng, batches = random.Random(seed), []
-    held = [example for example in judged if is_held_out(example)]
-    own = [example for example in judged if not is_held_out(example)]
-    pools = [([x for x in pool if not is_held_out(x)], share) for pool, share in mixed_in]
+    held = _held_out(judged)
+
+    def trainable(examples: Sequence[Example]) -> list[Example]:
+        return [example for example in examples if not (held and is_held_out(example))]
+
+    own, pools = trainable(judged), [(trainable(pool), share) for pool, share in mixed_in]
     for _ in range(epochs):
         drawn = (rng.sample(pool, min(len(pool), int(share * len(own)))) for pool, share in pools)
         batches += _batches(own + [example for some in drawn for example in some], rng)
@@ -98,8 +113,10 @@ def train_verifier(
     else:
         network.start({"rank": network.rank})
     _fit(network, batches, log)
-    calibration = _calibration(network, held, log)
+    slope, intercept = _calibration(network, held, log)
+    if (folder := Path(base.name).expanduser()).is_dir():  # It must be found from anywhere.
+        base = BaseModel(str(folder.resolve()))
     network.settings = {"rank": network.settings["rank"], "base": asdict(base)}
-    network.settings["calibration"] = calibration
+    network.settings["calibration"] = [slope, intercept + leniency]
     network.changed()
     return network
