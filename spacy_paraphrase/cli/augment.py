@@ -17,7 +17,7 @@ from .bulk.job import Job
 from .bulk.task import Work
 from .generate import Rewriting
 from .inputs import check_written_back, opened, with_file
-from .options import Input, Models, Output, Spread, Style, with_groups
+from .options import Input, Models, Output, Spread, Wording, with_groups
 from .reports import Result
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class Augmenting(Rewriting):
 def augment(
     *,
     file: Annotated[Path | None, typer.Argument(help="The training data.")] = None,
-    style: Style,
+    wording: Wording,
     only_new: Annotated[bool, typer.Option("--only-new", help="Leave out the originals.")] = False,
     models: Models,
     given: Input,
@@ -96,7 +96,7 @@ def augment(
             raise SettingError(f"A terminal cannot show {source.format}. Give --output.")
         format = "jsonl" if output.json else source.format
         check_output(source, format)
-        job = Job(source, Augmenting.of(style, models), source.example, output)
+        job = Job(source, Augmenting.of(wording, models), source.example, output)
 
         def records(found: Any) -> Iterator[Record]:
             for record, result in found:

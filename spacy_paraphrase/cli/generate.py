@@ -11,7 +11,7 @@ from ..errors import OrderError, SettingError
 from . import reports
 from .bulk.task import Task, Work, component, names_of
 from .inputs import opened
-from .options import Html, Input, Models, Output, Spread, Style, with_groups
+from .options import Html, Input, Models, Output, Spread, Wording, with_groups
 from .reports import Result
 
 if TYPE_CHECKING:
@@ -27,14 +27,15 @@ class Rewriting(Task):
 
     n: int | None = None
     novelty: str | None = None
+    style: str | None = None
     protect: tuple[str, ...] = ()
     seed: int | None = None
     check: bool | None = None
     rules: bool | None = None
 
     @classmethod
-    def of(cls, style: Style, models: Models, **more: Any) -> "Rewriting":
-        settings: Any = asdict(style) | {"protect": tuple(style.protect or ())}
+    def of(cls, wording: Wording, models: Models, **more: Any) -> "Rewriting":
+        settings: Any = asdict(wording) | {"protect": tuple(wording.protect or ())}
         return cls(**settings, **asdict(models), **more)
 
     def paraphraser(self, nlp: "Language", threads: int) -> Any:
@@ -43,7 +44,12 @@ class Rewriting(Task):
         pipe = component(nlp, "reap_paraphraser", threads=threads)
         protect = pipe.settings.protect + protection_rules(list(self.protect))
         pipe.settings = pipe.settings.override(
-            n=self.n, novelty=self.novelty, seed=self.seed, protect=protect, rules=self.rules
+            n=self.n,
+            novelty=self.novelty,
+            style=self.style,
+            seed=self.seed,
+            protect=protect,
+            rules=self.rules,
         )
         pipe.check = pipe.check if self.check is None else self.check
         return pipe
@@ -120,7 +126,7 @@ class Paraphrases(reports.Report):
 def generate(
     *,
     texts: Annotated[list[str] | None, typer.Argument(help="Texts, each in quotes.")] = None,
-    style: Style,
+    wording: Wording,
     front: Annotated[str | None, typer.Option(help="Words of the text to start with.")] = None,
     order: Annotated[
         str | None, typer.Option(help='For one text, its tokens in the order wanted: "2 0 1".')
@@ -138,6 +144,6 @@ def generate(
     if order is not None and not (numbers and all(map(str.isdecimal, numbers))):
         raise SettingError(f'--order is {order!r}. Give the tokens\' numbers, as in "2 0 1".')
     wanted = tuple(map(int, numbers)) or None
-    task = Generating.of(style, models, front=front, order=wanted, pictures=bool(html))
+    task = Generating.of(wording, models, front=front, order=wanted, pictures=bool(html))
     with opened(given, output, texts or ()) as source:
         reports.run(source, task, Paraphrases(), output, spread, html)

@@ -59,10 +59,11 @@ def _weights(path: Path) -> str:
 def _facts() -> dict[str, dict[str, Any]]:
     from huggingface_hub import constants, try_to_load_from_cache
 
+    from ..models.checkers import VERIFIER
     from ..models.devices import gpu_fault
     from ..models.embedder import MINILM
     from ..models.pair import NLI
-    from ..models.reap import BART
+    from ..models.reap import FLAN
     from ..models.weights import SHIPPED_FOLDER
     from ..reap.export import cache_folder
     from ..training.base_models import FILES
@@ -76,7 +77,7 @@ def _facts() -> dict[str, dict[str, Any]]:
     return {
         "versions": {"python": platform.python_version(), **versions},
         "weights": {x.stem: _weights(x) for x in sorted(SHIPPED_FOLDER.glob("*.safetensors"))},
-        "base_models": {base.name: state(base) for base in (BART, NLI, MINILM)},
+        "base_models": {base.name: state(base) for base in (FLAN, VERIFIER, NLI, MINILM)},
         "cache": {
             "base_models": constants.HF_HUB_CACHE,
             "fast_models": str(cache_folder()),

@@ -78,26 +78,31 @@ class Spread:
 
 
 @dataclass(frozen=True)
-class Style:
+class Wording:
     n: Annotated[int | None, typer.Option("-n", help="How many for each text (5).")] = None
     novelty: Annotated[
         Literal["low", "medium", "high"] | None, typer.Option(help="How many words change.")
+    ] = None
+    style: Annotated[
+        Literal["casual", "formal"] | None, typer.Option(help="The register, in novelty's place.")
     ] = None
     protect: Annotated[
         list[str] | None, typer.Option(help="Words to keep as they are; may be repeated.")
     ] = None
     seed: Annotated[int | None, typer.Option(help="Another number gives other outputs.")] = None
     check: Annotated[
-        bool | None, typer.Option(help="Check grammar and meaning (yes). Half are faulty without.")
+        bool | None, typer.Option(help="Check grammar and meaning (yes). More are faulty without.")
     ] = None
     rules: Annotated[
         bool | None,
-        typer.Option(help="Also use grammar rules and a thesaurus (yes). Without, only REAP."),
+        typer.Option(help="Also use grammar rules (yes). Without, only REAP."),
     ] = None
 
     def __post_init__(self) -> None:
         if self.n is not None and not 1 <= self.n <= 100:
             raise SettingError(f"`n` is {self.n}. Give a whole number from 1 to 100.")
+        if self.novelty and self.style:
+            raise SettingError("--novelty and --style both set the kind of rewrite. Give only one.")
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

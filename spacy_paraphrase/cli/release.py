@@ -21,12 +21,15 @@ def assemble(
     output: Annotated[Path, typer.Argument(help="The folder for the whole pipeline.")],
     pipeline: PipelineOption = DEFAULT_PIPELINE,
     sow: Annotated[str, _part("SOW's pipeline", "sow/model-last")] = "",
-    reap: Annotated[str, _part("REAP's pipeline", "reap-finished/model-last")] = "",
+    reap: Annotated[str, _part("REAP's pipeline", "reap/model-last")] = "",
     amr: Annotated[str, _part("The parser's pipeline", "amr/model-last")] = "",
     detector: Annotated[str, _part("The detector's pipeline", "detector-hybrid/model-last")] = "",
     critic: Annotated[str, _part("The critic's weights", "critic/critic.safetensors")] = "",
     entailment_model: Annotated[
-        str, typer.Option(help="The model that the critic was trained on, if not the default.")
+        str, typer.Option(help="The judge's model, and the base of a critic from release 0.1.0.")
+    ] = "",
+    verifier_model: Annotated[
+        str, typer.Option(help="The critic's base model, if not the one that its weights name.")
     ] = "",
     refit: Annotated[
         str, typer.Option(help="A held.spacy, to fit the detector's SVM to a new parser.")
@@ -47,6 +50,7 @@ def assemble(
         parts,
         load_pipeline,
         entailment_model=entailment_model,
+        verifier_model=verifier_model,
         refit=Path(refit) if refit else None,
         log=say,
     )

@@ -29,6 +29,7 @@ PLACES = {
     DETECTOR: "detector-hybrid/model-last",
     CRITIC: "critic/critic.safetensors",
 }
+_SECOND_STAGE = "reap-finished/model-last"  # Release 0.1.0 went on to train REAP into this.
 _RECORD = "assembled.json"
 _LICENCES = ["LICENSE", "LICENSES_SOURCES"]
 _SHIPPED_BASE = "core_web_sm"  # whose parses the shipped detector was fitted to
@@ -37,12 +38,21 @@ Log = Callable[[str], None]
 Parts = Mapping[str, Path]  # those that are left out have the shipped weights
 
 
+def _usual_place(training: Path, part: str) -> Path:
+    """Return where training leaves a part. A second stage counts until REAP is trained anew."""
+    usual, finished = training / PLACES[part], training / _SECOND_STAGE
+    if part != REAP or not finished.exists():
+        return usual
+    is_newer = usual.exists() and usual.stat().st_mtime > finished.stat().st_mtime
+    return usual if is_newer else finished
+
+
 def find_parts(training: Path, named: Mapping[str, str], log: Log = print) -> Parts:
     """Each part's place: the one `named`, or else its usual one if training has written it."""
     parts = {}
-    for part, usual in PLACES.items():
+    for part in PLACES:
         given = named.get(part)
-        path = Path(given) if given else training / usual
+        path = Path(given) if given else _usual_place(training, part)
         if given == SHIPPED:
             log(f"{part}: the shipped weights")
         elif path.exists():
@@ -96,7 +106,7 @@ def _check_critic(nlp: Language, judges: Judges) -> None:
     except WeightsError:
         raise WeightsError(
             f"The critic '{judges.critic}' does not fit '{base.name}'. Give the model "
-            "that it was trained on as --entailment-model, or another --critic."
+            "that it was trained on as --verifier-model, or another --critic."
         ) from None
 
 
@@ -139,6 +149,7 @@ def assemble(
     load: Callable[[str], Language],
     *,
     entailment_model: str = "",
+    verifier_model: str = "",
     refit: Path | None = None,
     log: Log = print,
 ) -> None:
@@ -150,6 +161,7 @@ def assemble(
         )
     judging = {"critic": str(parts.get(CRITIC, SHIPPED))}
     judging |= {"entailment_model": entailment_model} if entailment_model else {}
+    judging |= {"verifier_model": verifier_model} if verifier_model else {}
     sources = {part: load(str(path)) for part, path in parts.items() if part != CRITIC}
     for factory in (SOW, REAP, PARSER, DETECTOR):
         settings = judging if factory == REAP else {}

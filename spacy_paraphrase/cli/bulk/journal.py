@@ -19,6 +19,7 @@ from .task import digest
 
 FORMAT_VERSION = 1
 
+_UNSTORED = {"style": None}  # Jobs from before these settings ran with these values.
 _FILES = ["draft", "results", "job.json", "published", "lock"]  # in the sequence of removal
 
 
@@ -111,7 +112,7 @@ class Journal:
         self._store(self.identity | settings)
 
     def _check_same(self, identity: dict[str, Any]) -> None:
-        """A setting that did not exist when the job began is not compared."""
+        """Of the settings that the job did not store, only those in `_UNSTORED` are compared."""
         try:
             stored = json.loads((self.folder / "job.json").read_bytes())
             if stored["version"] > FORMAT_VERSION:
@@ -121,7 +122,7 @@ class Journal:
             raise
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             raise DataError(f"The job in '{self.folder}' is damaged. Give --restart.") from None
-        changed = [name for name in old if old[name] != identity.get(name)]
+        changed = [name for name, x in (_UNSTORED | old).items() if x != identity.get(name)]
         if changed == ["release"]:
             note("The results so far are from another release. To redo them, give --restart.")
         elif changed:
