@@ -96,7 +96,9 @@ def report(data: Data, split: Split = "test") -> None:
             _row(f"  {sort}", figures(_texts(run, [x for x in sorts if sorts[x] == sort]), labels))
         counts, sound = Counter[str](), Counter[str]()
         for key, output in ((key, x) for key, own in run["outputs"].items() for x in own):
-            for group in filter(None, [f"score {min(int(10 * output['score']), 9) / 10}+", output["kind"]]):
+            for group in filter(
+                None, [f"score {min(int(10 * output['score']), 9) / 10}+", output["kind"]]
+            ):
                 counts[group] += 1
                 sound[group] += labels[by_key[key], output["text"]] == "sound"
         print("  sound:", *(f"{x} {sound[x]}/{counts[x]}" for x in sorted(counts)), sep=" | ")

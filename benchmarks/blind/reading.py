@@ -23,7 +23,9 @@ def pooled(systems: Iterable[Pool]) -> dict[str, list[str]]:
         for source, outputs in system.items():
             texts.setdefault(source, set()).update(outputs)
     sources = random.Random(0).sample(sorted(texts), len(texts))
-    return {x: random.Random(x).sample(sorted(texts[x]), len(texts[x])) for x in sources if texts[x]}
+    return {
+        x: random.Random(x).sample(sorted(texts[x]), len(texts[x])) for x in sources if texts[x]
+    }
 
 
 def sheet(pool: Pool) -> str:

@@ -1,4 +1,4 @@
-"""The fixed choice of sentences whose paraphrases are read: five sorts of text, equally many each."""
+"""The fixed choice of sentences whose paraphrases are read: equally many of five sorts of text."""
 
 import random
 from pathlib import Path
@@ -36,7 +36,9 @@ def sources(data: Path, split: str) -> dict[str, str]:
     banned = test_sentences(data) if split == "dev" else set()
     for sort, files in FILES[split].items():
         is_fragment = sort == "fragments"
-        texts = [row["texts"][0].strip() for x in files for row in read_rows(data / f"{x}.jsonl.gz")]
+        texts = [
+            row["texts"][0].strip() for x in files for row in read_rows(data / f"{x}.jsonl.gz")
+        ]
         texts = [x for x in texts if len(x.split()) in (_FRAGMENT_WORDS if is_fragment else _WORDS)]
         texts = [text for text in dict.fromkeys(texts) if fingerprint(text) not in banned]
         random.Random(0).shuffle(texts)

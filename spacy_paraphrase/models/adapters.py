@@ -32,11 +32,9 @@ def store_frozen_as_bfloat16(model: Any, wanted: bool) -> None:
     """
     embeddings = model.get_input_embeddings().weight
     for module in model.modules():
-        if isinstance(module, torch.nn.Linear) and not module.weight.requires_grad:
-            if module.weight is not embeddings:
-                module.weight.data = module.weight.data.to(
-                    torch.bfloat16 if wanted else torch.float32
-                )
+        is_frozen = isinstance(module, torch.nn.Linear) and not module.weight.requires_grad
+        if is_frozen and module.weight is not embeddings:
+            module.weight.data = module.weight.data.to(torch.bfloat16 if wanted else torch.float32)
 
 
 def merged_tensor(name: str, base: torch.Tensor, trained: Mapping[str, np.ndarray]) -> torch.Tensor:

@@ -75,11 +75,10 @@ class _Batch:
         self.size, self.padding = len(ids), (_MASKED * ~real)[None, :, None]
 
 
-def classify(model: Any, *batches: tuple[Tensor, Tensor], every_token: bool = False) -> Tensor:
+def classify(model: Any, *batches: tuple[Tensor, Tensor]) -> Tensor:
     """(batch, tokens) ids, and which of them are not padding, to (batch, labels) logits.
 
-    Several batches share the linear layers' calls, and each attends by itself. With
-    `every_token`, the classifier reads each token as it does the first, padding included.
+    Several batches share the linear layers' calls, and each attends by itself.
     """
     layers, table = model.deberta.encoder.layer, model.deberta.encoder.get_rel_embedding()
     parts = [_Batch(model, ids, real, len(table)) for ids, real in batches]
@@ -88,7 +87,7 @@ def classify(model: Any, *batches: tuple[Tensor, Tensor], every_token: bool = Fa
     for layer in layers:
         own, read = layer.attention.self, []
         keys, values = own.key_proj(states).split(sizes), own.value_proj(states).split(sizes)
-        if layer is layers[-1] and not every_token:
+        if layer is layers[-1]:
             pairs = zip(parts, states.split(sizes), strict=True)
             states = torch.cat([rows[:: len(rows) // part.size] for part, rows in pairs])
             asked = [part.size for part in parts]

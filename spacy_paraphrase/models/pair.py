@@ -23,11 +23,11 @@ _BATCH_TOKENS = 800
 _SMOOTHING = 0.02  # the corpora's labels are noisy
 
 
-def entailment_odds(model: Any, *batches: Sequence[list[int]], every_token: bool = False) -> Tensor:
+def entailment_odds(model: Any, *batches: Sequence[list[int]]) -> Tensor:
     """Of entailment against the other labels. Tuning turns that into sameness of meaning."""
     padded = (stack(rows, model.device, fill=-1) for rows in batches)
     inputs = ((ids.clamp(min=0), ids >= 0) for ids in padded)
-    logits = classify(model, *inputs, every_token=every_token).float()
+    logits = classify(model, *inputs).float()
     labels = torch.arange(logits.shape[1], device=logits.device)
     entails = labels == model.config.label2id["entailment"]
     return logits[:, entails][:, 0] - logits[:, ~entails].logsumexp(1)

@@ -55,7 +55,7 @@ class _Avx2(_Vnni):
 
 
 class _PackedVnni(_Avx2):
-    """The sums of `_Vnni` from weights that are packed once, which is twice as fast for few rows."""
+    """The sums of `_Vnni` from weights that are packed once, and twice as fast for few rows."""
 
     limit = 127
 

@@ -1,4 +1,4 @@
-"""The third step: an output is written like its source, and must pass the tests that need no model."""
+"""The third step: an output is written like its source, and must pass the cheap tests."""
 
 import math
 

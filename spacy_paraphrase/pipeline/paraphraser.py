@@ -251,7 +251,7 @@ class Paraphraser(OrderingPipe):
         super()._load_pretrained()
 
     def planner(self, protect: Any = None, **changes: Any) -> Planner:
-        """Return a planner for the settings with a call's changes. `protect` adds to its setting."""
+        """Return a planner for the settings with a call's changes. `protect` adds to them."""
         rules = self.settings.protect + protection_rules(protect)
         settings = self.settings.override(protect=rules, **changes)
         self._check_architecture(settings)

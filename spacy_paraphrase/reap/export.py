@@ -65,7 +65,7 @@ def exported(network: ReapNetwork, quantisation: str) -> Path:
             if not _is_whole(folder):
                 print(
                     f"spacy-paraphrase: preparing the CTranslate2 model in {folder}. "
-                    "This happens once and takes about half a minute.",
+                    "This happens once and takes a minute or two.",
                     file=sys.stderr,
                 )
                 _convert(network, draft, quantisation)
@@ -77,7 +77,7 @@ def exported(network: ReapNetwork, quantisation: str) -> Path:
     except OSError as error:
         raise ModelUnavailableError(
             f"Cannot write the CTranslate2 model to '{folder.parent}' ({error}). "
-            f"Set {CACHE_VARIABLE} to a writable folder with 150 MB free, "
+            f"Set {CACHE_VARIABLE} to a writable folder with 1 GB free, "
             'or use config={"backend": "torch"}.'
         ) from error
     return folder

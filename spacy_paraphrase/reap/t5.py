@@ -165,7 +165,7 @@ class T5:
         return memories
 
     def start(self, memory: list[Tensor], sizes: list[int], reads: list[int], steps: int) -> State:
-        """Begin outputs of up to `steps` tokens. Each `reads` one of the inputs of these `sizes`."""
+        """Begin outputs of up to `steps` tokens. Each `reads` one input, of these `sizes`."""
         owners = torch.arange(len(sizes)).repeat_interleave(torch.tensor(sizes))
         mask = torch.where(torch.tensor(reads)[:, None] == owners, 0.0, -torch.inf)
         shape = steps, len(memory), 2, len(reads), self.config.num_heads, self.config.d_kv

@@ -41,8 +41,8 @@ def _annotate(groups: Sequence[Group], annotator: Annotator) -> Iterator[Doc]:
         targets = []
         for kind, text in rewrites.items():
             found = annotator.align(known[source], known[text]) if _is_aligned(kind, text) else None
-            is_target = isinstance(found, Target)
-            targets.append(replace(found, kind=kind) if is_target else Target(text, None, kind))
+            target = found if isinstance(found, Target) else Target(text, None, kind)
+            targets.append(replace(target, kind=kind))
         yield training_doc(known[source].doc, targets)
 
 

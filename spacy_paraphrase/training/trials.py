@@ -20,6 +20,7 @@ from ..pipeline.meaning import MIN_ENTAILMENT
 from ..pipeline.targets import get_target
 from ..reap.beams import BeamSearch
 from ..sow.search import shipped_search
+from ..syntax.kinds import Kind
 from ..syntax.style import follow_punctuation, follow_words
 from ..syntax.typography import plain
 from ..syntax.words import fingerprint, realised_order, realised_tau
@@ -76,7 +77,7 @@ class Trials:
     def _prompt(self, doc: Doc, order: _Order) -> Prompt:
         """The kind never comes from the reference. The source's own order asks for a rewording."""
         moves = list(order) != sorted(order)
-        kind = self.paraphraser.settings.kind or ("reorder" if moves else "reword")
+        kind: Kind = self.paraphraser.settings.kind or ("reorder" if moves else "reword")
         return mask(Sentence(doc[:], [])).prompt(Request(kind, order=order))
 
     def fits(self, doc: Doc) -> bool:

@@ -12,13 +12,13 @@ from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
 from spacy_paraphrase import ModelUnavailableError, SettingError, WeightsError
-from spacy_paraphrase.reap.beams import CTranslate2Decoder, TorchDecoder
 from spacy_paraphrase.models.codecs import T5Codec
-from spacy_paraphrase.reap.export import CACHE_VARIABLE
 from spacy_paraphrase.models.hub import BaseModel, quiet_loading
 from spacy_paraphrase.models.prompts import Prompt
 from spacy_paraphrase.models.reap import ReapNetwork
 from spacy_paraphrase.models.weights import Weights
+from spacy_paraphrase.reap.beams import CTranslate2Decoder, TorchDecoder
+from spacy_paraphrase.reap.export import CACHE_VARIABLE
 from spacy_paraphrase.syntax.typography import plain
 
 T5 = BaseModel("google/flan-t5-small", "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab")

@@ -11,12 +11,12 @@ from spacy.tokens import Doc
 
 from spacy_paraphrase import DataError
 from spacy_paraphrase.models.architectures import build_paper_reap, network_of
-from spacy_paraphrase.reap.beams import TorchDecoder
 from spacy_paraphrase.models.codecs import END
 from spacy_paraphrase.models.paper_reap import coverage_loss
 from spacy_paraphrase.models.prompts import make_prompt
-from spacy_paraphrase.reap.sampling import SamplingDecoder, TopK
 from spacy_paraphrase.models.subwords import SubwordCodec, learn_subwords
+from spacy_paraphrase.reap.beams import TorchDecoder
+from spacy_paraphrase.reap.sampling import SamplingDecoder, TopK
 
 NLP = spacy.blank("en")
 WORDS = "ant bee cow dog elk fox gnu hen jay owl pig rat".split()

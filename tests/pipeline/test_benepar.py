@@ -18,10 +18,10 @@ from spacy.tokens import Doc, DocBin
 from benchmarks.brackets import read_gold
 from spacy_paraphrase import ModelUnavailableError, ParaphraseWarning, SettingError
 from spacy_paraphrase.cli.base import load_pipeline
-from spacy_paraphrase.sow.search import OrderSearch, shipped_network
 from spacy_paraphrase.models.hub import quiet_loading
 from spacy_paraphrase.pipeline.targets import get_target
 from spacy_paraphrase.pipeline.trees import best_constituents
+from spacy_paraphrase.sow.search import OrderSearch, shipped_network
 from spacy_paraphrase.syntax.projection import project_dependencies
 from spacy_paraphrase.syntax.reshaping import reshape
 from spacy_paraphrase.training.corpus import create_reader

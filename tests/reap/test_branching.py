@@ -4,14 +4,14 @@ from itertools import permutations
 
 import pytest
 from sacrebleu import sentence_bleu
-
-from spacy_paraphrase.reap.beams import TorchDecoder
 from spacy_paraphrase.models.branching import BranchingDecoder
-from spacy_paraphrase.reap.decoders import Task
+
 from spacy_paraphrase.models.hub import BaseModel
 from spacy_paraphrase.models.prompts import Prompt
 from spacy_paraphrase.models.reap import BART, ReapNetwork
 from spacy_paraphrase.models.weights import load_weights
+from spacy_paraphrase.reap.beams import TorchDecoder
+from spacy_paraphrase.reap.decoders import Task
 
 LONG = "After years of debate, the council finally approved a plan to widen the northern road."
 PROMPTS = [

@@ -2,12 +2,12 @@
 
 import pytest
 
-from spacy_paraphrase.reap.beams import CTranslate2Decoder, TorchDecoder
 from spacy_paraphrase.models.codecs import END
-from spacy_paraphrase.reap.export import CACHE_VARIABLE
 from spacy_paraphrase.models.prompts import Prompt, make_prompt
 from spacy_paraphrase.models.reap import BART, ReapNetwork
 from spacy_paraphrase.models.weights import load_weights
+from spacy_paraphrase.reap.beams import CTranslate2Decoder, TorchDecoder
+from spacy_paraphrase.reap.export import CACHE_VARIABLE
 
 PROMPTS = [
     Prompt("A cat raided the henhouse.", "the henhouse raided A cat", "high"),

@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
 from spacy_paraphrase.syntax.novelty import novelty_of
+
 from spacy_paraphrase.syntax.words import align_words, fingerprint, realised_tau
 
 words = st.lists(st.sampled_from("the a dog dogs cat ran , of".split()), max_size=10)
