@@ -1,16 +1,27 @@
 import re
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import spacy
 import torch
 from hypothesis import settings
 
+from spacy_paraphrase.models.checkers import VerifierNetwork
 from spacy_paraphrase.models.embedder import MINILM
-from spacy_paraphrase.models.hub import quiet_loading
+from spacy_paraphrase.models.hub import BaseModel, quiet_loading
 from spacy_paraphrase.models.pair import NLI
-from spacy_paraphrase.models.reap import BART
+from spacy_paraphrase.models.reap import BART, FLAN
+from spacy_paraphrase.pipeline import meaning
+from spacy_paraphrase.pipeline import paraphraser as component
+from spacy_paraphrase.reap.loading import load_t5
+from spacy_paraphrase.training.promotion import write_networks
+from tests import tiny
+from tests.fakes import FakeChecker, FakeWriter
+
+# Only these files may run the large writer. All others use `fakes` or a tiny model.
+END_TO_END = {"test_shipped.py", "test_docs.py", "test_documented.py", "test_devices.py"}
 
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -18,14 +29,46 @@ torch.set_num_threads(1)  # a process that has used torch's thread pool cannot f
 
 
 def pytest_collection_modifyitems(items):
-    """The slow folders go first, so that the quick ones even out the workers at the end."""
+    """The slow files go first, so that the quick ones even out the workers at the end."""
     slow = {"training": 0, "cli": 1, "pipeline": 2, "tests": 3, "models": 4}
     items.sort(key=lambda item: slow.get(item.path.parent.name, len(slow)))
+    items.sort(key=lambda item: item.path.name not in END_TO_END)
 
 
 def pytest_make_parametrize_id(val, argname):
     """Keep bytes out of test names: archives hold the time, and workers must agree on names."""
     return argname if isinstance(val, bytes) else None
+
+
+@pytest.fixture(scope="session")
+def _large_models():
+    return set()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _ration_the_large_model(request, _large_models):
+    """Fail a test that runs the large writer by mistake, and load it once for those that may."""
+
+    def load(network, int8):
+        if network.base != FLAN:
+            return load_t5(network, int8)
+        assert request.path.name in END_TO_END, "Use the fixture `fakes`, or a tiny model."
+        _large_models.add(model := load_t5(network, int8))
+        return model
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(component, "load_t5", load)
+        yield
+
+
+@pytest.fixture
+def fakes(monkeypatch):
+    """Give every paraphraser this fake `writer`, `verifier` and `judge`."""
+    models = SimpleNamespace(writer=FakeWriter(), verifier=FakeChecker(), judge=FakeChecker())
+    monkeypatch.setattr(component.Paraphraser, "_decoder", lambda self: models.writer)
+    monkeypatch.setattr(meaning, "verifier_checker", lambda *arguments: models.verifier)
+    monkeypatch.setattr(meaning, "entailment_checker", lambda *arguments: models.judge)
+    return models
 
 
 @pytest.fixture
@@ -130,3 +173,39 @@ def tiny_bert(tmp_path_factory):
         BertModel(config).save_pretrained(folder)
     shutil.copy(MINILM.fetch(["tokenizer.json"]) / "tokenizer.json", folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_t5(tmp_path_factory):
+    """A folder with a small random T5 that has the real vocabulary."""
+    return tiny.write_t5(tmp_path_factory.mktemp("t5"), FLAN.tokenizer())
+
+
+@pytest.fixture(scope="session")
+def taught(tmp_path_factory):
+    """The settings of a paraphraser whose tiny T5 has learnt `tiny.LESSONS` by heart."""
+    folder = tmp_path_factory.mktemp("taught")
+    base = tiny.write_t5(folder / "base", tiny.small_tokenizer(), width=64)
+    (weights,) = write_networks([tiny.teach(tiny.started(base, 16), tiny.PAIRS)], folder)
+    return {"model": {"base": str(base)}, "pretrained": str(weights)}
+
+
+@pytest.fixture(scope="session")
+def tiny_checks(tmp_path_factory, tiny_deberta):
+    """The settings for a tiny random verifier and judge, which pass everything."""
+    verifier = VerifierNetwork(BaseModel(str(tiny_deberta)))
+    with torch.random.fork_rng():
+        torch.manual_seed(0)
+        verifier.start({"rank": 2, "base": {"name": str(tiny_deberta)}, "calibration": [1, 0]})
+    (weights,) = write_networks([verifier], tmp_path_factory.mktemp("verifier"))
+    floors = {"min_quality": 0.0, "min_meaning": 0.0}
+    return {"critic": str(weights), "entailment_model": str(tiny_deberta), **floors}
+
+
+@pytest.fixture(scope="session")
+def tiny_nlp(taught, tiny_checks):
+    """Like `nlp`, with the tiny writer, verifier and judge."""
+    pipeline = spacy.load("en_core_web_sm")
+    pipeline.add_pipe("reorder_sow")
+    pipeline.add_pipe("reap_paraphraser", config=taught | tiny_checks)
+    return pipeline

@@ -9,7 +9,7 @@ import torch
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
-from ..errors import WeightsError
+from ..errors import ModelUnavailableError, WeightsError
 from ..models.adapters import merged_tensor
 from ..models.network import one_thread
 from ..models.reap import ReapNetwork
@@ -40,10 +40,17 @@ def _build(network: ReapNetwork, int8: bool) -> T5:
     from transformers import T5Config
 
     path, trained = network.base.file("model.safetensors"), network.weights().tensors
+    config = network.base.config()
 
     def tensor(name: str) -> Tensor:
+        is_tied = name == "lm_head.weight" and config.get("tie_word_embeddings", True)
+        stored = "shared.weight" if is_tied and name not in names else name
+        if stored not in names:
+            raise ModelUnavailableError(
+                f"The base model '{network.base.name}' lacks the tensor {stored}. "
+                "Name a checkpoint with a whole encoder and decoder."
+            )
         with safe_open(path, "pt") as file:  # Closing it releases the pages that were read.
-            stored = name if name in names else "shared.weight"  # A tied output layer is left out.
             base = file.get_tensor(stored).to(torch.float32, copy=True)
         return merged_tensor(name, base, trained).to(network.device)
 
@@ -54,7 +61,7 @@ def _build(network: ReapNetwork, int8: bool) -> T5:
     except (OSError, SafetensorError) as error:
         raise network.base.damaged(path, error) from error
     try:
-        return T5(T5Config(**network.base.config()), tensor, int8)
+        return T5(T5Config(**config), tensor, int8)
     except RuntimeError as error:
         raise WeightsError(
             f"The REAP weights do not fit '{network.base.name}' ({error}). "

@@ -37,7 +37,7 @@ responses: {}
 
 
 @pytest.fixture
-def augment(cli, warm):
+def augment(cli, warm, fakes):
     def run(name, text=None, *options):
         if text is not None:
             Path(name).write_text(text)

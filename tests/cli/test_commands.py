@@ -89,11 +89,17 @@ def test_smatch_reports_a_bad_graph_and_goes_on(cli):
     assert "holds 1 graphs and 'b' 3" in cli("smatch", "-", "b", stdin="(a / one)")[0]
 
 
-def test_info_shows_what_download_fetched(cli, warm, monkeypatch):
+def test_info_shows_what_download_fetched(cli, warm, fakes, monkeypatch):
     monkeypatch.setattr(installation, "load_pipeline", task.load_pipeline)
     code, out, _ = cli("download")
     facts = json.loads(cli("info", "--json")[1])
     assert code == 0 and {x.split(":")[0] for x in out.splitlines()} == set(facts["base_models"])
+    assert [name.partition("/")[2] for name in facts["base_models"]] == [
+        "flan-t5-large",
+        "nli-deberta-v3-base",
+        "nli-deberta-v3-xsmall",
+        "all-MiniLM-L6-v2",
+    ]
     assert "not downloaded" not in facts["base_models"].values()
     assert len(facts["weights"]) == 7 and all(
         " MB, checksum" in x for x in facts["weights"].values()

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from spacy_paraphrase.pipeline.paraphraser import Paraphraser
+from tests.fakes import reciting
+
+pytestmark = pytest.mark.usefixtures("fakes")
 
 TEXT = "She signed the lease on Tuesday."
 
@@ -29,20 +31,29 @@ def test_standard_input_gives_what_the_api_gives(cli, warm, paraphraser, parser)
 
 
 @pytest.mark.parametrize("command", ["generate", "augment"])
-def test_rules_can_be_left_out(cli, warm, monkeypatch, command):
-    jobs = []
-    monkeypatch.setattr(Paraphraser, "_run", lambda self, new, check: jobs.extend(new))
+def test_rules_can_be_left_out(cli, warm, fakes, command):
+    fakes.writer.script = reciting()
     for options, expected in [([], True), (["--no-rules"], False), (["--rules"], True)]:
-        jobs.clear()
-        assert cli(command, *options, stdin=TEXT)[0] == 0
-        assert {job.rules for job in jobs} == {expected}
+        code, out, _ = cli(command, *options, stdin=TEXT)
+        assert (code, "On Tuesday, she signed the lease." in out) == (0, expected)
 
 
-def test_steering(cli, warm):
+@pytest.mark.parametrize("command", ["generate", "augment"])
+@pytest.mark.parametrize(
+    ("options", "kind"), [(["--style", "formal"], "formal"), (["--novelty", "high"], "recast")]
+)
+def test_a_kind_can_be_asked_for(cli, warm, fakes, command, options, kind):
+    code, out, _ = cli(command, *options, "--json", stdin=TEXT)
+    assert (code, {prompt.kind for prompt in fakes.writer.prompts}) == (0, {kind})
+    assert out.count(f'"kind": "{kind}"') == 5 * (command == "generate")
+
+
+def test_steering(cli, warm, fakes):
     out = cli("generate", "-n", 1, "--json", "--front", "on tuesday", TEXT, "It rained all day.")[1]
     first, second = map(json.loads, out.splitlines())
     assert first["paraphrases"][0]["text"].startswith("On Tuesday")
     assert second["status"] == "front_not_found"
+    fakes.writer.script = reciting("The dog pursued the cat.", "The cat was chased by the dog.")
     out = cli("generate", "-n", 1, "--order", "3 4 2 0 1 5", "The dog chased the cat.")[1]
     assert out.splitlines()[1].endswith("The cat was chased by the dog.")
     assert "0=She 1=signed" in cli("generate", "--order", "1 0", TEXT)[0]
@@ -66,6 +77,7 @@ def test_a_table_keeps_its_columns_and_its_bad_rows(cli, warm):
     ("arguments", "message"),
     [
         (["-n", 0, TEXT], "from 1 to 100"),
+        (["--style", "casual", "--novelty", "low", TEXT], "Give only one"),
         (["--order", "a b", TEXT], "tokens' numbers"),
         (["--order", "1 0", TEXT, TEXT], "one text"),
         (["-i", "absent.txt"], "Cannot read 'absent.txt'"),

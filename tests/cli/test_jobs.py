@@ -132,7 +132,7 @@ def test_a_later_release_goes_on_with_the_job(cli, expected, monkeypatch):
     assert "from another release" in cli(*COMMAND)[2] and Path("out.jsonl").read_text() == whole
 
 
-def test_a_job_from_before_the_setting_rules_goes_on(cli, warm, monkeypatch):
+def test_a_job_from_before_the_setting_rules_goes_on(cli, warm, fakes, monkeypatch):
     command = ["generate", *COMMAND[1:], "-n", 1, "--no-check"]
     Path("in.txt").write_text("\n".join(TEXTS[:4]))
     fill_the_disk(cli, monkeypatch, 2, command)

@@ -1,5 +1,6 @@
 """`assemble`, `evaluate` and `package`, on tiny components with random weights."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -17,11 +18,11 @@ from typer.testing import CliRunner
 from spacy_paraphrase import ModelUnavailableError, SettingError, WeightsError
 from spacy_paraphrase.amr.anchored import AnchoredGraph, Node
 from spacy_paraphrase.cli import app
-from spacy_paraphrase.models.checkers import CriticNetwork
+from spacy_paraphrase.models.checkers import VerifierNetwork
 from spacy_paraphrase.models.hub import BaseModel
 from spacy_paraphrase.pipeline.packaged import packaged_folder
 from spacy_paraphrase.pipeline.pairs import make_pair
-from spacy_paraphrase.pipeline.targets import Target, set_target, set_target_graph
+from spacy_paraphrase.pipeline.targets import Target, set_target_graph, set_targets
 from spacy_paraphrase.training import assembly
 from spacy_paraphrase.training.base_models import base_model_uses
 from spacy_paraphrase.training.corpus import write_absence, write_corpus
@@ -31,7 +32,7 @@ from spacy_paraphrase.training.wheels import build_wheel
 TEXT, OTHER = "Dogs bark.", "The dogs are barking."
 PAIRS = [(TEXT, OTHER, 1), ("We left.", "We went away.", 1), ("It rains.", "Rain falls.", 1)]
 PAIRS += [(TEXT, "Cats sleep.", 0), ("We left.", "We stayed.", 0), ("It rains.", "It is dry.", 0)]
-BART = "tests/tiny-bart"  # a name, as on huggingface.co, that only this module's cache knows
+T5 = "tests/tiny-t5"  # a name, as on huggingface.co, that only this module's cache knows
 
 
 def run(*arguments):
@@ -41,7 +42,7 @@ def run(*arguments):
 @pytest.fixture(scope="module")
 def corpora(parser, tmp_path_factory):
     folder, doc = tmp_path_factory.mktemp("corpora"), parser(TEXT)
-    set_target(doc, Target(OTHER, [1, 0, 2], "low"))
+    set_targets(doc, [Target(OTHER, [1, 0, 2], "reorder")])
     graph = AnchoredGraph([Node("bark-01", (1,)), Node("dog", (0,))], [(0, ":ARG0", 1)], 0)
     set_target_graph(doc, "(b / bark-01 :ARG0 (d / dog))", graph)
     write_corpus(folder, [], [doc], {}, held=[make_pair(parser, *pair) for pair in PAIRS])
@@ -49,13 +50,13 @@ def corpora(parser, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def hub_cache(tmp_path_factory, tiny_bart):
-    """The real cache's models, and the tiny BART among them."""
+def hub_cache(tmp_path_factory, tiny_t5):
+    """The real cache's models, and the tiny T5 among them."""
     cache = tmp_path_factory.mktemp("hub")
     for model in Path(constants.HF_HUB_CACHE).glob("models--*"):
         (cache / model.name).symlink_to(model)
-    home = cache / f"models--{BART.replace('/', '--')}"
-    shutil.copytree(tiny_bart, home / "snapshots" / ("0" * 40))
+    home = cache / f"models--{T5.replace('/', '--')}"
+    shutil.copytree(tiny_t5, home / "snapshots" / ("0" * 40))
     (home / "refs").mkdir()
     (home / "refs/main").write_text("0" * 40)
     with pytest.MonkeyPatch.context() as patch:
@@ -69,7 +70,7 @@ def assembled(tmp_path_factory, corpora, hub_cache, tiny_bert, tiny_deberta):
     fix_random_seed(0)
     training, nlp = tmp_path_factory.mktemp("training"), spacy.blank("en")
     models = {
-        "reap_paraphraser": {"base": BART},
+        "reap_paraphraser": {"base": T5},
         "amr_parser": {"base": str(tiny_bert)},
         "amr_paraphrase_detector": {"base": str(tiny_deberta), "embedder": str(tiny_bert)},
     }
@@ -81,8 +82,8 @@ def assembled(tmp_path_factory, corpora, hub_cache, tiny_bert, tiny_deberta):
         nlp.add_pipe(factory, config=config).initialize(own.copy)
         (training / assembly.PLACES[factory]).parent.mkdir()
         nlp.to_disk(training / assembly.PLACES[factory])
-    critic = CriticNetwork(BaseModel(str(tiny_deberta)))
-    critic.start({"rank": 2})
+    critic = VerifierNetwork(BaseModel(str(tiny_deberta)))
+    critic.start({"rank": 2, "base": {"name": str(tiny_deberta)}})
     write_networks([critic], training / "critic")
     output = tmp_path_factory.mktemp("assembled")
     options = ["--entailment-model", tiny_deberta, "--refit", corpora[0] / "held.spacy"]
@@ -94,7 +95,7 @@ def assembled(tmp_path_factory, corpora, hub_cache, tiny_bert, tiny_deberta):
 def test_assemble_says_where_each_part_came_from(assembled):
     folder, printed, _ = assembled
     assert "reorder_sow: the shipped weights, because there is no" in printed
-    assert "reap-finished/model-last\n" in printed and "parses of 6 pairs" in printed
+    assert "reap/model-last\n" in printed and "parses of 6 pairs" in printed
     assert srsly.read_json(folder / "assembled.json")["parts"]["reorder_sow"] == "default"
 
 
@@ -128,11 +129,11 @@ def test_a_bundle_loads_elsewhere_and_downloads_nothing(assembled, tmp_path, mon
 
 def test_a_plain_wheel_holds_only_the_base_models_that_are_folders(hub_cache, tiny_bert, tmp_path):
     nlp, lines = spacy.blank("en"), []
-    config = {"pretrained": None, "critic": None, "model": {"base": BART}}
+    config = {"pretrained": None, "critic": None, "model": {"base": T5}}
     nlp.add_pipe("reap_paraphraser", config=config | {"entailment_model": str(tiny_bert)})
     nlp.initialize()
     wheel = build_wheel(nlp, tmp_path, "en_plain", "1", log=lines.append)
-    assert lines == [f"Inside: {tiny_bert}", f"Downloaded on first use: {BART}"]
+    assert lines == [f"Inside: {tiny_bert}", f"Downloaded on first use: {T5}"]
     with ZipFile(wheel) as files:
         assert sum(name.endswith("model.safetensors") for name in files.namelist()) == 1
         assert b"Requires-Dist: spacy-paraphrase>=" in files.read("en_plain-1.dist-info/METADATA")
@@ -162,9 +163,26 @@ def test_assemble_replaces_no_other_folder_and_finds_what_is_named(tmp_path):
         assembly.assemble(spacy.blank("en"), {"reorder_sow": "en"}, spacy.blank)
 
 
-def test_a_critic_must_fit_the_entailment_model(tiny_deberta):
-    with pytest.raises(WeightsError, match="The critic 'default' does not fit"):
-        assembly.assemble(spacy.blank("en"), {}, spacy.load, entailment_model=str(tiny_deberta))
+def test_a_critic_must_fit_its_base_model(tiny_deberta):
+    with pytest.raises(WeightsError, match="The critic 'default' does not fit.*--verifier-model"):
+        assembly.assemble(spacy.blank("en"), {}, spacy.load, verifier_model=str(tiny_deberta))
+
+
+def test_the_second_stage_of_0_1_0_is_used_until_reap_is_trained_anew(tmp_path):
+    first, second = (tmp_path / name / "model-last" for name in ("reap", "reap-finished"))
+    for seconds, folder in enumerate([first, second, first]):
+        folder.mkdir(parents=True, exist_ok=True)
+        os.utime(folder, (seconds, seconds))
+        assert assembly.find_parts(tmp_path, {}) == {"reap_paraphraser": folder}
+
+
+def test_the_default_paraphraser_has_a_setting_for_each_of_its_base_models():
+    (nlp := spacy.blank("en")).add_pipe("reap_paraphraser")
+    assert {use.setting: use.base.name for use in base_model_uses(nlp)} == {
+        ("model", "base"): "google/flan-t5-large",
+        ("entailment_model",): "cross-encoder/nli-deberta-v3-xsmall",
+        ("verifier_model",): "cross-encoder/nli-deberta-v3-base",
+    }
 
 
 def test_a_detector_that_is_not_refitted_to_other_parses_gets_a_note():
@@ -173,7 +191,7 @@ def test_a_detector_that_is_not_refitted_to_other_parses_gets_a_note():
     assert "scores will shift" in lines[0]
 
 
-def test_a_saved_critic_that_is_not_there_says_so(parser):
+def test_a_saved_critic_that_is_not_there_says_so(fakes, parser):
     paraphraser = spacy.blank("en").add_pipe("reap_paraphraser", config={"critic": "saved"})
     with pytest.raises(WeightsError, match="holds none"):
         paraphraser(parser("The ferry left at noon."))

@@ -9,7 +9,7 @@ from spacy_paraphrase.pipeline.judging import Judge
 
 
 @pytest.fixture
-def go_on(cli, warm, released, monkeypatch):
+def go_on(cli, warm, fakes, released, monkeypatch):
     """Runs a command again. Returns the first result in its journal, and its output's lines."""
     monkeypatch.chdir("jobs")
 
@@ -37,6 +37,12 @@ def test_a_job_keeps_its_first_result_and_adds_the_second(go_on, command):
     first, second = map(json.loads, lines)
     assert {name: first[name] for name in stored} == stored
     assert second.keys() >= stored.keys() and "We left" in json.dumps(second)
+
+
+def test_a_job_from_before_styles_does_not_go_on_in_one(cli, released, monkeypatch):
+    monkeypatch.chdir("jobs")
+    command = "generate -i texts.txt -n 2 -o generate.jsonl --style casual"
+    assert "differs from this one in: style" in cli(*command.split())[0]
 
 
 def test_augment_keeps_its_copies(go_on):

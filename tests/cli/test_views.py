@@ -28,7 +28,7 @@ def test_lines_join_each_word_to_its_new_place(parser):
     assert len(having(html, "moved")) == 3 and ">subject<" in html and ">object<" in html
 
 
-def test_a_processed_doc_draws_its_own_paraphrases(nlp):
+def test_a_processed_doc_draws_its_own_paraphrases(fakes, nlp):
     doc = nlp("She signed the lease on Tuesday.")
     assert render(doc).count("<svg") == len(doc._.paraphrases) > 0
 

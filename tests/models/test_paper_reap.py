@@ -23,7 +23,7 @@ WORDS = "ant bee cow dog elk fox gnu hen jay owl pig rat".split()
 
 
 def task(words, order):
-    prompt = make_prompt(Doc(NLP.vocab, words)[:], order, "low")
+    prompt = make_prompt(Doc(NLP.vocab, words)[:], order, "reorder")
     return prompt, " ".join(words[i] for i in order)
 
 
@@ -92,7 +92,7 @@ def test_rank_embeddings_start_as_sinusoids_and_rank_0_stays_zero(untrained, lea
 
 def test_subwords_inherit_their_words_rank(untrained):
     doc = NLP("owl  Zoë, dog")
-    prompt = make_prompt(doc[:], [4, 1, 2, 0], "low")  # the comma is left out
+    prompt = make_prompt(doc[:], [4, 1, 2, 0], "reorder")  # the comma is left out
     codec = untrained.codec
     sizes = [len(codec.ids(text)) for text in ("owl", "Zoë", "dog")]
     assert sizes == [1, 5, 1]
@@ -107,7 +107,7 @@ def codec():
 @given(st.text())
 def test_any_text_can_be_spelt_and_ranked(codec, text):
     doc = NLP(f"{text} </s> café")
-    prompt = make_prompt(doc[:], range(len(doc)), "low")
+    prompt = make_prompt(doc[:], range(len(doc)), "reorder")
     ids, ranks = codec.encode(prompt), codec.ranks(prompt)
     assert codec.decode(ids) == prompt.source
     assert ids.count(END) == 1 and len(ranks) == len(ids)

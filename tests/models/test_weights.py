@@ -1,8 +1,10 @@
+import json
+
 import numpy as np
 import pytest
+from safetensors import safe_open
 
 from spacy_paraphrase import WeightsError
-from spacy_paraphrase.models import weights as module
 from spacy_paraphrase.models.weights import SHIPPED_FOLDER, Weights, load_weights
 
 WEIGHTS = Weights("sow", {"a": np.arange(6, dtype="f").reshape(2, 3)}, {"width": 3})
@@ -31,7 +33,7 @@ def test_the_other_models_weights_are_refused():
 
 def test_a_later_format_asks_for_an_upgrade(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(module, "FORMAT_VERSION", 99)
+        patch.setattr(Weights, "version", 99)
         data = WEIGHTS.to_bytes()
     with pytest.raises(WeightsError, match="format 99.*--upgrade"):
         Weights.from_bytes(data, "sow")
@@ -42,7 +44,39 @@ def test_a_missing_file_names_the_setting(tmp_path):
         load_weights(str(tmp_path / "none"), "sow")
 
 
-@pytest.mark.parametrize(("kind", "megabytes"), [("sow", 12), ("reap", 20), ("amr", 30)])
+@pytest.mark.parametrize(
+    ("kind", "megabytes"), [("sow", 12), ("reap", 30), ("critic", 10), ("amr", 30)]
+)
 def test_shipped_weights_are_small_and_half_precision(kind, megabytes):
     assert (SHIPPED_FOLDER / f"{kind}.safetensors").stat().st_size < megabytes * 1e6
     assert {t.dtype.name for t in load_weights("default", kind).tensors.values()} == {"float16"}
+
+
+def test_the_shipped_weights_leave_the_wheel_under_its_limit():
+    assert sum(path.stat().st_size for path in SHIPPED_FOLDER.glob("*.safetensors")) <= 95e6
+
+
+def stored_version(path):
+    with safe_open(path, "np") as file:
+        return json.loads(file.metadata()["spacy_paraphrase"])["version"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings", "version"),
+    [
+        ("sow", {"width": 3}, 1),
+        ("reap", {"rank": 2, "base": {"name": "a", "digest": "b"}}, 1),
+        ("reap", {"rank": 2, "kinds": True}, 2),
+        ("critic", {"rank": 2, "reads_edits": True}, 1),
+        ("critic", {"rank": 2, "base": {"name": "a"}, "calibration": [1, 0]}, 2),
+    ],
+)
+def test_only_what_release_0_1_0_would_misread_has_format_2(tmp_path, kind, settings, version):
+    (tmp_path / "w").write_bytes(Weights(kind, WEIGHTS.tensors, settings).to_bytes())
+    assert stored_version(tmp_path / "w") == version
+    assert load_weights(str(tmp_path / "w"), kind).settings == settings
+
+
+@pytest.mark.parametrize("kind", ["reap", "critic"])
+def test_release_0_1_0_refuses_the_shipped_writer_and_verifier(kind):
+    assert stored_version(SHIPPED_FOLDER / f"{kind}.safetensors") == 2

@@ -6,6 +6,8 @@ from spacy.tokens import Span
 
 from spacy_paraphrase import SettingError
 
+pytestmark = pytest.mark.usefixtures("fakes")
+
 BLANK = spacy.blank("en")
 
 
@@ -84,3 +86,21 @@ def test_a_stream_gives_what_single_calls_give(paraphraser):
 def test_a_string_is_refused(paraphraser):
     with pytest.raises(SettingError, match="takes a Doc"):
         paraphraser.augment("We went home.")
+
+
+def test_repeated_and_nested_spans_keep_their_order(paraphraser):
+    doc = gold("We flew from New York to New York because the train was full.")
+    spans = [(6, 8, "TO"), (2, 8, "TRIP"), (3, 5, "FROM"), (4, 5, "PART"), (6, 8, "TO")]
+    spans += [(9, 11, "CAUSE"), (1, 2, "VERB")]
+    doc.spans["sc"] = [Span(doc, *span) for span in spans]
+    (copies,) = paraphraser.augment_docs([doc])
+    assert any(copy.spans["sc"][5].start < copy.spans["sc"][0].start for copy in copies)
+    for copy in copies:
+        found, wanted = copy.spans["sc"], doc.spans["sc"]
+        assert [(x.text, x.label_) for x in found] == [(x.text, x.label_) for x in wanted]
+        assert [x.start - found[1].start for x in list(found)[:5]] == [4, 0, 1, 2, 4]
+
+
+def test_a_style_reaches_the_writer(fakes, paraphraser):
+    assert paraphraser.augment(gold("Play some jazz in the kitchen."), style="formal")
+    assert {prompt.kind for prompt in fakes.writer.prompts} == {"formal"}

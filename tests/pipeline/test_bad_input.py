@@ -3,6 +3,8 @@ import spacy
 
 from spacy_paraphrase import SettingError, WeightsError
 
+pytestmark = pytest.mark.usefixtures("fakes")
+
 GOOD = "The gardener trimmed the hedge before the guests arrived."
 LONG = "We bought " + "a red pen and " * 75 + "a book."
 
@@ -51,9 +53,10 @@ def test_a_setting_out_of_range_is_refused_at_once(name, config):
         spacy.blank("en").add_pipe(name, config=config)
 
 
-def test_a_misspelt_choice_is_refused_at_once():
-    with pytest.raises(ValueError, match="backend"):
-        spacy.blank("en").add_pipe("reap_paraphraser", config={"backend": "onnx"})
+@pytest.mark.parametrize(("setting", "value"), [("backend", "onnx"), ("style", "polite")])
+def test_a_misspelt_choice_is_refused_at_once(setting, value):
+    with pytest.raises(ValueError, match=setting):
+        spacy.blank("en").add_pipe("reap_paraphraser", config={setting: value})
 
 
 @pytest.mark.parametrize("name", ["reorder_sow", "reap_paraphraser"])

@@ -192,7 +192,7 @@ def test_the_projection_can_be_chosen_all_the_same(nlp, orders):
 
 def test_the_paraphraser_s_own_search_uses_benepar(nlp, parser, orders):
     def found(pipeline):
-        planner = pipeline.create_pipe("reap_paraphraser")._planner()
+        planner = pipeline.create_pipe("reap_paraphraser").planner()
         return planner.search([parser(TEXT)[:]])[0]
 
     assert (found(nlp), found(parser)) == (orders.learned, orders.projected)

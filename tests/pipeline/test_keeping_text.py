@@ -1,4 +1,4 @@
-"""What comes through the shipped paraphraser unchanged."""
+"""What comes through the paraphraser unchanged, even if the writer is careless."""
 
 import re
 
@@ -6,6 +6,9 @@ import pytest
 import spacy
 
 from spacy_paraphrase import SettingError
+from tests.fakes import spoiling
+
+pytestmark = pytest.mark.usefixtures("fakes")
 
 MARKDOWN = """# Setup
 
@@ -30,13 +33,15 @@ echo "we left because it rained"
         *("Ørsted-Nyström", "McDonagh", '"head office"', "@jo_b"),
     ],
 )
-def test_placeholders_and_rare_strings_are_copied(nlp, string):
+def test_placeholders_and_rare_strings_are_copied(fakes, nlp, string):
+    fakes.writer.script = spoiling(string, string[:-1])
     found = nlp(f"We sent the signed report to {string} after the meeting.")._.paraphrases
     assert found and all(p.text.count(string) == 1 for p in found)
 
 
 @pytest.mark.parametrize("string", ["3.5", "$40", "v2.1.0", "12 March 2021", "👍🏽"])
-def test_numbers_dates_and_emoji_are_copied(nlp, string):
+def test_numbers_dates_and_emoji_are_copied(fakes, nlp, string):
+    fakes.writer.script = spoiling(string, string[:-1])
     found = nlp(f"The clerk wrote {string} on the form before we left.")._.paraphrases
     assert found and all(p.text.count(string) == 1 for p in found)
 
@@ -56,7 +61,8 @@ def test_a_lone_quotation_mark_stays_at_its_edge(nlp, start, end):
 
 
 @pytest.mark.parametrize("end", ["", "."])
-def test_an_inch_mark_stays_with_its_number(nlp, end):
+def test_an_inch_mark_stays_with_its_number(fakes, nlp, end):
+    fakes.writer.script = spoiling('12"', "12")
     found = nlp(f'On Monday the carpenter cut the board to 12"{end}')._.paraphrases
     assert found and all('12"' in p.text for p in found)
 
@@ -76,7 +82,8 @@ def test_repeated_spaces_between_sentences_are_kept(nlp):
     assert found and all(".   " in p.text for p in found)
 
 
-def test_markdown_keeps_its_structure(nlp):
+def test_markdown_keeps_its_structure(fakes, nlp):
+    fakes.writer.script = spoiling("{name}", "the guide")
     found = nlp(MARKDOWN)._.paraphrases
     assert found
     for paraphrase in found:
@@ -104,7 +111,8 @@ def test_other_text_is_left_alone_with_a_reason(nlp, text, code):
     assert (doc._.paraphrases, doc._.paraphrase_status.code) == ([], code)
 
 
-def test_protect_takes_terms_patterns_spans_and_groups(parser, paraphraser):
+def test_protect_takes_terms_patterns_spans_and_groups(fakes, parser, paraphraser):
+    fakes.writer.script = spoiling("purchase a large", "buy a big")
     doc = parser("I want to purchase a large bag before the shop closes.")
     doc.spans["terms"] = [doc[3:7]]
     wanted = "purchase a large bag"

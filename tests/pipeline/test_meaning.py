@@ -1,45 +1,50 @@
-"""The meaning check, with the shipped models."""
+"""The verifier and the judge in the component. test_shipped.py has the real ones."""
 
 import pytest
 import spacy
 import torch
 
 from spacy_paraphrase import SettingError
-from spacy_paraphrase.models.checkers import critic_checker, entailment_checker
-from spacy_paraphrase.models.pair import NLI
+from spacy_paraphrase.models.checkers import VERIFIER, entailment_checker, verifier_checker
+from spacy_paraphrase.models.hub import BaseModel
+
+pytestmark = pytest.mark.usefixtures("fakes")
 
 TEXT = "The mayor opened the new library on Saturday despite the protests."
 CPU = torch.device("cpu")
 
 
 def paraphraser_with(**config):
-    return spacy.load("en_core_web_sm").add_pipe("reap_paraphraser", config=config)
+    return spacy.blank("en").add_pipe("reap_paraphraser", config=config)
 
 
-def test_entailment_must_hold_in_both_directions():
-    texts = ["On Monday a tall man left.", "A man left on Monday.", "A tall man stayed on Monday."]
-    group = ("A tall man left on Monday.", texts)
-    ((same, vaguer, opposite),) = entailment_checker(NLI, CPU).both_ways([group], 1)
-    assert same > 0.9 and max(vaguer, opposite) < 0.2
-
-
-def test_the_critic_prefers_a_sound_rewrite_to_a_scrambled_one():
-    sound = "Despite the protests, the mayor opened the new library on Saturday."
-    scrambled = "On Saturday the protests, the mayor opened despite the new library."
-    ((high, low),) = critic_checker(NLI, "default", CPU).one_way([(TEXT, [sound, scrambled])], 1)
-    assert high > 0.8 and low < 0.2
-
-
-def test_int8_scores_are_close_to_float32_and_independent_of_other_groups():
+def test_scores_are_independent_of_other_groups_and_of_threads(tiny_deberta, tiny_checks):
     words = TEXT.split()
-    groups = [(" ".join(words[i:]), [" ".join(words[j:]) for j in range(i + 1)]) for i in range(9)]
-    exact, quick = (critic_checker(NLI, "default", CPU, int8) for int8 in (False, True))
-    found = quick.one_way(groups, 2)
-    assert found == [quick.one_way([group], 1)[0] for group in groups]
-    errors = [
-        abs(a - b) for a, b in zip(sum(found, []), sum(exact.one_way(groups, 1), []), strict=True)
-    ]
-    assert sum(errors) / len(errors) < 0.03
+    groups = [(" ".join(words[i:]), [" ".join(words[j:]) for j in range(i)]) for i in range(10)]
+    for int8 in (False, True):
+        verifier = verifier_checker(BaseModel(str(tiny_deberta)), tiny_checks["critic"], CPU, int8)
+        found = verifier.one_way(groups, 2)
+        assert found == [verifier.one_way([group], 1)[0] for group in groups]
+        assert [*map(len, found)] == [*range(10)] and len(set(found[-1])) == 9
+
+
+def test_both_ways_gives_the_lower_of_the_two_scores(tiny_deberta):
+    judge, texts = entailment_checker(BaseModel(str(tiny_deberta)), CPU), TEXT.split()[:6]
+    (forward,), backward = (
+        judge.one_way(groups, 1) for groups in ([(TEXT, texts)], [(x, [TEXT]) for x in texts])
+    )
+    lower = [min(first, second) for first, (second,) in zip(forward, backward, strict=True)]
+    assert judge.both_ways([(TEXT, texts)], 1) == [pytest.approx(lower, abs=1e-5)]
+
+
+def test_the_verifiers_base_is_the_one_that_its_weights_name_unless_it_is_set(tiny_checks):
+    def base(**config):
+        paraphraser = spacy.blank("en").add_pipe("reap_paraphraser", config=config)
+        return paraphraser.judges.verifier_base(paraphraser.nlp)
+
+    assert base() == base(entailment_model="other") == VERIFIER
+    assert base(critic=tiny_checks["critic"]).name == tiny_checks["entailment_model"]
+    assert base(verifier_model="other").name == "other" and base(critic=None) is None
 
 
 def test_meaning_is_given_when_it_was_checked(nlp, parser):
@@ -58,19 +63,13 @@ def test_a_check_that_nothing_passes_ends_with_its_reason(parser, setting, reaso
     assert 0 < status.dropped[reason] <= sum(status.dropped.values()) < 40
 
 
-def test_the_detector_can_be_the_judge(parser, detector):
-    found = paraphraser_with(judge="amr_paraphrase_detector", n=2).paraphrase(parser(TEXT))
+def test_the_detector_can_be_the_judge(detector):
+    nlp = spacy.load("en_core_web_sm")
+    config = {"judge": "amr_paraphrase_detector", "n": 2}
+    nlp.add_pipe("reap_paraphraser", config=config)
+    found = nlp(TEXT)._.paraphrases
     scores = [detector.compare(TEXT, p.text).score for p in found]
     assert found and [p.meaning for p in found] == pytest.approx(scores, abs=0.002)
-
-
-def test_the_default_path_loads_no_non_commercial_weights(monkeypatch, parser):
-    from spacy_paraphrase.models.network import LazyNetwork
-
-    kinds, load = set(), LazyNetwork.load
-    monkeypatch.setattr(LazyNetwork, "load", lambda *own: kinds.add(own[0].kind) or load(*own))
-    assert paraphraser_with(n=1).paraphrase(parser(TEXT))
-    assert "reap" in kinds and kinds <= {"sow", "reap", "critic"}
 
 
 @pytest.mark.parametrize("config", [{"min_meaning": 1.5}, {"min_quality": -1.0}])

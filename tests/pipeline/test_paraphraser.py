@@ -1,14 +1,14 @@
-"""What users get from the shipped weights."""
+"""The component around a fake writer. test_shipped.py has the real one."""
 
-import random
-
-import numpy as np
 import pytest
 import spacy
-import torch
 
 from spacy_paraphrase import ParaphraseWarning
-from spacy_paraphrase.syntax.words import fingerprint, realised_tau, word_change
+from spacy_paraphrase.models.prompts import make_prompt
+from spacy_paraphrase.syntax.words import fingerprint, realised_tau
+from tests.fakes import reciting
+
+pytestmark = pytest.mark.usefixtures("fakes")
 
 TEXTS = [
     "If it keeps raining, I will stay at home.",
@@ -18,8 +18,8 @@ TEXTS = [
 ]
 
 
-@pytest.fixture(scope="module")
-def docs(nlp):
+@pytest.fixture
+def docs(fakes, nlp):
     return list(nlp.pipe(TEXTS))
 
 
@@ -52,32 +52,14 @@ def test_a_blank_pipeline_keeps_the_order_and_warns_once():
         assert [p.order for p in doc._.paraphrases] == [list(range(len(doc)))] * 2
 
 
-def test_global_random_state_is_untouched():
-    def states():
-        return random.getstate(), np.random.get_state()[1].tolist(), torch.get_rng_state().tolist()
-
-    fresh = spacy.load("en_core_web_sm")
-    before = states()
-    fresh.add_pipe("reorder_sow")
-    fresh.add_pipe("reap_paraphraser", config={"backend": "torch", "n": 2, "seed": 7})
-    assert fresh(TEXTS[0])._.paraphrases == fresh(TEXTS[0])._.paraphrases != []
-    assert states() == before
-
-
-def test_another_seed_gives_other_outputs(docs):
-    other = spacy.load("en_core_web_sm")
-    other.add_pipe("reap_paraphraser", config={"seed": 1})
-    assert any(other(doc.text)._.paraphrases != doc._.paraphrases for doc in docs)
-
-
-def test_novelty_sets_how_many_words_reap_changes(parser):
-    paraphraser = spacy.blank("en").add_pipe("reap_paraphraser", config={"check": False})
-
-    def change(level):
-        found = [(d.text, paraphraser.paraphrase(d, novelty=level)) for d in parser.pipe(TEXTS)]
-        return np.mean([word_change(text, p.text) for text, outputs in found for p in outputs])
-
-    assert change("low") < change("medium") < change("high")
+@pytest.mark.parametrize(
+    ("setting", "kind"), [({"novelty": "high"}, "recast"), ({"style": "casual"}, "casual")]
+)
+def test_a_kind_can_be_set_for_the_component_or_for_a_call(parser, paraphraser, setting, kind):
+    doc, own = parser(TEXTS[0]), spacy.blank("en").add_pipe("reap_paraphraser", config=setting)
+    assert own(doc)._.paraphrases == paraphraser.paraphrase(doc, **setting)
+    assert {p.kind for p in doc._.paraphrases} == {kind}
+    assert {p.kind for p in own.paraphrase(doc, style="formal")} == {"formal"}
 
 
 def test_a_docs_entries_join_its_sentences(nlp):
@@ -93,14 +75,13 @@ def test_a_stream_is_read_a_batch_at_a_time(nlp):
     assert len(list(texts)) > 3980
 
 
-def test_without_rules_every_order_is_one_of_sows(docs):
-    def has_foreign_order(**config):
-        paraphraser = spacy.blank("en").add_pipe("reap_paraphraser", config=config)
-        return any(
-            p.order not in [own.order for own in doc._.reorderings]
-            for doc in docs
-            for p in paraphraser.paraphrase(doc)
-        )
+def test_sows_orders_are_asked_for_and_without_rules_every_text_is_the_writers(fakes, docs):
+    fakes.writer.script = reciting()
 
-    assert has_foreign_order(check=False)
-    assert not has_foreign_order(check=False, rules=False)
+    def found(**config):
+        paraphraser = spacy.blank("en").add_pipe("reap_paraphraser", config=config)
+        return [p for doc in docs for p in paraphraser.paraphrase(doc)]
+
+    assert found() and not found(rules=False)
+    views = {make_prompt(d[:], x.order, "reorder").view for d in docs for x in d._.reorderings}
+    assert set() < {prompt.view for prompt in fakes.writer.prompts if prompt.ordered} <= views

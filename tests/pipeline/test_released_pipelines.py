@@ -8,7 +8,11 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
+from spacy_paraphrase import SettingError
+from spacy_paraphrase.models import reap
 from spacy_paraphrase.models.architectures import network_of
+from spacy_paraphrase.models.hub import BaseModel
+from spacy_paraphrase.models.weights import Weights
 
 TEXT, REORDERED = "The ferry left on Monday.", "On Monday, the ferry left."
 
@@ -71,3 +75,47 @@ def test_a_pipeline_with_the_defaults_keeps_the_base_models_of_its_weights(relea
         ("cross-encoder/nli-deberta-v3-xsmall", "a1508764"),
         ("sentence-transformers/all-MiniLM-L6-v2", "1110a243"),
     ]
+
+
+@pytest.fixture
+def files(released):
+    """The released pipeline's REAP and critic as weight files, and its settings for the checks."""
+    pipe = spacy.load("pipeline").get_pipe("reap_paraphraser")
+    Path("reap.safetensors").write_bytes(pipe.network.weights().to_bytes())
+    Path("critic.safetensors").write_bytes(pipe.model.attrs["spacy_paraphrase.critic"])
+    checks = {"entailment_model": "./bases/deberta", "min_quality": 0.0, "min_meaning": 0.0}
+    critic = str(released / "critic.safetensors")
+    return {"pretrained": "reap.safetensors", "critic": critic, "precision": "float32", **checks}
+
+
+def test_weight_files_of_format_1_need_no_base_to_be_named(files, parser, monkeypatch):
+    """REAP's was bart-base, for which the stored one stands in, and the critic's the judge's."""
+    monkeypatch.setattr(reap, "BART", BaseModel("./bases/bart"))
+    config = files | {"n": 1, "rules": False}
+    paraphraser = spacy.blank("en").add_pipe("reap_paraphraser", config=config)
+    assert paraphraser.nlp.get_pipe_config("reap_paraphraser")["model"]["base"] is None
+    (found,) = paraphraser.paraphrase(parser(TEXT))
+    (then,) = json.loads(Path("pipeline.json").read_text())["paraphrases"]
+    assert (found.text, found.score) == (REORDERED, pytest.approx(then["score"], abs=1e-3))
+    with pytest.raises(SettingError, match="trained without styles"):
+        paraphraser.paraphrase(parser(TEXT), style="casual")
+
+
+@pytest.mark.parametrize(
+    ("settings", "base"),
+    [
+        ({}, reap.BART),
+        ({"base": {"name": "a-copy", "digest": "b5930356db92d6b3"}}, reap.BART),
+        ({"base": {"name": "a-copy", "digest": "b5930356db92d6b3"}, "kinds": True}, reap.BART),
+        ({"base": {"name": "a-copy", "digest": "another"}, "kinds": True}, reap.FLAN),
+    ],
+)
+def test_with_no_base_named_the_weights_decide_even_after_saving(tmp_path, settings, base):
+    (tmp_path / "w").write_bytes(Weights("reap", {}, {"rank": 16} | settings).to_bytes())
+    nlp = spacy.blank("en")
+    assert (
+        nlp.add_pipe("reap_paraphraser", config={"pretrained": str(tmp_path / "w")}).network.base
+        == base
+    )
+    nlp.to_disk(tmp_path / "saved")
+    assert spacy.load(tmp_path / "saved").get_pipe("reap_paraphraser").network.base == base

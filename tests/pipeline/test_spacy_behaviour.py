@@ -1,19 +1,25 @@
+"""The components as spaCy pipes, with a tiny writer, verifier and judge."""
+
+import random
 import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 import spacy
+import torch
 from spacy.tokens import Doc, DocBin
 
 from spacy_paraphrase import ParaphraseWarning, WeightsError
+from tests.tiny import LESSONS, PORTER, RAIN, SHOES
 
-TEXTS = [
-    "The porter carried our bags upstairs because the lift was broken.",
-    "",
-    "Call me when you land. I will wait at the gate.",
-    "Can I return the shoes if they do not fit?",
-]
+TEXTS = [PORTER, "", f"{RAIN} {PORTER}", SHOES]
+
+
+@pytest.fixture(scope="module")
+def nlp(tiny_nlp):
+    return tiny_nlp
 
 
 def results(docs):
@@ -34,6 +40,12 @@ def saved(nlp, tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="module")
+def reloaded(saved):
+    config = {"components": {"reap_paraphraser": {"rules": False, "pretrained": None}}}
+    return spacy.load(saved, config=config).get_pipe("reap_paraphraser")
+
+
 @pytest.mark.parametrize("settings", [{}, {"batch_size": 3}, {"batch_size": 1, "n_process": 2}])
 def test_pipe_matches_single_calls(nlp, wanted, settings):
     assert results(nlp.pipe(TEXTS, **settings)) == wanted
@@ -43,6 +55,35 @@ def test_a_saved_pipeline_brings_its_own_weights(saved, wanted):
     gone = {"pretrained": "no/such/file"}
     config = {"components": {"reorder_sow": gone, "reap_paraphraser": gone}}
     assert results(spacy.load(saved, config=config).pipe(TEXTS)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("setting", "kind"),
+    [
+        ({"novelty": "low"}, "reorder"),
+        ({"novelty": "medium"}, "reword"),
+        ({"novelty": "high"}, "recast"),
+        ({"style": "casual"}, "casual"),
+        ({"style": "formal"}, "formal"),
+    ],
+)
+def test_a_reloaded_writer_writes_each_kind_that_it_has_learnt(reloaded, parser, setting, kind):
+    for source, rewrites in LESSONS.items():
+        found = reloaded.paraphrase(parser(source), **setting)
+        assert (rewrites[kind], kind) in [(p.text, p.kind) for p in found]
+
+
+@pytest.mark.parametrize("backend", ["auto", "torch"])
+def test_global_random_state_is_untouched(taught, tiny_checks, parser, tmp_path, backend):
+    def states():
+        return random.getstate(), np.random.get_state()[1].tolist(), torch.get_rng_state().tolist()
+
+    base = shutil.copytree(taught["model"]["base"], tmp_path / "base")  # It has to load anew.
+    config = taught | tiny_checks | {"model": {"base": str(base)}, "backend": backend, "seed": 7}
+    before = states()
+    fresh = spacy.blank("en").add_pipe("reap_paraphraser", config=config)
+    assert fresh.paraphrase(parser(RAIN)) == fresh.paraphrase(parser(RAIN)) != []
+    assert states() == before
 
 
 def test_bytes_round_trip(nlp, wanted):
@@ -76,7 +117,7 @@ def test_results_survive_merging_and_splitting_docs(nlp, wanted):
     assert second._.paraphrases == second.as_doc(copy_user_data=True)._.paraphrases == wanted[3][1]
 
 
-def test_a_docbin_with_entities_and_no_parse_works(parser):
+def test_a_docbin_with_entities_and_no_parse_works(fakes, parser):
     data = DocBin(attrs=["ENT_IOB", "ENT_TYPE"], docs=[parser("Ana bought a large house in Rome.")])
     blank = spacy.blank("en")
     blank.add_pipe("reap_paraphraser", config={"n": 2})

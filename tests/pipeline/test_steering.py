@@ -1,25 +1,19 @@
 import pytest
 
 from spacy_paraphrase import OrderError, SettingError
+from tests.fakes import reciting
+
+pytestmark = pytest.mark.usefixtures("fakes")
 
 
-@pytest.mark.parametrize(
-    ("text", "wanted"),
-    [
-        ("The dog chased the cat.", "The cat was chased by the dog."),
-        ("A stranger found my wallet.", "My wallet was found by a stranger."),
-        ("The jury praises the singers.", "The singers are praised by the jury."),
-    ],
-)
-def test_a_flipped_order_gives_the_passive(parser, paraphraser, text, wanted):
-    best = paraphraser.paraphrase(parser(text), order=[3, 4, 2, 0, 1, 5])[0]
-    assert (best.text, best.order, best.compliance) == (wanted, [3, 4, 2, 0, 1, 5], 1)
-
-
-def test_a_spans_order_counts_from_its_start(parser, paraphraser):
-    doc = parser("It was late. The dog chased the cat.")
-    best = paraphraser.paraphrase(doc[4:], order=[3, 4, 2, 0, 1, 5])[0]
-    assert best.text == "The cat was chased by the dog."
+def test_a_spans_order_counts_from_its_start(fakes, parser, paraphraser):
+    passive, order = "The cat was chased by the dog.", [3, 4, 2, 0, 1, 5]
+    fakes.writer.script = reciting(passive)
+    (found,) = paraphraser.paraphrase(
+        parser("It was late. The dog chased the cat.")[4:], order=order
+    )
+    assert (found.text, found.order, found.compliance) == (passive, order, 1)
+    assert {prompt.view for prompt in fakes.writer.prompts} == {"the cat chased The dog"}
 
 
 def test_front_moves_a_span_to_the_start(parser, paraphraser):
@@ -38,6 +32,8 @@ def test_front_moves_a_span_to_the_start(parser, paraphraser):
         ({"order": [0, 1, 2, 3], "front": "home"}, SettingError, "Give only one"),
         ({"n": 0}, SettingError, "from 1 to 100"),
         ({"novelty": "wild"}, SettingError, '"low", "medium" or "high"'),
+        ({"style": "wild"}, SettingError, '"casual" or "formal"'),
+        ({"style": "casual", "novelty": "low"}, SettingError, "Give only one"),
     ],
 )
 def test_bad_arguments_name_the_remedy(parser, paraphraser, arguments, error, message):

@@ -2,6 +2,7 @@
 
 import pytest
 import spacy
+from spacy.tokens import Doc
 
 from spacy_paraphrase import (
     DataError,
@@ -52,3 +53,11 @@ def test_format_1_opens_whole():
 def test_a_later_format_asks_for_an_upgrade(name):
     with pytest.raises(DataError, match="format 99.*--upgrade"):
         stored_doc(99)._.get(name)
+
+
+def test_only_paraphrases_are_stored_in_format_2_and_they_keep_their_kind(fakes, nlp):
+    doc = nlp("We left because it rained.")
+    versions = {key[1]: entry["version"] for key, entry in doc.user_data.items()}
+    assert versions == {"spacy_paraphrase.reorderings": 1, "spacy_paraphrase.paraphrases": 2}
+    copy = Doc(nlp.vocab).from_bytes(doc.to_bytes())
+    assert copy._.paraphrases == doc._.paraphrases and all(p.kind for p in copy._.paraphrases)

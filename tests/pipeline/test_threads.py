@@ -4,6 +4,8 @@ import json
 import subprocess
 import sys
 
+from tests.tiny import PORTER, RAIN
+
 PROGRAM = """
 import json, sys, threading
 from concurrent.futures import ThreadPoolExecutor
@@ -56,3 +58,33 @@ def test_six_threads_get_what_one_gets_and_load_no_more_and_no_kernels(released)
     answers, loaded = first_requests(6)
     assert answers == [alone] * 6 and loaded == loaded_alone
     assert len({name for name, _ in loaded}) == 3 and not any(kernels for _, kernels in loaded)
+
+
+FIRST_PARAPHRASES = """
+import json, sys, threading
+from concurrent.futures import ThreadPoolExecutor
+import spacy
+from spacy_paraphrase.models.hub import BaseModel
+from spacy_paraphrase.reap import loading
+
+loads, load, build = [], BaseModel.load, loading._build
+BaseModel.load = lambda *args, **settings: loads.append("checker") or load(*args, **settings)
+loading._build = lambda *args: loads.append("writer") or build(*args)
+nlp, start = spacy.load("en_core_web_sm"), threading.Barrier(2)
+paraphraser = nlp.create_pipe("reap_paraphraser", config=json.loads(sys.argv[1]))
+
+def request(doc):
+    start.wait()
+    return [[x.text, x.score] for x in paraphraser.paraphrase(doc)]
+
+with ThreadPoolExecutor(2) as pool:
+    print(json.dumps([list(pool.map(request, [*nlp.pipe(sys.argv[2:])])), sorted(loads)]))
+"""
+
+
+def test_two_threads_first_paraphrases_load_each_model_once(taught, tiny_checks, tiny_nlp):
+    command = [sys.executable, "-c", FIRST_PARAPHRASES, json.dumps(taught | tiny_checks)]
+    done = subprocess.run([*command, RAIN, PORTER], capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stderr
+    wanted = [[[p.text, p.score] for p in tiny_nlp(x)._.paraphrases] for x in (RAIN, PORTER)]
+    assert json.loads(done.stdout) == [wanted, ["checker", "checker", "writer"]] and all(wanted)

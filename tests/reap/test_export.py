@@ -3,9 +3,9 @@ import multiprocessing
 import pytest
 
 from spacy_paraphrase import ModelUnavailableError
-from spacy_paraphrase.models import export
 from spacy_paraphrase.models.hub import BaseModel
 from spacy_paraphrase.models.reap import ReapNetwork
+from spacy_paraphrase.reap import export
 from spacy_paraphrase.reap.export import CACHE_VARIABLE, exported
 
 MESSAGE = "preparing the CTranslate2 model"

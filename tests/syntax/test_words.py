@@ -1,9 +1,9 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from spacy_paraphrase.syntax.novelty import novelty_of
 
-from spacy_paraphrase.syntax.words import align_words, fingerprint, realised_tau
+from spacy_paraphrase.syntax.kinds import kind_of, overlap
+from spacy_paraphrase.syntax.words import align_words, complete_order, fingerprint, realised_tau
 
 words = st.lists(st.sampled_from("the a dog dogs cat ran , of".split()), max_size=10)
 
@@ -32,12 +32,37 @@ def test_fingerprints_ignore_case_spacing_and_punctuation():
 
 
 @pytest.mark.parametrize(
-    ("target", "level"),
+    ("target", "kind"),
     [
-        ("A red car was bought by the young teacher.", "low"),
-        ("The young teacher purchased a red car.", "medium"),
-        ("The youthful tutor purchased a red vehicle.", "high"),
+        ("A red car was bought by the young teacher.", "reorder"),
+        ("The young teacher purchased a red car.", "reword"),
+        ("The youthful tutor purchased a red vehicle.", "recast"),
     ],
 )
-def test_novelty_counts_changed_content_words(target, level):
-    assert novelty_of("The young teacher bought a red car.", target) == level
+def test_a_kind_is_guessed_from_the_changed_content_words(target, kind):
+    assert kind_of("The young teacher bought a red car.", target) == kind
+
+
+tokens = st.lists(st.sampled_from("the dog Dogs cat ran n't x-ray , . ( 🙂 3".split() + [" "]))
+
+
+@given(tokens, tokens)
+def test_a_completed_order_is_a_permutation(source, target):
+    assert sorted(complete_order(source, " ".join(target))) == list(range(len(source)))
+
+
+@given(st.permutations("ant bee cow dog elk".split()))
+def test_a_completed_order_is_that_of_the_text(shuffled):
+    source = [*sorted(shuffled), "."]
+    assert [source[i] for i in complete_order(source, " ".join(shuffled))] == [*shuffled, "."]
+
+
+def test_a_word_that_the_text_lacks_follows_the_one_before_it():
+    source = "We left early because rain fell .".split()
+    assert complete_order(source, "Because rain fell, we left soon.") == [3, 4, 5, 0, 1, 2, 6]
+
+
+def test_overlap_is_the_share_of_known_word_pairs():
+    assert overlap("We left early.", "we left, early") == 1
+    assert overlap("We left early.", "We left at dawn.") == 0.5
+    assert overlap("Early left we.", "We left early.") == 0

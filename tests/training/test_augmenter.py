@@ -10,6 +10,8 @@ from spacy.training import Corpus
 from spacy_paraphrase import ModelUnavailableError, SettingError
 from spacy_paraphrase.training.augmenter import create_augmenter
 
+pytestmark = pytest.mark.usefixtures("fakes")
+
 BLANK = spacy.blank("en")
 ROWS = [("We flew to Oslo because the train was full.", 3), ("Is it raining in Lima today?", 4)]
 
@@ -42,17 +44,19 @@ def test_level_zero_adds_nothing(data):
     assert [text for text, _ in read(data, level=0)] == [text for text, _ in ROWS]
 
 
-def test_its_output_passes_debug_data(data, tmp_path):
+def test_its_output_passes_debug_data(data, tmp_path, monkeypatch, taught):
+    monkeypatch.undo()  # The command has a process of its own, which no fake can reach.
+    settings = {"n": 2, "settings": taught | {"check": False}}
     config = init_config(lang="en", pipeline=["ner"])
     config["corpora"]["train"]["augmenter"] = {
         "@augmenters": "spacy_paraphrase.ParaphraseAugmenter.v1",
-        "n": 2,
+        **settings,
     }
     config["paths"].update(train=str(data), dev=str(data))
     config.to_disk(tmp_path / "config.cfg")
     command = [sys.executable, "-m", "spacy", "debug", "data", "-V", tmp_path / "config.cfg"]
     output = subprocess.run(command, capture_output=True, text=True, check=False).stdout
-    assert f"{len(read(data, n=2))} training docs" in output
+    assert (count := len(read(data, **settings))) > len(ROWS) and f"{count} training docs" in output
     assert "misaligned" not in output.lower()
     assert "No entities consisting of or starting/ending with whitespace" in output
     assert "No entities crossing sentence boundaries" in output

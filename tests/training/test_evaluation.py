@@ -1,4 +1,4 @@
-"""`evaluate` on files of pairs, with the shipped weights."""
+"""`evaluate` on files of pairs, with a tiny writer and the real judge."""
 
 import pytest
 import spacy
@@ -10,8 +10,17 @@ from spacy_paraphrase.training.cases import read_cases
 from spacy_paraphrase.training.corpus import write_absence, write_corpus
 from spacy_paraphrase.training.evaluation import evaluate
 from spacy_paraphrase.training.reports import check_paths, write_report
+from tests.tiny import LESSONS, RAIN
 
-PAIR = ["We stayed at home because it rained.", "Because it rained, we stayed at home."]
+PAIR = [RAIN, LESSONS[RAIN]["reorder"]]
+
+
+@pytest.fixture(scope="module")
+def nlp(taught):
+    pipeline = spacy.load("en_core_web_sm")
+    pipeline.add_pipe("reorder_sow")
+    pipeline.add_pipe("reap_paraphraser", config=taught | {"backend": "torch"})
+    return pipeline
 
 
 def file_of(folder, *rows):

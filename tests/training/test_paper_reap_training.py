@@ -10,7 +10,7 @@ from spacy.tokens import DocBin
 
 from spacy_paraphrase import SettingError, WeightsError
 from spacy_paraphrase.models.hub import BaseModel
-from spacy_paraphrase.pipeline.targets import Target, set_target
+from spacy_paraphrase.pipeline.targets import Target, set_targets
 from spacy_paraphrase.training.promotion import write_weights
 
 CONFIG = Path(__file__).parents[2] / "configs/reap-paper.cfg"
@@ -34,7 +34,7 @@ def trained(parser, tmp_path_factory):
     folder, docs = tmp_path_factory.mktemp("paper"), DocBin(store_user_data=True)
     for text, order in TARGETS.items():
         doc = parser(SOURCE)
-        set_target(doc, Target(text, order, "low"))
+        set_targets(doc, [Target(text, order, "reorder")])
         docs.add(doc)
     docs.to_disk(folder / "corpus.spacy")
     model = {"width": 32, "heads": 2, "dropout": 0, "coverage": 0.1}
@@ -89,6 +89,7 @@ def test_there_are_no_shipped_weights():
         ({"dropout": 1}, {}, "`dropout` is 1"),
         ({}, {"backend": "ctranslate2"}, "CTranslate2 cannot run"),
         ({}, {"novelty": "high"}, "no `novelty` levels"),
+        ({}, {"style": "formal"}, "levels or `style`"),
     ],
 )
 def test_unfit_settings_are_refused(model, config, message):

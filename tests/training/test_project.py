@@ -49,8 +49,8 @@ def run_project(folder, workflow, **variables):
 def copy_project(folder):
     for name in ("configs", "corpus/sample"):
         shutil.copytree(ROOT / name, folder / name)
-    for name in ("corpus/written", "corpus/contrasts"):
-        (folder / name).mkdir()
+    for name in ("corpus/written", "corpus/contrasts", "corpus/rewrites/part-1"):
+        (folder / name).mkdir(parents=True)
         for path in (ROOT / name).glob("*.jsonl"):  # their starts take every step, in less time
             lines = path.read_bytes().splitlines(keepends=True)
             (folder / name / path.name).write_bytes(b"".join(lines[:8]))
@@ -60,13 +60,12 @@ def copy_project(folder):
 
 
 @pytest.fixture(scope="module")
-def project(tmp_path_factory, tiny_bart, tiny_bert, tiny_deberta):
+def project(tmp_path_factory, tiny_t5, tiny_bert, tiny_deberta, tiny_checks):
     folder = copy_project(tmp_path_factory.mktemp("a project"))
     detector = {"components.amr_paraphrase_detector.model.base": str(tiny_deberta)}
     changes = {
         "sow": {"training.max_epochs": 1, "corpora.train.limit": 16, "corpora.dev.limit": 2},
         "reap": {"corpora.train.limit": 24, "corpora.dev.limit": 1},
-        "reap-finish": {"corpora.train.limit": 12, "corpora.dev.limit": 1},
         "amr": {"components.amr_parser.model.base": str(tiny_bert), "training.max_epochs": 3},
         "encoder": detector | {"corpora.train.limit": 32, "corpora.dev.limit": 2},
         "detector": detector | {"corpora.train.limit": 48, "corpora.dev.limit": 2},
@@ -74,7 +73,9 @@ def project(tmp_path_factory, tiny_bart, tiny_bert, tiny_deberta):
     for name, overrides in changes.items():
         path = folder / f"configs/{name}.cfg"
         load_config(path, overrides).to_disk(path, interpolate=False)
-    variables = {"base": str(tiny_bart), "size": 1, "name": "tiny"}
+    (folder / "training/critic").mkdir(parents=True)  # `all` does not train one.
+    shutil.copy(tiny_checks["critic"], folder / "training/critic")
+    variables = {"base": str(tiny_t5), "size": 1, "name": "tiny"}
     return folder, variables, run_project(folder, "all", **variables)
 
 
@@ -87,9 +88,7 @@ def test_the_package_holds_what_was_trained_and_loads_elsewhere(project, tmp_pat
         [sys.executable, "-c", USE, *COMPONENTS[:3]], cwd=tmp_path, capture_output=True, text=True
     )
     assert used.returncode == 0, used.stderr
-    trained = (
-        spacy.load(folder / f"training/{x}/model-last") for x in ("sow", "reap-finished", "amr")
-    )
+    trained = (spacy.load(folder / f"training/{x}/model-last") for x in ("sow", "reap", "amr"))
     assert used.stdout.split() == [x.pipeline[0][1].network.weights().checksum() for x in trained]
 
 
@@ -101,7 +100,7 @@ def test_the_evaluation_is_written_as_json_and_as_a_table(project):
 
 def test_only_steps_whose_inputs_changed_run_again(project):
     folder, variables, first = project
-    assert len(first) >= 14 and run_project(folder, "all", **variables) == []
+    assert len(first) >= 13 and run_project(folder, "all", **variables) == []
     with (folder / "configs/sow.cfg").open("a") as config:
         config.write("\n# A change.\n")
     ran = run_project(folder, "train", **variables)

@@ -96,12 +96,12 @@ def test_another_base_model_is_trained_from_nothing(corpus):
         config = runs.configure(CONFIGS / "reap.cfg", paths(corpus), start="auto", base=base)
         return config["components"]["reap_paraphraser"]
 
-    assert component("facebook/bart-base")["pretrained"] == "default"
+    assert component("google/flan-t5-large")["pretrained"] == "default"
     other = component("google/flan-t5-small")
     assert (other["pretrained"], other["model"]["base"]) == (None, "google/flan-t5-small")
 
 
-@pytest.mark.parametrize("name", ["sow", "reap", "reap-finish", "reap-paper", "amr", "encoder"])
+@pytest.mark.parametrize("name", ["sow", "reap", "writer", "reap-paper", "amr", "encoder"])
 def test_a_gpu_gets_larger_batches_and_a_schedule_to_match(corpus, name):
     on_cpu, on_gpu = (
         runs.configure(CONFIGS / f"{name}.cfg", paths(corpus), start="auto", on_gpu=on)

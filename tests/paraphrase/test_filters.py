@@ -2,8 +2,9 @@
 
 import pytest
 
-from spacy_paraphrase.paraphrase.candidates import Examiner, Rejection
-from spacy_paraphrase.paraphrase.plan import Request
+from spacy_paraphrase.paraphrase.candidates import Rejection
+from spacy_paraphrase.paraphrase.filters import Filters
+from spacy_paraphrase.paraphrase.plan import Plan, Request
 from spacy_paraphrase.paraphrase.protection import protection_rules
 from spacy_paraphrase.paraphrase.sentences import find_sentences
 from spacy_paraphrase.reap.decoders import Hypothesis
@@ -14,8 +15,7 @@ def examine(parser):
     def examine(source, output, protect=None, finished=True):
         doc = parser(source)
         (sentence,) = find_sentences(doc[:], protection_rules(protect), [doc[:]])
-        examiner, request = Examiner(sentence), Request(list(range(len(doc))), "low")
-        found = examiner.examine(request, examiner.masked(), Hypothesis(output, -0.1, finished))
+        found = Filters(Plan(sentence, 1))(Request("reword"), Hypothesis(output, -0.1, finished))
         return found.reason if isinstance(found, Rejection) else found.paraphrase.text
 
     return examine
@@ -62,7 +62,7 @@ def examine(parser):
         ),
         (
             "List the shops open on the square.",
-            "List the shops that are open on the square.",
+            "Name the shops that are open on the square.",
             "The shops open on the square are listed.",
             "mood_changed",
         ),
@@ -73,6 +73,13 @@ def examine(parser):
             "The gate is closed before dark.",
             "mood_changed",
         ),
+        (
+            "We met at the old stone harbour wall after dinner.",
+            "After dinner, we met at the old stone harbour wall.",
+            "After dinner, we met up with each other there.",
+            "content_dropped",
+        ),
+        ("I can't find the key.", "I can't locate the key.", "I cannot find my key.", "near_copy"),
         (
             "We planted seven trees by the pond.",
             "By the pond, we planted seven trees.",
@@ -125,3 +132,18 @@ def test_protected_text_must_come_through(examine, protect):
 
 def test_an_unfinished_output_is_cut_off(examine):
     assert examine("We close at noon.", "At noon we close", finished=False) == "cut_off"
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "wanted"),
+    [
+        ("How do I pay the bill?", "Tell me how to pay the bill.", "Tell me how to pay the bill."),
+        ("Send me the bill.", "Could you mail me the bill?", "Could you mail me the bill?"),
+        ("close the gate", "The gate has to be closed.", "the gate has to be closed"),
+        ("Close the gate.", "The gate is to be closed.", "The gate is to be closed."),
+        ("The shop closes at noon.", "Does the shop close at noon?", "mood_changed"),
+        ("Send the parcel today.", "The parcel was sent today.", "mood_changed"),
+    ],
+)
+def test_a_request_may_change_its_form_but_stays_a_request(examine, source, output, wanted):
+    assert examine(source, output) == wanted

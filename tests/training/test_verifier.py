@@ -1,0 +1,169 @@
+"""Reading judged rewrites, and training and calibrating the verifier on a tiny model."""
+
+from pathlib import Path
+
+import pytest
+import srsly
+import torch
+
+from spacy_paraphrase import DataError
+from spacy_paraphrase.cli.training import train_critic
+from spacy_paraphrase.models.checkers import verifier_base, verifier_checker, verifier_weights
+from spacy_paraphrase.models.hub import BaseModel
+from spacy_paraphrase.models.pair import NLI
+from spacy_paraphrase.syntax.words import fingerprint
+from spacy_paraphrase.training import verifier
+from spacy_paraphrase.training.judged import Example, read_contrasts, read_judged, read_sound
+from spacy_paraphrase.training.prepare_rewrites import is_for_development
+from spacy_paraphrase.training.promotion import write_networks
+from spacy_paraphrase.training.rewrites import source_key
+
+ROOT = Path(__file__).parents[2]
+ROW = '{"source": "We left early.", "good": ["Early we left."], "bad": ["Left we."]}\n'
+GROUP = ("We left early.", ["Early we left.", "Left we."])
+
+
+def scores(folder, *groups):
+    """Load a weight file as the paraphraser does, on the base that it names."""
+    weights = str(folder / "critic.safetensors")
+    base = verifier_base(verifier_weights(weights), NLI)
+    checker = verifier_checker(base, weights, torch.device("cpu"), True)
+    return torch.tensor(checker.one_way(groups, 1))
+
+
+@pytest.fixture(scope="module")
+def trained(tiny_deberta, tmp_path_factory):
+    """A folder with `judged` rows, and the `first` weights, whose base had a relative path."""
+    folder = tmp_path_factory.mktemp("verifier")
+    (folder / "judged").mkdir()
+    (folder / "judged/a.jsonl").write_text(ROW * 8)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tiny_deberta.parent)
+        train_critic(folder / "judged", folder / "first", base=tiny_deberta.name, epochs=40)
+    return folder
+
+
+def test_a_verifier_learns_its_examples(trained):
+    ((good, bad),) = scores(trained / "first", GROUP)
+    assert good > 0.7 and bad < 0.3
+
+
+def test_training_goes_on_from_weights_and_leniency_shifts_the_odds(trained, tmp_path):
+    def odds(name, **settings):
+        start = str(trained / "first/critic.safetensors")
+        train_critic(trained / "judged", tmp_path / name, start=start, epochs=1, **settings)
+        return scores(tmp_path / name, GROUP)[0].logit()
+
+    good, bad = further = odds("further")
+    assert good > 0.8 and bad < -0.8
+    assert (odds("lenient", leniency=1.5) - further).tolist() == pytest.approx([1.5, 1.5], abs=0.01)
+
+
+def sources(count, held):
+    texts = (Example(f"We left at {i}.", "", 0) for i in range(10_000))
+    return [x.source for x in texts if verifier.is_held_out(x) == held][:count]
+
+
+def test_held_out_sources_are_never_trained_on_and_calibrate_the_scores(
+    tiny_deberta, tmp_path, monkeypatch
+):
+    """Training says that one text is always sound and one never. Held out, it is 3 in 4 and 1."""
+    own, held, seen, fit = sources(160, False), sources(80, True), [], verifier._fit
+    judged = [Example(x, text, 1 - bad) for x in own for bad, text in enumerate(GROUP[1])]
+    for i, source in enumerate(held):
+        judged += [
+            Example(source, text, int((i % 4 > 0) != bad)) for bad, text in enumerate(GROUP[1])
+        ]
+
+    def watched(network, batches, log):
+        seen.extend(example for batch in batches for example in batch)
+        fit(network, batches, log)
+
+    monkeypatch.setattr(verifier, "_fit", watched)
+    mixed_in = [([Example(x, "Early we went.", 1) for x in own + held], 0.1)]
+    network = verifier.train_verifier(judged, mixed_in, BaseModel(str(tiny_deberta)), epochs=2)
+    assert {example.source for example in seen} == set(own) and len(seen) == 2 * (320 + 32)
+    write_networks([network], tmp_path)
+    found = scores(tmp_path, *((source, GROUP[1]) for source in held))
+    assert found.mean(0).tolist() == pytest.approx([0.75, 0.25], abs=0.05)
+
+
+def test_with_too_few_to_calibrate_on_nothing_is_held_out(tiny_deberta, monkeypatch):
+    judged, seen, lines = [Example(x, "We left.", 1) for x in sources(3, True)], [], []
+    monkeypatch.setattr(verifier, "_fit", lambda network, batches, log: seen.extend(*batches))
+    verifier.train_verifier(judged, [], BaseModel(str(tiny_deberta)), epochs=1, log=lines.append)
+    assert sorted(seen) == sorted(judged) and "not calibrated" in lines[0]
+
+
+def test_rows_give_examples_as_the_verifier_reads_them(tmp_path):
+    public = {source_key("It rains."): "It rains."}
+    rows = [
+        {"source": "we left 🙂", "good": ["we went"], "doubtful": ["We fled"], "bad": ["We came"]},
+        {"source": "A cat sat.", "good_edits": [[2, "cat", "puss"]], "bad_edits": [[0, "A", "No"]]},
+        {"key": source_key("it rains"), "good": ["Rain falls."]},
+        {"key": source_key("An absent text."), "good": ["A missing text."]},
+        {"source": "A test.", "good": ["An exam."]},
+    ]
+    srsly.write_jsonl(tmp_path / "a.jsonl", rows)
+    assert read_judged(tmp_path, public, {fingerprint("a test")}) == [
+        ("We left", "We went", 1),
+        ("We left", "We fled", 0),
+        ("We left", "We came", 0),
+        ("A cat sat.", "A puss sat.", 1),
+        ("A cat sat.", "No cat sat.", 0),
+        ("It rains.", "Rain falls.", 1),
+    ]
+
+
+def test_contrasts_and_the_corpus_give_examples_but_not_its_development_sources(tmp_path):
+    row = {"texts": ["We left.", "We went."], "contrast": ["We left.", "We came."]}
+    srsly.write_jsonl(tmp_path / "a.jsonl", [row])
+    assert read_contrasts(tmp_path) == [("We left.", "We came.", 0), ("We left.", "We went.", 1)]
+    pairs = {f"We left at {i}.": f"We went at {i}." for i in range(200)}
+    rows = [{"source": source, "rewrites": {"reword": text}} for source, text in pairs.items()]
+    srsly.write_jsonl(tmp_path / "a.jsonl", rows)
+    wanted = [(source, text, 1) for source, text in pairs.items() if not is_for_development(source)]
+    assert read_sound(tmp_path, {}, set()) == wanted and len(wanted) < 200
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{",
+        "[]",
+        '{"source": "a", "good": []}',
+        '{"source": "a", "good": "b", "bad": []}',
+        '{"source": "a", "good": [1], "bad": []}',
+        '{"source": " ", "good": ["b"], "bad": []}',
+        '{"source": "a", "good": ["\\ud800"], "bad": []}',
+        '{"source": "a cat", "good_edits": [[0, "cat", "dog"]], "bad_edits": []}',
+        '{"source": "a cat", "good_edits": [[2, "ca", "dog"]], "bad_edits": []}',
+        '{"source": "a cat", "good_edits": [[-3, "cat", "dog"]], "bad_edits": []}',
+        '{"source": "a cat", "good_edits": [[2, "cat"]], "bad_edits": []}',
+        '{"source": "a cat", "good_edits": [[2, "cat", ""]], "bad_edits": []}',
+    ],
+)
+def test_a_bad_row_is_named(tmp_path, line):
+    (tmp_path / "a.jsonl").write_text(ROW + line)
+    with pytest.raises(DataError, match="a.jsonl', line 2"):
+        read_judged(tmp_path, {}, set())
+
+
+def test_one_class_is_refused(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"source": "a", "good": ["b"], "bad": []}')
+    with pytest.raises(DataError, match="both good and bad"):
+        read_judged(tmp_path, {}, set())
+
+
+def test_the_projects_corpus_judges_each_rewrite_once():
+    assert (folders := [path for path in (ROOT / "corpus/judged").iterdir() if path.is_dir()])
+    for folder in folders:
+        rows = [row for path in folder.rglob("*.jsonl") for row in srsly.read_jsonl(path)]
+        public = {row["key"]: row["key"] for row in rows if "key" in row}
+        rewrites = [
+            (row.get("source", row.get("key")), text)
+            for row in rows
+            for label in ("good", "doubtful", "bad")
+            for text in row.get(label, [])
+        ]
+        assert len(read_judged(folder, public, set())) == len(set(rewrites)) > 100
