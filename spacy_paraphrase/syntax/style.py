@@ -13,6 +13,7 @@ _WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*")
 _FIRST_LETTER = re.compile(r"^([\"'(\[]*)([^\W\d_])")
 _BEFORE_A_CAPITAL = re.compile(r"""(?:^|[.?!:] |(?<!\w)")["'(\[]*$""")
 _MARKS = re.compile(rf"(?<!\s)(?:\s*(?:{EMOJI}|{EMOTICON}|[.?!…:;,]))++")
+_PUNCTUATION = " .?!…:;,"
 _CLOSED = re.compile(r"[.?!…][\"')]+$")
 _AFTER_A_QUOTE = r"[\s.?!…,;:)\]]*"
 _LONE_QUOTE = re.compile(
@@ -100,6 +101,7 @@ def follow_punctuation(source: str, text: str) -> str:
     After a digit it may mean inches, and moves with its number.
     """
     if source.count('"') == 1 and (edges := _LONE_QUOTE.fullmatch(source)):
+        text = re.sub(rf'"{_AFTER_A_QUOTE}$', "", text) if '"' in edges[3] else text
         inner = follow_punctuation(edges[2], " ".join(text.replace('"', "").split()))
         return edges[1] + inner + edges[3]
     ending, own = ending_of(source), ending_of(text)
@@ -108,7 +110,8 @@ def follow_punctuation(source: str, text: str) -> str:
     elif "." in own and "?" not in text:
         ending = re.sub(r"\?[?!]*", ".", ending, count=1)
     if not _CLOSED.search(source) and not _CLOSED.search(text):
-        text = text.removesuffix(ending_of(text)) + ending
+        has_pictures = ending.strip(_PUNCTUATION)  # If not, those that moved to the end stay there.
+        text = (text.removesuffix(own) if has_pictures else text.rstrip(_PUNCTUATION)) + ending
     for pattern in (_MARK, _CLITIC):
         gaps = [gap for gap, _ in pattern.findall(without_literals(source))]
         if pattern is _MARK and ending:
