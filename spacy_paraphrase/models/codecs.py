@@ -21,6 +21,7 @@ START, PAD, END = 0, 1, 2  # in BART's vocabulary, and in a learnt one
 _UNKNOWN, _LOST = "\ue000", "\ufffd"  # a private-use character, and the replacement character
 # T5 spells all of these, and English seldom needs them.
 _LETTERS, _SYMBOLS, _BRACKETS = "ţßêûôâîăşșțçüáóèäö", "*|#®°•«»", {"{": "[", "}": "]"}
+_LONGEST_SOURCE = 384  # subwords for T5, whose outputs in progress would otherwise take gigabytes
 
 # The words that ask for each kind: close to the source's wording, and distant from it.
 _KIND_WORDS = {
@@ -69,10 +70,6 @@ class Codec:
         growth = 0.8 if self.reads_order(prompt) else 1.6  # A view repeats the sentence.
         return min(int(growth * size) + 10, self.positions - 24)
 
-    def is_one_token(self, word: str) -> bool:
-        """True of common English words, and of few others."""
-        return len(self.ids(f" {word}")) == 1
-
     def opening(self, prompt: Prompt) -> list[int]:
         """Return the tokens that tell the decoder which kind of rewrite to write."""
         return self.ids(_KIND_WORDS[prompt.kind][prompt.distant]) if self.knows_kinds else []
@@ -106,6 +103,10 @@ class T5Codec(Codec):
         self.prefix = (config.get("decoder_start_token_id", self.pad),)
         self.special = {i for i, own in tokenizer.get_added_tokens_decoder().items() if own.special}
         self._spelt = {" ": True}
+
+    def fits(self, prompt: Prompt, tokens: int) -> bool:
+        is_short = len(self.ids(prompt.source, prompt.source)) <= _LONGEST_SOURCE
+        return is_short and super().fits(prompt, tokens)
 
     def _spells(self, character: str) -> bool:
         if character not in self._spelt:

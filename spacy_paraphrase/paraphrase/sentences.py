@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -50,13 +50,13 @@ class Sentence:
         capitalised = all(word[0].isupper() or word in _SMALL_WORDS for word in words)
         return capitalised and not has_verb and self.span.text[-1] not in ".?!"
 
-    def objection(self, is_known: Callable[[str], bool]) -> str | None:
+    def objection(self) -> str | None:
         """Why the sentence is to be left alone, if it is."""
         prose = without_literals(self.span.text)
         words = _WORD.findall(prose)
         if self.verbatim or _SQL.match(prose) or 4 * len(_CODE.findall(prose)) > len(words) + 1:
             return NOT_A_SENTENCE
-        if not is_english(prose, is_known):
+        if not is_english(prose):
             return NOT_ENGLISH
         too_few = len(words) < (2 if prose == self.span.text else 1)
         return NOT_A_SENTENCE if too_few or (len(words) > 1 and self._is_label(words)) else None

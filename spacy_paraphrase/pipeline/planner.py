@@ -36,8 +36,7 @@ class Planner:
         if not sentence.verbatim and is_too_long(sentence.span, self.settings.max_tokens):
             objection: str | None = TOO_LONG
         else:
-            objection = sentence.objection(lambda word: self.codec().is_one_token(word))
-            objection = objection or (None if self.fits(sentence) else TOO_LONG)
+            objection = sentence.objection() or (None if self.fits(sentence) else TOO_LONG)
         return Plan(sentence, self.settings.n, objection=objection) if objection else None
 
     def in_order(self, span: Span, order: Iterable[int]) -> list[Plan]:

@@ -6,7 +6,6 @@ words that are not names: at their script, and at which language's function word
 
 import re
 import unicodedata
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from runpy import run_path
@@ -25,8 +24,17 @@ def _stop_lists() -> list[set[str]]:
     return [run_path(str(folder / code / "stop_words.py"))["STOP_WORDS"] for code in _OTHERS]
 
 
-def is_english(text: str, is_known: Callable[[str], bool]) -> bool:
-    """`is_known` says whether a lower-case word is common in English."""
+@cache
+def _english_words() -> frozenset[str]:
+    """Return the lower-case words of four or more letters that are one token to GPT-2 and BART.
+
+    The writer's own vocabulary will not do, because T5's also has German, French and Romanian.
+    """
+    return frozenset(Path(__file__).with_name("english_words.txt").read_text("utf-8").split())
+
+
+def is_english(text: str) -> bool:
+    """Say whether a sentence may be English."""
     letters = [character for character in text if character.isalpha()]
     found = _WORD.findall(text)
     words = [word.lower() for i, word in enumerate(found) if not i or not word.istitle()]
@@ -34,7 +42,7 @@ def is_english(text: str, is_known: Callable[[str], bool]) -> bool:
         latin = sum(unicodedata.name(letter, "").startswith("LATIN") for letter in letters)
         if 2 * latin < len(letters):
             return False
-    english = [w for w in words if w in STOP_WORDS or (len(w) > 3 and is_known(w))]
+    english = [w for w in words if w in STOP_WORDS or w in _english_words()]
     strange = [w for w in words if w not in english]
     accented = sum(not word.isascii() for word in strange)
     for stops in _stop_lists():
