@@ -4,6 +4,7 @@ The judge is an untuned entailment model, which passes most ungrammatical text a
 phrases. The verifier is a larger one with an adapter, trained on labelled outputs of REAP.
 """
 
+import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
@@ -74,10 +75,10 @@ class Checker:
 
     @torch.no_grad()
     def _run(self, batches: list[list[list[int]]]) -> list[float]:
+        """Return the probabilities. torch's sigmoid rounds by each one's place in the pass."""
         slope, intercept = self.calibration
-        return (
-            (slope * entailment_odds(self.model, *batches).double() + intercept).sigmoid().tolist()
-        )
+        odds = entailment_odds(self.model, *batches).tolist()
+        return [1 / (1 + math.exp(-slope * own - intercept)) for own in odds]
 
     def _score(
         self, groups: Sequence[Sequence[tuple[str, str]]], threads: int
