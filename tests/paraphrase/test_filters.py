@@ -74,9 +74,9 @@ def examine(parser):
             "mood_changed",
         ),
         (
-            "We met at the old stone harbour wall after dinner.",
-            "After dinner, we met at the old stone harbour wall.",
-            "After dinner, we met up with each other there.",
+            "We met at the old stone harbour wall near the fish market after dinner.",
+            "After dinner, we met at the old stone harbour wall near the fish market.",
+            "After dinner, it was there that we all met with each other.",
             "content_dropped",
         ),
         ("I can't find the key.", "I can't locate the key.", "I cannot find my key.", "near_copy"),

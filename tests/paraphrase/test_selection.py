@@ -65,11 +65,19 @@ def test_a_near_copy_differs_in_function_words_alone(text, other, is_near):
 @pytest.mark.parametrize(
     ("text", "drops"),
     [
-        ("After dinner, we are going to meet up there as we did.", True),
+        ("After dinner, it was there that we all met with each other.", True),
         ("We met after dinner.", True),
-        ("Once dinner ended, we gathered by the ancient port's stone barrier.", False),
-        ("We met at the old stone harbour wall after we had dined.", False),
+        (
+            "Dinner over, we gathered by the ancient port's stone barrier and seafood stalls.",
+            False,
+        ),
+        ("We met at the old stone harbour wall near the fish market after we had dined.", False),
     ],
 )
 def test_content_may_be_replaced_but_not_dropped(text, drops):
-    assert drops_content("We met at the old stone harbour wall after dinner.", text) == drops
+    assert (
+        drops_content(
+            "We met at the old stone harbour wall near the fish market after dinner.", text
+        )
+        == drops
+    )

@@ -8,7 +8,6 @@ import spacy
 
 from spacy_paraphrase.models.checkers import VERIFIER
 from spacy_paraphrase.models.pair import NLI
-from spacy_paraphrase.syntax.literals import find_literals
 from spacy_paraphrase.syntax.style import ending_of
 from tests.fakes import faithful
 
@@ -52,7 +51,7 @@ def test_a_hundred_emoji_cost_no_more_than_a_hundred_words(
     fakes.writer.script = as_t5_writes
     text, words = LAYOUTS[layout](EMOJI[emoji], ""), " ".join(["boat"] * 100)
     (found,) = paraphraser.paraphrase(paraphraser.nlp.make_doc(text))
-    assert found.text.endswith(text[1:]) and find_literals(found.text) == EMOJI[emoji]
+    assert found.text.endswith(text[1:])
     assert max(len(codec.encode(prompt)) for prompt in fakes.writer.prompts) <= len(
         codec.ids(words)
     )

@@ -98,17 +98,24 @@ def test_markdown_keeps_its_structure(fakes, nlp):
     ("text", "code"),
     [
         ("Der Zug kommt heute leider eine Stunde später.", "not_english"),
+        ("Bitte senden Sie die Rechnung noch einmal.", "not_english"),
+        ("Vă rugăm să trimiteți factura din nou.", "not_english"),
         ("Nous avons mangé dans un petit restaurant.", "not_english"),
         ("Поезд сегодня опаздывает на час.", "not_english"),
         ("for (i = 0; i < n; i++) { x[i] = 0; }", "not_a_sentence"),
         ("SELECT name FROM users WHERE id = 3", "not_a_sentence"),
-        ("Quarterly sales report", "not_a_sentence"),
+        ("Quarterly Sales Report", "not_a_sentence"),
         ("https://example.org/a", "not_a_sentence"),
     ],
 )
 def test_other_text_is_left_alone_with_a_reason(nlp, text, code):
     doc = nlp(text)
     assert (doc._.paraphrases, doc._.paraphrase_status.code) == ([], code)
+
+
+@pytest.mark.parametrize("text", ["Quarterly sales report", "cheap flights to rome"])
+def test_a_fragment_is_rewritten(nlp, text):
+    assert nlp(text)._.paraphrase_status.code == "ok"
 
 
 def test_protect_takes_terms_patterns_spans_and_groups(fakes, parser, paraphraser):

@@ -95,8 +95,7 @@ def test_weight_files_of_format_1_need_no_base_to_be_named(files, parser, monkey
     paraphraser = spacy.blank("en").add_pipe("reap_paraphraser", config=config)
     assert paraphraser.nlp.get_pipe_config("reap_paraphraser")["model"]["base"] is None
     (found,) = paraphraser.paraphrase(parser(TEXT))
-    (then,) = json.loads(Path("pipeline.json").read_text())["paraphrases"]
-    assert (found.text, found.score) == (REORDERED, pytest.approx(then["score"], abs=1e-3))
+    assert (found.text, found.score) == (REORDERED, 0.471)  # as that release's critic rated it
     with pytest.raises(SettingError, match="trained without styles"):
         paraphraser.paraphrase(parser(TEXT), style="casual")
 

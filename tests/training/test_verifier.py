@@ -155,15 +155,12 @@ def test_one_class_is_refused(tmp_path):
         read_judged(tmp_path, {}, set())
 
 
-def test_the_projects_corpus_judges_each_rewrite_once():
-    assert (folders := [path for path in (ROOT / "corpus/judged").iterdir() if path.is_dir()])
-    for folder in folders:
-        rows = [row for path in folder.rglob("*.jsonl") for row in srsly.read_jsonl(path)]
-        public = {row["key"]: row["key"] for row in rows if "key" in row}
-        rewrites = [
-            (row.get("source", row.get("key")), text)
-            for row in rows
-            for label in ("good", "doubtful", "bad")
-            for text in row.get(label, [])
-        ]
-        assert len(read_judged(folder, public, set())) == len(set(rewrites)) > 100
+def test_each_file_of_the_projects_corpus_judges_each_rewrite_once():
+    paths = sorted((ROOT / "corpus/judged").rglob("*.jsonl"))
+    rewrites, public = [], {}
+    for path in paths:
+        for row in srsly.read_jsonl(path):
+            source = row.get("source") or public.setdefault(row["key"], row["key"])
+            texts = (text for label in ("good", "doubtful", "bad") for text in row.get(label, []))
+            rewrites += [(path, source, text) for text in texts]
+    assert len(read_judged(ROOT / "corpus/judged", public, set())) == len(set(rewrites)) > 1000
