@@ -57,16 +57,16 @@ _NEXT_ORDER: Order = ()  # In the menu, this stands for the best of SOW's orders
 # Requests by how often they gave a new, sound output on development sentences.
 _MENU = [
     Request("reword", False, 1.0),
-    Request("reorder", False, 0.0, _NEXT_ORDER),
     Request("formal", True, 1.0),
-    Request("recast", True, 1.0),
-    Request("casual", True, 0.5),
-    Request("reword", True, 1.0),
-    Request("reorder", False, 0.5),
-    Request("formal", False, 0.0),
-    Request("recast", False, 0.0),
-    Request("casual", False, 0.0),
     Request("reorder", False, 0.0, _NEXT_ORDER),
+    Request("casual", True, 1.0),
+    Request("reorder", True, 0.5),
+    Request("formal", False, 0.5),
+    Request("recast", False, 1.0),
+    Request("reword", True, 1.5),
+    Request("casual", False, 1.0),
+    Request("recast", True, 1.0),
+    Request("reorder", False, 1.0),
 ]
 _WITH_AN_ORDER = [
     Request("reorder"),
