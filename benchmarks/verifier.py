@@ -1,0 +1,52 @@
+"""How well the verifier tells sound rewrites from others, on three sets that it never trained on."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import torch
+import typer
+from sklearn.metrics import roc_auc_score
+
+from spacy_paraphrase.models.checkers import VERIFIER, verifier_checker
+from spacy_paraphrase.paraphrase.verification import as_checked
+from spacy_paraphrase.pipeline.meaning import MIN_QUALITY
+from spacy_paraphrase.training.files import read_rows
+from spacy_paraphrase.training.judged import Example, read_judged, read_sound
+from spacy_paraphrase.training.mix import Mix
+from spacy_paraphrase.training.rewrites import public_sources
+from spacy_paraphrase.training.verifier import is_held_out
+
+_ROOT = Path(__file__).parent.parent
+
+
+def main(
+    data: Annotated[Path, typer.Argument(help="The folder of public corpora.")],
+    size: Annotated[int, typer.Option(help="The most rewrites from each set.")] = 800,
+    weights: Annotated[str, typer.Option(help="The verifier's weight file.")] = "default",
+) -> None:
+    mix = Mix.read(_ROOT / "configs/mix.yml")
+    public, tests = public_sources(data, mix.rewritten), mix.test_sentences(data)
+    verifier = verifier_checker(VERIFIER, weights, torch.device("cpu"), True)
+
+    def scored(examples: Sequence[Example]) -> tuple[np.ndarray, np.ndarray]:
+        chosen = random.Random(0).sample(examples, min(size, len(examples)))
+        scores = verifier.one_way([(x.source, [x.text]) for x in chosen], threads=0)
+        return np.ravel(scores), np.array([x.label for x in chosen])
+
+    judged = read_judged(_ROOT / "corpus/judged/reap", public, tests)
+    scores, labels = scored([x for x in judged if is_held_out(x)])
+    print(f"REAP's outputs: {labels.mean():.1%} sound, AUC {roc_auc_score(labels, scores):.3f}")
+    sound = read_sound(_ROOT / "corpus/rewrites/part-3", public, tests)
+    scores, _ = scored([x for x in sound if is_held_out(x)])
+    print(f"the corpus's rewrites: {np.mean(scores >= MIN_QUALITY):.1%} pass")
+    rows = read_rows(data / "judged/parabank-eval.jsonl.gz")
+    rated = [Example(as_checked(x["text1"]), as_checked(x["text2"]), x["label"]) for x in rows]
+    scores, labels = scored(rated)
+    print(f"parabank-eval: AUC {roc_auc_score(labels, scores):.3f}")
+
+
+if __name__ == "__main__":
+    typer.run(main)
