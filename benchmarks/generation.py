@@ -1,6 +1,7 @@
-"""Quality of SOW plus REAP, beside REAP on the source order and on random orders.
+"""Quality of SOW plus REAP, beside REAP on random orders and with none but the source's.
 
-Rules are off, because their rearrangements would be the same for all three.
+Only reorderings are asked for, and rules are off: the other kinds of rewrite take no order, and
+they and the rules' rearrangements would be the same for all three.
 """
 
 from pathlib import Path
@@ -42,7 +43,7 @@ def main(
     orders: Annotated[str, typer.Option(help="Which orders to try.")] = "sow,source,random",
     sow: Annotated[str, typer.Option(help="SOW's weight file.")] = "default",
     reap: Annotated[str, typer.Option(help="REAP's weight file.")] = "default",
-    check: Annotated[bool, typer.Option(help="Run the critic and the judge too.")] = False,
+    check: Annotated[bool, typer.Option(help="Run the verifier and the judge too.")] = False,
     threads: int = 0,
     save: Annotated[Path | None, typer.Option(help="A JSON Lines file for the outputs.")] = None,
 ) -> None:
@@ -52,7 +53,7 @@ def main(
     nlp = spacy.load("en_core_web_sm")
     nlp.add_pipe("reorder_sow", config={"pretrained": sow})
     config = {"pretrained": reap, "n": 5, "check": check, "rules": False, "threads": threads}
-    nlp.add_pipe("reap_paraphraser", config=config)
+    nlp.add_pipe("reap_paraphraser", config=config | {"novelty": "low"})
     rows = []
     for name, cases in load(data, split, size).items():
         copied = oracle_bleu([c.references for c in cases], [[c.source] for c in cases])

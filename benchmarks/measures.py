@@ -23,14 +23,21 @@ def measure(cases: Sequence[Case], docs: Sequence[Doc]) -> dict[str, float]:
     references = [case.references for case in cases]
     outputs = [[paraphrase.text for paraphrase in doc._.paraphrases] for doc in docs]
     every = [paraphrase for doc in docs for paraphrase in doc._.paraphrases]
+    # An output that was written with no order has its own, with which it complies by definition.
+    ordered = [
+        paraphrase
+        for doc in docs
+        for paraphrase in doc._.paraphrases
+        if any(paraphrase.order == proposed.order for proposed in doc._.reorderings)
+    ]
     prints = [[fingerprint(text) for text in texts] for texts in outputs]
     figures = {
         "outputs": len(every) / len(docs),
         "oracle BLEU": oracle_bleu(references, outputs),
         "first BLEU": oracle_bleu(references, [texts[:1] for texts in outputs]),
         "self-BLEU": self_bleu(outputs),
-        "compliance": mean(p.compliance for p in every),
-        "on new orders": mean(p.compliance for p in every if p.order != sorted(p.order)),
+        "compliance": mean(p.compliance for p in ordered),
+        "on new orders": mean(p.compliance for p in ordered if p.order != sorted(p.order)),
         "reordered %": mean(100 * is_reordered(doc) for doc in docs if is_long(doc.text)),
         "copies": sum(
             found.count(fingerprint(doc.text)) for doc, found in zip(docs, prints, strict=True)

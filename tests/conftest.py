@@ -15,6 +15,7 @@ from spacy_paraphrase.models.pair import NLI
 from spacy_paraphrase.models.reap import BART, FLAN
 from spacy_paraphrase.pipeline import meaning
 from spacy_paraphrase.pipeline import paraphraser as component
+from spacy_paraphrase.reap.export import CACHE_VARIABLE
 from spacy_paraphrase.reap.loading import load_t5
 from spacy_paraphrase.training.promotion import write_networks
 from tests import tiny
@@ -79,6 +80,7 @@ def released(tmp_path, monkeypatch):
     whole = re.sub(rb"<(\d+) zeros>", lambda run: bytes(int(run[1])), short.read_bytes())
     short.with_suffix("").write_bytes(whole)
     monkeypatch.chdir(folder)
+    monkeypatch.setenv(CACHE_VARIABLE, str(tmp_path / "cache"))
     return folder
 
 

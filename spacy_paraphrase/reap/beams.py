@@ -17,6 +17,7 @@ from ..models.network import one_thread, worker_count
 from ..models.prompts import Prompt
 from ..models.reap import ReapNetwork
 from ..models.rewriter import Rewriter
+from ..runtime.loading import loading
 from ..syntax.words import fingerprint
 from .decoders import Hypothesis, Row, Task, hypothesis, rows_of
 from .export import exported, import_ctranslate2
@@ -149,15 +150,19 @@ class CTranslate2Decoder(BeamSearch):
     def _translator(self) -> Any:
         key = (self.network.generation, self.quantisation, self.threads, self.device)
         if _TRANSLATORS.get(self.network, (None,))[0] != key:
-            handle = import_ctranslate2().Translator(
-                str(exported(self.network, self.quantisation)),
-                device=self.device.type,
-                device_index=self.device.index or 0,
-                inter_threads=self.threads,
-                intra_threads=1,
-            )
-            _TRANSLATORS[self.network] = key, handle
+            with loading():
+                if _TRANSLATORS.get(self.network, (None,))[0] != key:
+                    _TRANSLATORS[self.network] = key, self._load()
         return _TRANSLATORS[self.network][1]
+
+    def _load(self) -> Any:
+        return import_ctranslate2().Translator(
+            str(exported(self.network, self.quantisation)),
+            device=self.device.type,
+            device_index=self.device.index or 0,
+            inter_threads=self.threads,
+            intra_threads=1,
+        )
 
     def __call__(self, prompts: Sequence[Prompt], beams: int) -> list[list[Hypothesis]]:
         codec = self.network.codec

@@ -18,6 +18,7 @@ from typer.testing import CliRunner
 from spacy_paraphrase import ModelUnavailableError, SettingError, WeightsError
 from spacy_paraphrase.amr.anchored import AnchoredGraph, Node
 from spacy_paraphrase.cli import app
+from spacy_paraphrase.models import hub
 from spacy_paraphrase.models.checkers import VerifierNetwork
 from spacy_paraphrase.models.hub import BaseModel
 from spacy_paraphrase.pipeline.packaged import packaged_folder
@@ -116,7 +117,7 @@ def test_a_bundle_loads_elsewhere_and_downloads_nothing(assembled, tmp_path, mon
     install = ["install", "--no-deps", "--no-index", "--no-compile", "--target", site, wheel]
     subprocess.run([sys.executable, "-m", "pip", *install], check=True, capture_output=True)
     monkeypatch.syspath_prepend(site)
-    monkeypatch.setattr(BaseModel, "_download", lambda *what: pytest.fail(f"fetched {what}"))
+    monkeypatch.setattr(hub, "cached_or_downloaded", lambda *what: pytest.fail(f"fetched {what}"))
     nlp = spacy.load("en_whole")
     folders = {use.folder for use in base_model_uses(nlp)}
     assert len(folders) == 3 and all(folder.is_relative_to(site.resolve()) for folder in folders)

@@ -1,9 +1,11 @@
 """A web server's first requests: several threads at once, in a process that has loaded nothing."""
 
 import json
+import os
 import subprocess
 import sys
 
+from spacy_paraphrase.reap.export import CACHE_VARIABLE
 from tests.tiny import PORTER, RAIN
 
 PROGRAM = """
@@ -48,7 +50,8 @@ with ThreadPoolExecutor(count) as pool:
 
 def first_requests(threads):
     command = [sys.executable, "-c", PROGRAM, str(threads)]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    env = os.environ | {CACHE_VARIABLE: f"cache-{threads}"}  # Each run makes its own export.
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300, env=env)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
 

@@ -172,7 +172,7 @@ def test_the_real_command_exits_with_the_error(tmp_path):
     command = [sys.executable, *"-m spacy project run train . --vars.data own.csv".split()]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 1 and "Traceback" not in done.stderr
-    assert "'own.csv', line 1 ('text1,label') does not name both text columns" in done.stderr
+    assert "'own.csv' has no column 'text1' and 'text2'; it begins 'text1,label'" in done.stderr
 
 
 def test_the_project_trains_without_touching_the_shipped_weights():
