@@ -17,7 +17,7 @@ def main() -> None:
     nlp = spacy.load("en_core_web_sm")
     paraphraser = nlp.add_pipe("reap_paraphraser", config={"threads": 1, **job["config"]})
     nlp("The first call loads the models, so it is not timed.")
-    start = time.perf_counter()
+    start = time.process_time()
     docs = list(nlp.pipe(job["texts"], disable=["reap_paraphraser"]))
     if job["random_orders"]:
         from spacy_paraphrase.pipeline.extensions import store_reorderings
@@ -26,7 +26,7 @@ def main() -> None:
         for doc in docs:
             store_reorderings(doc[:], random_orders(doc[:]))
     docs = list(paraphraser.pipe(docs, batch_size=len(docs)))  # type: ignore[attr-defined]
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     outputs = [[asdict(paraphrase) for paraphrase in doc._.paraphrases] for doc in docs]
     megabytes = peak * (1 if sys.platform == "darwin" else 1024) / 1e6
