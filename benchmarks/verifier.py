@@ -1,4 +1,4 @@
-"""How well the verifier tells sound rewrites from others, on three sets that it never trained on."""
+"""How well the verifier tells sound rewrites from others, on three sets that are new to it."""
 
 import random
 from collections.abc import Sequence
