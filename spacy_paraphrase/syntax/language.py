@@ -28,7 +28,6 @@ def _stop_lists() -> list[set[str]]:
 def _english_words() -> frozenset[str]:
     """Return the lower-case words of four or more letters that are one token to GPT-2 and BART.
 
-    They are the whole lower-case words in the vocabulary of facebook/bart-base (Apache-2.0).
     The writer's own vocabulary will not do, because T5's also has German, French and Romanian.
     """
     return frozenset(Path(__file__).with_name("english_words.txt").read_text("utf-8").split())
