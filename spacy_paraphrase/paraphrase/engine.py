@@ -32,7 +32,7 @@ class Round(NamedTuple):
     rescue: bool = False
 
 
-ROUNDS = [Round(1.8, 3), Round(1.5, 2), Round(1.5, 6, rescue=True)]
+ROUNDS = [Round(1.8, 3), Round(2.0, 3), Round(1.5, 6, rescue=True)]
 
 
 def _next_requests(outcome: Outcome, current: Round) -> Sequence[Request]:

@@ -20,7 +20,7 @@ from ..paraphrase.verification import Check, Checks
 from .annotators import pipes_made_by
 
 DETECTOR = "amr_paraphrase_detector"
-MIN_ENTAILMENT, MIN_QUALITY = 0.8, 0.8
+MIN_ENTAILMENT, MIN_QUALITY = 0.8, 0.75
 SAVED = "saved"  # as `critic`: the weights that the paraphraser holds
 _CRITIC = "spacy_paraphrase.critic"
 
