@@ -19,6 +19,7 @@ from torch import Tensor
 from ..models.codecs import Codec
 from ..models.devices import batch_plan
 from ..models.network import one_thread, worker_count
+from ..runtime.memory import release_free_memory
 from .decoders import Hypothesis, Row, Task, hypothesis, rows_of
 from .t5 import T5
 
@@ -26,7 +27,7 @@ _SIBLING_SHARE = 0.5  # of the copy cost, for a pair that only another output ha
 _REPEAT_COST = 1.0  # This is added to that for each earlier attempt with the same prompt.
 _CHOICES = 4  # A token is chosen from so many of the likeliest.
 _ROWS_A_SENTENCE = 16  # More attempts than this are split into parts.
-_CACHED_TOKENS = 3000  # These are in progress at a time on a CPU; each takes 0.2 MB in a large T5.
+_CACHED_TOKENS = 2200  # These are in progress at a time on a CPU; each takes 0.2 MB in a large T5.
 _WORKERS = 4  # at most, as each holds Python's lock for part of its time
 _START, _EARLIER = -1, -1  # the token before a text's first, and the row of a known output
 
@@ -175,6 +176,8 @@ class GreedyDecoder:
             )
             for sentence, own in zip(active, logits, strict=True):
                 sentence.take(own)
-            done |= {x.part.number: x.result() for x in active if not x.live}
-            active = [x for x in active if x.live]
+            if ended := {x.part.number: x.result() for x in active if not x.live}:
+                done |= ended
+                active = [x for x in active if x.live]
+                release_free_memory()
         return done

@@ -14,6 +14,7 @@ from torch import Tensor
 from torch.nn.functional import gelu, rms_norm
 
 from ..models.quantised import linear, precise
+from ..runtime.memory import release_free_memory
 
 Tensors = Callable[[str], Tensor]  # gives a float32 parameter by its name in the checkpoint
 
@@ -128,9 +129,10 @@ class _Stack:
 
         is_decoder = name == "decoder"
         depth = config.num_decoder_layers if is_decoder else config.num_layers
-        self.layers = [
-            _Layer(config, tensors, f"{name}.block.{i}", is_decoder, int8) for i in range(depth)
-        ]
+        self.layers = []
+        for i in range(depth):
+            self.layers.append(_Layer(config, tensors, f"{name}.block.{i}", is_decoder, int8))
+            release_free_memory()
         self.norm = _Norm(config, tensors(f"{name}.final_layer_norm.weight"))
         with torch.device("meta"):
             self.positions = T5Attention(config, has_relative_attention_bias=True, layer_idx=0)

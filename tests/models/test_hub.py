@@ -42,7 +42,7 @@ def test_a_damaged_base_model_is_named(tiny_bart, tmp_path):
 def test_weights_for_another_base_are_refused(tiny_bart):
     network = ReapNetwork(BaseModel(str(tiny_bart)), 16)
     network.load(load_weights("default", "reap"))
-    with pytest.raises(WeightsError, match="do not fit.*facebook/bart-base.*Use the base model"):
+    with pytest.raises(WeightsError, match="do not fit.*google/flan-t5-large.*Use the base model"):
         network.ready()
 
 
