@@ -1,5 +1,6 @@
 """The cached CTranslate2 export of the base model with the adapter merged in."""
 
+import gc
 import hashlib
 import importlib
 import json
@@ -15,6 +16,7 @@ from ..errors import ModelUnavailableError
 from ..models.hub import quiet_loading
 from ..models.network import one_thread
 from ..models.reap import ReapNetwork
+from ..runtime.memory import release_free_memory
 
 CACHE_VARIABLE = "SPACY_PARAPHRASE_CACHE"
 _MANIFEST = "manifest.json"
@@ -69,6 +71,8 @@ def exported(network: ReapNetwork, quantisation: str) -> Path:
                     file=sys.stderr,
                 )
                 _convert(network, draft, quantisation)
+                gc.collect()  # The float32 model has cycles.
+                release_free_memory()
                 (draft / _MANIFEST).write_text(json.dumps(_sizes(draft)))
                 shutil.rmtree(folder, ignore_errors=True)
                 draft.rename(folder)
