@@ -132,6 +132,20 @@ commands:
     deps: ["${vars.rewrites}/part-2", "${vars.configs}/writer.cfg", "${vars.output}/writer-1"]
     outputs: ["${vars.output}/reap/model-last"]
 
+  - name: train-shipped-sow
+    help: "Train the shipped SOW from nothing, on the data with corpus/written mixed in"
+    script:
+      - >-
+        python -m spacy_paraphrase prepare "${vars.data}" "${vars.prepared}-sow"
+        --mix "${vars.mix}" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu}
+        --written "${vars.written}" --cache "${vars.cache}"
+      - >-
+        python -m spacy_paraphrase train "${vars.configs}/sow.cfg" "${vars.output}/sow"
+        --paths.train "${vars.prepared}-sow/train.spacy" --paths.dev "${vars.prepared}-sow/dev.spacy"
+        --gpu-id ${vars.gpu} --start nothing
+    deps: ["${vars.data}/", "${vars.written}/", "${vars.configs}/sow.cfg"]
+    outputs: ["${vars.output}/sow/model-last"]
+
   - name: train-paper-reap
     help: "Train the paper's own REAP, from nothing"
     script:
