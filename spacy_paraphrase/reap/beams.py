@@ -17,7 +17,7 @@ from ..models.network import one_thread, worker_count
 from ..models.prompts import Prompt
 from ..models.reap import ReapNetwork
 from ..models.rewriter import Rewriter
-from ..runtime.loading import loading
+from ..runtime.loading import imported, loading
 from ..syntax.words import fingerprint
 from .decoders import Hypothesis, Row, Task, hypothesis, rows_of
 from .export import exported, import_ctranslate2
@@ -83,19 +83,18 @@ class TorchDecoder(BeamSearch):
         return minibatch(self.generate(rows, beams), beams)
 
     def generate(self, rows: list[Row], beams: int, **settings: Any) -> list[Hypothesis]:
-        from transformers import GenerationConfig
-        from transformers.modeling_outputs import BaseModelOutput
-
+        generation = imported("transformers.generation.configuration_utils")
+        outputs = imported("transformers.modeling_outputs")
         codec, model = self.network.codec, self.network.seq2seq().eval()
         store_frozen_as_bfloat16(model, False)
         # A checkpoint's own defaults are for summaries: BART's forbid repeated trigrams, for one.
-        model.generation_config = GenerationConfig(
+        model.generation_config = generation.GenerationConfig(
             eos_token_id=codec.end, pad_token_id=codec.pad, decoder_start_token_id=codec.prefix[0]
         )
         with torch.no_grad(), one_thread() if multiprocessing.parent_process() else nullcontext():
             memory, inputs = self.network.read([row.prompt for row in rows])
             output = model.generate(
-                encoder_outputs=BaseModelOutput(last_hidden_state=memory),
+                encoder_outputs=outputs.BaseModelOutput(last_hidden_state=memory),
                 attention_mask=inputs != codec.pad,
                 decoder_input_ids=inputs.new_tensor([[*codec.prefix, *r.opening] for r in rows]),
                 num_beams=beams,
