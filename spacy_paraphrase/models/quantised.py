@@ -15,6 +15,11 @@ from torch import Tensor
 from ..runtime.loading import load_once
 
 
+def _row_steps(rows: Tensor) -> Tensor:
+    """Return what one unit of int8 stands for in each of the (rows, width) inputs."""
+    return rows.abs().amax(1, keepdim=True).clamp_(min=1e-12).div_(127)
+
+
 class _Vnni(torch.nn.Module):
     """For processors with AVX-512 VNNI."""
 
@@ -33,7 +38,7 @@ class _Vnni(torch.nn.Module):
 
     def forward(self, states: Tensor) -> Tensor:
         rows = states.reshape(-1, states.shape[-1])
-        step = rows.abs().amax(1, keepdim=True).clamp_(min=1e-12).div_(127)
+        step = _row_steps(rows)
         sums = self.product(rows.mul(step.reciprocal()).round_())
         return torch.addcmul(self.bias, sums, step, out=sums).view(*states.shape[:-1], -1)
 
@@ -111,7 +116,7 @@ def precise(layer: torch.nn.Module) -> Callable[[Tensor], Tensor]:
     """
 
     def forward(rows: Tensor) -> Tensor:
-        step = rows.abs().amax(1, keepdim=True).clamp_(min=1e-12).div_(127)
+        step = _row_steps(rows)
         rounded = rows.div(step).round_().mul_(step)
         return torch.add(*layer(torch.cat([rounded, rows - rounded])).chunk(2))
 

@@ -1,7 +1,5 @@
 """Tests on content words: whether a text changes any, and whether it has lost some."""
 
-from collections import Counter
-
 from ..syntax.words import align_words, pieces, stem
 
 # The closed classes, with the pieces that contractions leave.
@@ -45,5 +43,5 @@ def drops_content(source: str, text: str) -> bool:
     >>> drops_content("We met at the old harbour wall after dinner.", "We met after dinner.")
     True
     """
-    before, after = (Counter(set(map(stem, _content_words(own)))) for own in (source, text))
-    return before.total() - after.total() > _SPARE_WORDS + _SPARE_SHARE * before.total()
+    before, after = (len(set(map(stem, _content_words(own)))) for own in (source, text))
+    return before - after > _SPARE_WORDS + _SPARE_SHARE * before

@@ -99,8 +99,7 @@ def rewrite(
         outputs = decoder.write([*map(_task, active, requests, masks)])
         filtered = [list(own) for own in map(_filtered, active, requests, outputs, masks)]
         verified = verify([own.plan.sentence.span.text for own in active], filtered, checks)
-        for i, outcome in zip(
-            wanted, map(_updated, active, outputs, filtered, verified), strict=True
-        ):
+        updated = map(_updated, active, outputs, filtered, verified)
+        for i, outcome in zip(wanted, updated, strict=True):
             outcomes[i] = outcome
     return outcomes

@@ -56,8 +56,9 @@ class _Sentence:
 
     def __init__(self, part: _Part, memory: list[Tensor], model: T5, codec: Codec) -> None:
         self.part, self.codec, self.live = part, codec, list(range(len(part.rows)))
-        reads = [part.inputs.index(tuple(row.source)) for row in part.rows]
-        self.state = model.start(memory, [*map(len, part.inputs)], reads, part.steps)
+        inputs = part.inputs
+        reads = [inputs.index(tuple(row.source)) for row in part.rows]
+        self.state = model.start(memory, [*map(len, inputs)], reads, part.steps)
         self.given = [[*codec.prefix, *row.opening] for row in part.rows]
         self.written: list[list[int]] = [[] for _ in part.rows]
         self.totals = [0.0] * len(part.rows)
