@@ -11,8 +11,8 @@ import typer
 from sklearn.metrics import roc_auc_score
 
 from spacy_paraphrase.models.checkers import VERIFIER, verifier_checker
+from spacy_paraphrase.paraphrase.settings import MIN_QUALITY
 from spacy_paraphrase.paraphrase.verification import as_checked
-from spacy_paraphrase.pipeline.meaning import MIN_QUALITY
 from spacy_paraphrase.training.files import read_rows
 from spacy_paraphrase.training.judged import Example, read_judged, read_sound
 from spacy_paraphrase.training.mix import Mix

@@ -21,7 +21,16 @@ from .errors import (
     TextError,
     WeightsError,
 )
-from .results import AmrStatus, Difference, Match, Paraphrase, ParaphraseStatus, Reordering, Verdict
+from .results import (
+    AmrStatus,
+    Difference,
+    Match,
+    Paraphrase,
+    ParaphraseStatus,
+    Reordering,
+    Rewrites,
+    Verdict,
+)
 
 if TYPE_CHECKING:
     from .cli.views.rendering import render
@@ -42,6 +51,7 @@ __all__ = [
     "ParaphraseStatus",
     "ParaphraseWarning",
     "Reordering",
+    "Rewrites",
     "SettingError",
     "TextError",
     "Verdict",

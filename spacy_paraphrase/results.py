@@ -1,6 +1,10 @@
 """What the components return. An order lists token indices in the sequence wanted."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,14 @@ class ParaphraseStatus:
     requested: int
     returned: int
     dropped: dict[str, int] = field(default_factory=dict)
+
+
+class Rewrites(list[_Item]):
+    """A list of a text's paraphrases or augmented Docs, whose `status` says why it is short."""
+
+    def __init__(self, items: Iterable[_Item], status: ParaphraseStatus) -> None:
+        super().__init__(items)
+        self.status = status
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,7 @@ def _ration_the_large_model(request, _large_models):
 def fakes(monkeypatch):
     """Give every paraphraser this fake `writer`, `verifier` and `judge`."""
     models = SimpleNamespace(writer=FakeWriter(), verifier=FakeChecker(), judge=FakeChecker())
-    monkeypatch.setattr(component.Paraphraser, "_decoder", lambda self: models.writer)
+    monkeypatch.setattr(component.Paraphraser, "_decoder", lambda self, seed: models.writer)
     monkeypatch.setattr(meaning, "verifier_checker", lambda *arguments: models.verifier)
     monkeypatch.setattr(meaning, "entailment_checker", lambda *arguments: models.judge)
     return models

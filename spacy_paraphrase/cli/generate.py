@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..errors import OrderError, SettingError
+from ..results import Paraphrase, Rewrites
 from . import reports
-from .bulk.task import Task, Work, component, names_of
+from .bulk.task import Task, Work, component
 from .inputs import opened
 from .options import Html, Input, Models, Output, Spread, Wording, with_groups
 from .reports import Result
 
 if TYPE_CHECKING:
     from spacy.language import Language
-    from spacy.tokens import Doc, Span
+    from spacy.tokens import Doc
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +33,7 @@ class Rewriting(Task):
     seed: int | None = None
     check: bool | None = None
     rules: bool | None = None
+    min_quality: float | None = None
 
     @classmethod
     def of(cls, wording: Wording, models: Models, **more: Any) -> "Rewriting":
@@ -39,26 +41,11 @@ class Rewriting(Task):
         return cls(**settings, **asdict(models), **more)
 
     def paraphraser(self, nlp: "Language", threads: int) -> Any:
-        from ..paraphrase.protection import protection_rules
-
+        """Return the pipeline's paraphraser, with the command's options as its settings."""
         pipe = component(nlp, "reap_paraphraser", threads=threads)
-        protect = pipe.settings.protect + protection_rules(list(self.protect))
-        pipe.settings = pipe.settings.override(
-            n=self.n,
-            novelty=self.novelty,
-            style=self.style,
-            seed=self.seed,
-            protect=protect,
-            rules=self.rules,
-        )
-        pipe.check = pipe.check if self.check is None else self.check
+        options = {field.name: getattr(self, field.name) for field in fields(Wording)}
+        pipe.settings = pipe.planner(**options).settings
         return pipe
-
-
-def _find(doc: "Doc", words: str) -> "Span | None":
-    pattern = r"\s+".join(map(re.escape, words.split()))
-    spans = (doc.char_span(*found.span()) for found in re.finditer(pattern, doc.text, re.I))
-    return next(filter(None, spans), None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,26 +54,16 @@ class Generating(Rewriting):
     order: tuple[int, ...] | None = None
     pictures: bool = False
 
-    def _steered(self, pipe: Any, doc: "Doc") -> tuple[list[Any], str]:
-        front = _find(doc, self.front) if self.front else None
-        if self.front and not front:
-            return [], "front_not_found"
+    def _in_order(self, pipe: Any, doc: "Doc") -> Rewrites[Paraphrase]:
         try:
-            found = pipe.paraphrase(doc, order=self.order, front=front)
+            return pipe.paraphrase(doc, order=self.order)
         except OrderError as error:
-            if front:  # it crosses the end of a sentence
-                return [], "front_not_found"
             tokens = " ".join(f"{token.i}={token.text}" for token in doc)
             raise OrderError(f"{error} The tokens are: {tokens}") from None
-        return found, "ok" if len(found) >= pipe.settings.n else "too_few"
 
-    def _result(self, pipe: Any, doc: "Doc") -> Result:
-        if self.front or self.order:
-            (found, code), dropped = self._steered(pipe, doc), {}
-        else:
-            found, status = doc._.paraphrases, doc._.paraphrase_status
-            code, dropped = status.code, status.dropped
-        result = {"paraphrases": [asdict(p) for p in found], "status": code, "dropped": dropped}
+    def _result(self, doc: "Doc", found: Rewrites[Paraphrase]) -> Result:
+        result: Result = {"paraphrases": [asdict(paraphrase) for paraphrase in found]}
+        result |= {"status": found.status.code, "dropped": found.status.dropped}
         if self.pictures:
             from .views.moves import draw_moves
 
@@ -94,14 +71,16 @@ class Generating(Rewriting):
         return result
 
     def prepare(self, nlp: "Language", threads: int) -> Work:
+        from ..pipeline.annotators import as_docs
+
         pipe = self.paraphraser(nlp, threads)
-        idle = names_of(nlp, "amr_parser", "amr_paraphrase_detector")
-        if self.front or self.order:  # `_steered` calls the paraphraser itself
-            idle += names_of(nlp, "reap_paraphraser")
 
         def work(items: list[list[str]]) -> list[Result]:
-            docs = nlp.pipe((text for (text,) in items), batch_size=len(items), disable=idle)
-            return [self._result(pipe, doc) for doc in docs]
+            docs: list[Any] = as_docs([text for (text,) in items], nlp, pipe)
+            if self.order:
+                return [self._result(doc, self._in_order(pipe, doc)) for doc in docs]
+            found = pipe.paraphrase_texts(docs, front=self.front or None, batch_size=len(docs))
+            return list(map(self._result, docs, found))
 
         return work
 

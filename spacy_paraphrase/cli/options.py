@@ -97,10 +97,15 @@ class Wording:
         bool | None,
         typer.Option(help="Also use grammar rules (yes). Without, only REAP."),
     ] = None
+    min_quality: Annotated[
+        float | None, typer.Option(help="The score to reach. Higher gives fewer, safer outputs.")
+    ] = None
 
     def __post_init__(self) -> None:
         if self.n is not None and not 1 <= self.n <= 100:
             raise SettingError(f"`n` is {self.n}. Give a whole number from 1 to 100.")
+        if self.min_quality is not None and not 0 <= self.min_quality <= 1:
+            raise SettingError(f"--min-quality is {self.min_quality}. Give a number from 0 to 1.")
         if self.novelty and self.style:
             raise SettingError("--novelty and --style both set the kind of rewrite. Give only one.")
 

@@ -6,7 +6,7 @@ from ..reap.decoders import Hypothesis
 from ..results import Paraphrase
 from ..syntax.style import follow_punctuation, follow_words
 from ..syntax.typography import plain, restore_typography
-from ..syntax.words import complete_order, realised_order, realised_tau
+from ..syntax.words import complete_order, pieces, realised_tau
 from .candidates import Candidate, Rejection
 from .content import drops_content, is_near_copy
 from .mood import Mood
@@ -27,6 +27,9 @@ class Filters:
         self.plan, self.source = plan, plain(span.text)
         self.tokens = [plain(token.text) for token in span]
         self.mood, self.relations = Mood(span, self.source), Relations(span)
+        self.front = (
+            pieces(plain(span[plan.front.start : plan.front.stop].text)) if plan.front else []
+        )
 
     def __call__(self, request: Request, output: Hypothesis) -> Candidate | Rejection:
         """Make a candidate of an output. Its score is REAP's own probability per token."""
@@ -52,10 +55,8 @@ class Filters:
     def _deeper_fault(self, raw: str, text: str) -> str | None:
         if self.mood.differs(raw):
             return "mood_changed"
-        if front := self.plan.front:
-            found = realised_order(self.tokens, text)
-            if found and found[0] not in front:
-                return "not_fronted"
+        if pieces(text)[: len(self.front)] != self.front:
+            return "not_fronted"
         if is_near_copy(text, self.source):
             return "near_copy"
         return "content_dropped" if drops_content(self.source, text) else self.relations.fault(text)

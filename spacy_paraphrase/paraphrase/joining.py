@@ -11,11 +11,12 @@ from typing import TypeVar
 
 from spacy.tokens import Span
 
-from ..results import Paraphrase, ParaphraseStatus, Reordering
+from ..results import Paraphrase, ParaphraseStatus, Reordering, Rewrites
 from ..syntax.words import fingerprint
-from .sentences import NOT_A_SENTENCE, NOT_ENGLISH, TOO_LONG
+from .candidates import Outcome
+from .sentences import FRONT_NOT_FOUND, NOT_A_SENTENCE, NOT_ENGLISH, TOO_LONG
 
-_CODES = [TOO_LONG, "too_few", "ok", NOT_ENGLISH, NOT_A_SENTENCE]
+_CODES = [FRONT_NOT_FOUND, TOO_LONG, "too_few", "ok", NOT_ENGLISH, NOT_A_SENTENCE]
 
 _Result = TypeVar("_Result", Paraphrase, Reordering)
 
@@ -84,3 +85,13 @@ def join_statuses(span: Span, statuses: Sequence[ParaphraseStatus]) -> Paraphras
         max(status.returned for status in statuses),
         dict(sum((Counter(status.dropped) for status in statuses), skipped)),
     )
+
+
+def join_outcomes(
+    span: Span, outcomes: Sequence[Outcome], ending: str = ""
+) -> Rewrites[Paraphrase]:
+    """Return a text's paraphrases. There are none unless the sentence with `front` has some."""
+    outcomes = [own for own in outcomes if own.plan.front and not own.chosen] or outcomes
+    parts = [(own.plan.sentence.span, own.paraphrases()) for own in outcomes]
+    status = join_statuses(span, [own.status() for own in outcomes])
+    return Rewrites(join_paraphrases(span, parts, ending), status)

@@ -1,7 +1,8 @@
 """New Docs from a Doc's paraphrases, with its entities, spans and categories carried over."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,7 +10,9 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.vocab import Vocab
 
+from ..results import ParaphraseStatus, Rewrites
 from .candidates import Outcome
+from .joining import join_statuses
 
 Tokenizer = Callable[[str], Doc]
 
@@ -105,10 +108,14 @@ def _fits(doc: Doc, tokenizer: Tokenizer) -> bool:
     return all(own.char_span(span.start_char, span.end_char) is not None for span in spans)
 
 
-def labelled_copies(doc: Doc, outcomes: Sequence[Outcome], tokenizer: Tokenizer) -> Iterator[Doc]:
+def labelled_copies(doc: Doc, outcomes: Sequence[Outcome], tokenizer: Tokenizer) -> Rewrites[Doc]:
     """Copy k takes each sentence's k-th paraphrase. The plans must protect `labelled_spans`."""
-    must_fit = _fits(doc, tokenizer)
-    for k in range(max((len(own.chosen) for own in outcomes), default=0)):
-        new = _carry(doc, *_rewrite(doc.text, outcomes, k), tokenizer)
-        if new is not None and (not must_fit or _fits(new, tokenizer)):
-            yield new
+    must_fit, status = _fits(doc, tokenizer), join_statuses(doc[:], [x.status() for x in outcomes])
+    made = (
+        _carry(doc, *_rewrite(doc.text, outcomes, k), tokenizer) for k in range(status.returned)
+    )
+    copies = [new for new in made if new is not None and (not must_fit or _fits(new, tokenizer))]
+    if lost := status.returned - len(copies):
+        dropped = dict(Counter(status.dropped) + Counter(protected_changed=lost))
+        status = ParaphraseStatus("too_few", status.requested, len(copies), dropped)
+    return Rewrites(copies, status)

@@ -1,11 +1,28 @@
 """The settings of paraphrasing."""
 
 from dataclasses import dataclass, replace
-from typing import Any, get_args
+from numbers import Integral
+from typing import Any, TypedDict, get_args
 
 from ..errors import SettingError
 from ..syntax.kinds import KIND_OF_NOVELTY, Kind, Novelty, Style
-from ..syntax.limits import MAX_TOKENS, check_range
+from ..syntax.limits import MAX_TOKENS, check_probability, check_range
+from .protection import protection_rules
+
+MIN_QUALITY = 0.75
+
+
+class Options(TypedDict, total=False):
+    """The settings that one call may change. None leaves a setting as it is."""
+
+    n: int | None
+    novelty: Novelty | None
+    style: Style | None
+    protect: Any
+    seed: int | None
+    rules: bool | None
+    check: bool | None
+    min_quality: float | None
 
 
 @dataclass(frozen=True)
@@ -19,10 +36,18 @@ class Settings:
     max_tokens: int = MAX_TOKENS
     protect: tuple[Any, ...] = ()
     rules: bool = True
+    check: bool = True
+    min_quality: float = MIN_QUALITY
 
     def __post_init__(self) -> None:
         check_range("n", self.n, 1, 100)
         check_range("max_tokens", self.max_tokens, 1, 300)
+        check_probability("min_quality", self.min_quality)
+        if not isinstance(self.seed, Integral):
+            raise SettingError(f"`seed` is {self.seed!r}. Give a whole number.")
+        for name in ("rules", "check"):
+            if getattr(self, name) not in (True, False):
+                raise SettingError(f"`{name}` is {getattr(self, name)!r}. Give True or False.")
         if self.novelty not in (None, *get_args(Novelty)):
             raise SettingError(f'`novelty` is {self.novelty!r}. Give "low", "medium" or "high".')
         if self.style not in (None, *get_args(Style)):
@@ -36,8 +61,15 @@ class Settings:
         return KIND_OF_NOVELTY[self.novelty] if self.novelty else self.style
 
     def override(self, **changes: Any) -> "Settings":
-        """Return a copy with the `changes` that are not None. A new kind replaces the old one."""
+        """Return a copy with a call's `Options`.
+
+        A new kind replaces the old one, and `protect` adds to what is protected.
+        """
+        if unknown := changes.keys() - Options.__optional_keys__:
+            known = ", ".join(Options.__annotations__)
+            raise SettingError(f"This call has no option `{min(unknown)}`. Choose from: {known}.")
         given = {key: value for key, value in changes.items() if value is not None}
         if given.keys() & {"novelty", "style"}:
             given = {"novelty": None, "style": None} | given
+        given["protect"] = self.protect + protection_rules(given.get("protect"))
         return replace(self, **given)

@@ -1,12 +1,17 @@
 """Fitting a caller's `order` or `front`, given for a whole Doc or Span, to its passages."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
 from spacy.tokens import Span
 
 from ..errors import OrderError
 from ..syntax.orders import check_order
 from ..syntax.passages import passages, trimmed
+from ..syntax.typography import loose_pattern
+from ..syntax.words import fingerprint
+
+_PAUSES = ",;:.?!"  # At the edge of `front`, these do not move with it.
 
 
 def split_order(span: Span, order: Iterable[int]) -> list[tuple[Span, list[int]]]:
@@ -20,13 +25,35 @@ def split_order(span: Span, order: Iterable[int]) -> list[tuple[Span, list[int]]
     return [(p, [i - p.start for i in wanted if p.start <= i < p.end]) for p in parts]
 
 
-def locate_front(parts: Iterable[Span], front: Span) -> tuple[Span, range]:
-    """The passage that holds `front`, and the indices of its tokens there."""
-    if isinstance(front, Span) and len(inner := trimmed(front)):
-        for passage in parts:
+def check_front(front: object) -> None:
+    """Refuse a `front` that could begin no sentence."""
+    if not isinstance(front, str | Span) or not fingerprint(str(front)):
+        raise OrderError(
+            f"`front` is {front!r}. Give words of the text, as a string or as a slice of its Doc."
+        )
+
+
+def _occurrences(words: str, passage: Span) -> Iterator[Span]:
+    """Yield each run of whole tokens that has these words, in any letter case and spacing."""
+    offset = passage.start_char
+    for found in re.finditer(loose_pattern(words.strip()), passage.text, re.IGNORECASE):
+        if span := passage.doc.char_span(offset + found.start(), offset + found.end()):
+            yield span
+
+
+def locate_front(parts: Sequence[Span], front: str | Span) -> tuple[Span, range] | None:
+    """Return the passage that holds `front`, and the indices of its tokens there.
+
+    A string stands for its first occurrence. If no passage has it, the result is None.
+    """
+    for passage in parts:
+        for inner in _occurrences(front, passage) if isinstance(front, str) else [trimmed(front)]:
             if passage.doc is inner.doc and passage.start <= inner.start < inner.end <= passage.end:
-                return passage, range(inner.start - passage.start, inner.end - passage.start)
+                words = [t.i - passage.start for t in inner if t.text.strip(_PAUSES)]
+                return passage, range(words[0], words[-1] + 1)
+    if isinstance(front, str):
+        return None
     raise OrderError(
         f"`front` is {front!r}, which is no Span inside one sentence of this text. "
-        "Give a slice of the same Doc, such as doc[3:5]."
+        "Give a slice of the same Doc, such as doc[3:5], or the words as a string."
     )

@@ -1,16 +1,18 @@
 """Running those of a pipeline's components that annotate, and no others."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..errors import SettingError
 
 _ANNOTATORS = {"tok2vec", "transformer", "curated_transformer", "tagger", "morphologizer"}
 _ANNOTATORS |= {"parser", "senter", "sentencizer", "attribute_ruler", "lemmatizer"}
 _ANNOTATORS |= {"trainable_lemmatizer", "ner", "entity_ruler"}
+_IDLE = {"reap_paraphraser", "amr_parser", "amr_paraphrase_detector"}  # in paraphrasing
 _BATCH = 256
 
 
@@ -28,6 +30,20 @@ def annotate(docs: Iterable[Doc], annotators: Iterable[Any]) -> list[Doc]:
     for pipe in annotators:
         docs = pipe.pipe(docs, batch_size=_BATCH)
     return list(docs)
+
+
+def as_docs(texts: Sequence[str | Doc | Span], nlp: Language, pipe: Any) -> list[Doc | Span]:
+    """Return the texts, with each string made into the Doc that would reach `pipe`."""
+    for text in texts:
+        if not isinstance(text, str | Doc | Span):
+            raise SettingError(
+                f"A text to paraphrase is a {type(text).__name__}. Give a string, a Doc or a "
+                "Span. For several texts, use paraphrase_texts()."
+            )
+    earlier = {name for name, _ in takewhile(lambda own: own[1] is not pipe, nlp.components)}
+    idle = [x for x in nlp.pipe_names if x not in earlier or nlp.get_pipe_meta(x).factory in _IDLE]
+    made = nlp.pipe((text for text in texts if isinstance(text, str)), disable=idle)
+    return [next(made) if isinstance(text, str) else text for text in texts]
 
 
 def parsed_copies(docs: Sequence[Doc], nlp: Language) -> list[Doc]:

@@ -7,7 +7,7 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from ..paraphrase.joining import join_paraphrases, join_reorderings, join_statuses
-from ..results import Paraphrase, ParaphraseStatus, Reordering
+from ..results import Paraphrase, ParaphraseStatus, Reordering, Rewrites
 from .storage import set_getters, store, stored
 
 ORDERS, PARAPHRASES = "spacy_paraphrase.reorderings", "spacy_paraphrase.paraphrases"
@@ -47,12 +47,12 @@ def final_space(text: Doc | Span) -> str:
     return text[-1].whitespace_ if isinstance(text, Doc) and len(text) else ""
 
 
-def get_paraphrases(text: Doc | Span) -> list[Paraphrase]:
+def get_paraphrases(text: Doc | Span) -> Rewrites[Paraphrase]:
     parts = [
         (passage, [Paraphrase(**result) for result in entry["results"]])
         for passage, entry in stored(text[:], PARAPHRASES)
     ]
-    return join_paraphrases(text[:], parts, final_space(text))
+    return Rewrites(join_paraphrases(text[:], parts, final_space(text)), get_status(text))
 
 
 def get_status(text: Doc | Span) -> ParaphraseStatus:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import torch
 from spacy.language import Language
 
-from ..errors import SettingError, WeightsError
+from ..errors import WeightsError
 from ..models.checkers import (
     Group,
     entailment_checker,
@@ -17,10 +17,11 @@ from ..models.checkers import (
 )
 from ..models.hub import BaseModel
 from ..paraphrase.verification import Check, Checks
+from ..syntax.limits import check_probability
 from .annotators import pipes_made_by
 
 DETECTOR = "amr_paraphrase_detector"
-MIN_ENTAILMENT, MIN_QUALITY = 0.8, 0.75
+MIN_ENTAILMENT = 0.8
 SAVED = "saved"  # as `critic`: the weights that the paraphraser holds
 _CRITIC = "spacy_paraphrase.critic"
 
@@ -37,14 +38,12 @@ class Judges:
     base: BaseModel
     min_meaning: float | None
     critic: str | None
-    min_quality: float
     verifier_model: BaseModel | None = None
     _detector: Any = None
 
     def __post_init__(self) -> None:
-        for name in ("min_meaning", "min_quality"):
-            if (value := getattr(self, name)) is not None and not 0 <= value <= 1:
-                raise SettingError(f"`{name}` is {value!r}. Give a number from 0 to 1.")
+        if self.min_meaning is not None:
+            check_probability("min_meaning", self.min_meaning)
 
     def _meaning(self, nlp: Language, threads: int, device: torch.device, int8: bool) -> Check:
         if self.name != DETECTOR:
@@ -81,13 +80,15 @@ class Judges:
         weights = verifier_weights(self._critic_weights(nlp, self.critic))
         return self.verifier_model or verifier_base(weights, self.base)
 
-    def checks(self, nlp: Language, threads: int, device: torch.device, int8: bool) -> Checks:
+    def checks(
+        self, nlp: Language, min_quality: float, threads: int, device: torch.device, int8: bool
+    ) -> Checks:
         """Load the verifier and the judge."""
         meaning, base = self._meaning(nlp, threads, device, int8), self.verifier_base(nlp)
         if self.critic is None or base is None:
             return Checks(None, meaning)
         verifier = verifier_checker(base, self._critic_weights(nlp, self.critic), device, int8)
-        quality = Check(lambda groups: verifier.one_way(groups, threads), self.min_quality)
+        quality = Check(lambda groups: verifier.one_way(groups, threads), min_quality)
         return Checks(quality, meaning)
 
 

@@ -1,7 +1,7 @@
 """The `reap_paraphraser` component, which rewrites sentences."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import torch
 from spacy.language import Language
@@ -19,26 +19,27 @@ from ..models.quantised import int8_layer
 from ..models.weights import SHIPPED
 from ..paraphrase.candidates import Outcome
 from ..paraphrase.engine import rewrite
-from ..paraphrase.joining import join_paraphrases
+from ..paraphrase.joining import join_outcomes
 from ..paraphrase.labels import labelled_copies, labelled_spans
 from ..paraphrase.plan import Plan, Request
 from ..paraphrase.protection import protection_rules
 from ..paraphrase.sentences import Sentence, find_sentences
-from ..paraphrase.settings import Settings
+from ..paraphrase.settings import MIN_QUALITY, Options, Settings
+from ..paraphrase.steering import check_front
 from ..paraphrase.verification import Checks
 from ..reap.beams import BeamSearch, CTranslate2Decoder, TorchDecoder
 from ..reap.decoders import Decoder
 from ..reap.greedy import GreedyDecoder
 from ..reap.loading import load_t5
 from ..reap.sampling import SamplingDecoder
-from ..results import Paraphrase
+from ..results import Paraphrase, Rewrites
 from ..sow.search import shipped_search
 from ..syntax.kinds import Novelty, Style
 from ..syntax.limits import MAX_TOKENS, check_range
 from ..syntax.typography import plain
 from . import extensions
-from .annotators import parsed_copies
-from .meaning import MIN_QUALITY, JudgeName, Judges
+from .annotators import as_docs, parsed_copies
+from .meaning import JudgeName, Judges
 from .ordering import OrderingPipe
 from .owners import awaits_verdict
 from .planner import Planner
@@ -107,13 +108,21 @@ def make_paraphraser(
     verifier_model: str | None = None,
 ) -> "Paraphraser":
     paraphraser = Paraphraser(nlp.vocab, model, name, pretrained, scorer)
+    paraphraser.nlp = nlp
     paraphraser.settings = Settings(
-        n, novelty, style, seed, max_tokens, protection_rules(protect), rules
+        n=n,
+        novelty=novelty,
+        style=style,
+        seed=seed,
+        max_tokens=max_tokens,
+        protect=protection_rules(protect),
+        rules=rules,
+        check=check,
+        min_quality=min_quality,
     )
-    paraphraser.nlp, paraphraser.check = nlp, check
     base = pinned(entailment_model, None)
     verifier = pinned(verifier_model, None) if verifier_model else None
-    paraphraser.judges = Judges(judge, base, min_meaning, critic, min_quality, verifier)
+    paraphraser.judges = Judges(judge, base, min_meaning, critic, verifier)
     paraphraser.backend, paraphraser.precision = backend, precision
     paraphraser.threads = check_range("threads", threads, 0, 256)
     paraphraser._check_architecture(paraphraser.settings)
@@ -123,45 +132,53 @@ def make_paraphraser(
 class Paraphraser(OrderingPipe):
     nlp: Language
     judges: Judges
-    settings, check = Settings(), True
+    settings = Settings()
     backend: Backend = "auto"
     precision: Precision = "int8"
     threads = 0
 
     def paraphrase(
         self,
-        text: Doc | Span,
+        text: str | Doc | Span,
         *,
-        n: int | None = None,
         order: Iterable[int] | None = None,
-        front: Span | None = None,
-        novelty: Novelty | None = None,
-        style: Style | None = None,
-        protect: Any = None,
-    ) -> list[Paraphrase]:
-        """Paraphrases of a Doc or Span, best first. The Doc is not changed.
+        front: str | Span | None = None,
+        **options: Unpack[Options],
+    ) -> Rewrites[Paraphrase]:
+        """Return a text's paraphrases, best first, in a list with a `status`. A Doc is not changed.
 
         `order` lists every token's index, from the start of `text`, in the sequence wanted.
-        `front` is a Span to move to the start of its sentence. `protect` adds to the setting.
+        `front` is words of the text, with which their sentence is to begin. The `options` change
+        the settings for this call: `n`, `novelty`, `style`, `protect`, `seed`, `rules`, `check`
+        and `min_quality`.
         """
-        if not isinstance(text, Doc | Span):
-            raise SettingError(
-                f"paraphrase() takes a Doc or a Span, not a {type(text).__name__}. Pass nlp(text)."
-            )
-        if order is not None and front is not None:
+        if order is None:
+            return next(self.paraphrase_texts([text], front=front, **options))
+        if front is not None:
             raise SettingError("`order` and `front` both set the word order. Give only one.")
-        span, planner = text[:], self.planner(n=n, novelty=novelty, style=style, protect=protect)
-        if order is not None:
-            plans = planner.in_order(span, order)
-        else:
-            plans = planner.varied(find_sentences(span, planner.settings.protect), front)
-        outcomes = self._rewrite(plans, self.check)
-        if any(own.plan.front and not own.chosen for own in outcomes):
-            return []
-        parts = [(own.plan.sentence.span, own.paraphrases()) for own in outcomes]
-        return join_paraphrases(span, parts, extensions.final_space(text))
+        planner, (doc,) = self.planner(**options), as_docs([text], self.nlp, self)
+        outcomes = self._rewrite(planner.in_order(doc[:], order), planner.settings)
+        return join_outcomes(doc[:], outcomes, extensions.final_space(doc))
 
-    def augment(self, doc: Doc, **settings: Any) -> list[Doc]:
+    def paraphrase_texts(
+        self,
+        texts: Iterable[str | Doc | Span],
+        *,
+        front: str | Span | None = None,
+        batch_size: int = 256,
+        **options: Unpack[Options],
+    ) -> Iterator[Rewrites[Paraphrase]]:
+        """Yield what `paraphrase` gives for each text, streamed in batches, which is faster."""
+        if isinstance(texts, str | Doc | Span):
+            raise SettingError("paraphrase_texts() takes several texts. For one, use paraphrase().")
+        planner = self.planner(**options)
+        for batch in minibatch(texts, check_range("batch_size", batch_size, 1, 100_000)):
+            docs = as_docs(batch, self.nlp, self)
+            found = [find_sentences(doc[:], planner.settings.protect) for doc in docs]
+            for doc, own in zip(docs, self._outcomes(found, planner, front), strict=True):
+                yield join_outcomes(doc[:], own, extensions.final_space(doc))
+
+    def augment(self, doc: Doc, **settings: Any) -> Rewrites[Doc]:
         """Up to `n` paraphrases as new Docs, with this one's `ents`, `spans` and `cats`.
 
         It takes the settings of `augment_docs`.
@@ -172,28 +189,35 @@ class Paraphraser(OrderingPipe):
         self,
         docs: Iterable[Doc],
         *,
-        n: int | None = None,
-        novelty: Novelty | None = None,
-        style: Style | None = None,
-        protect: Any = None,
         tokenizer: Callable[[str], Doc] | None = None,
         batch_size: int = 256,
-    ) -> Iterator[list[Doc]]:
+        **options: Unpack[Options],
+    ) -> Iterator[Rewrites[Doc]]:
         """What `augment` gives for each Doc, streamed in batches.
 
-        `tokenizer` splits the new texts, in place of this pipeline's.
+        `tokenizer` splits the new texts, in place of this pipeline's. The `options` are those of
+        `paraphrase`.
         """
-        planner = self.planner(n=n, novelty=novelty, style=style, protect=protect)
+        planner = self.planner(**options)
         for batch in minibatch(docs, check_range("batch_size", batch_size, 1, 100_000)):
             found = [
                 find_sentences(copy[:], [*planner.settings.protect, *labelled_spans(doc)])
                 for doc, copy in zip(batch, parsed_copies(batch, self.nlp), strict=True)
             ]
-            plans = planner.varied([sentence for sentences in found for sentence in sentences])
-            done = iter(self._rewrite(plans, self.check))
-            for doc, sentences in zip(batch, found, strict=True):
-                own = [next(done) for _ in sentences]
-                yield list(labelled_copies(doc, own, tokenizer or self.nlp.make_doc))
+            for doc, own in zip(batch, self._outcomes(found, planner), strict=True):
+                yield labelled_copies(doc, own, tokenizer or self.nlp.make_doc)
+
+    def _outcomes(
+        self, texts: Sequence[list[Sentence]], planner: Planner, front: str | Span | None = None
+    ) -> list[list[Outcome]]:
+        """Rewrite the sentences of several texts together, and return each text's outcomes."""
+        if front is None:
+            plans = planner.varied([sentence for sentences in texts for sentence in sentences])
+        else:
+            check_front(front)
+            plans = [plan for sentences in texts for plan in planner.varied(sentences, front)]
+        done = iter(self._rewrite(plans, planner.settings))
+        return [[next(done) for _ in sentences] for sentences in texts]
 
     def predict(self, docs: Iterable[Doc]) -> list[Outcome]:
         """A development Doc is rewritten once, as its target was, so that it can be scored."""
@@ -207,7 +231,8 @@ class Paraphraser(OrderingPipe):
             elif not awaits_verdict(doc):
                 sentences += find_sentences(doc[:], self.settings.protect)
         plans = self.planner().varied(sentences)
-        return self._rewrite(scored, check=False) + self._rewrite(plans, self.check)
+        unchecked = self.settings.override(check=False)
+        return self._rewrite(scored, unchecked) + self._rewrite(plans, self.settings)
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Outcome]) -> None:
         for doc in docs:
@@ -250,11 +275,15 @@ class Paraphraser(OrderingPipe):
             )
         super()._load_pretrained()
 
-    def planner(self, protect: Any = None, **changes: Any) -> Planner:
-        """Return a planner for the settings with a call's changes. `protect` adds to them."""
-        rules = self.settings.protect + protection_rules(protect)
-        settings = self.settings.override(protect=rules, **changes)
+    def planner(self, **options: Unpack[Options]) -> Planner:
+        """Return a planner for the settings with a call's changes."""
+        settings = self.settings.override(**options)
         self._check_architecture(settings)
+        if options.get("min_quality") and not (settings.check and self.judges.critic):
+            raise SettingError(
+                "`min_quality` is a floor for the verifier, which does not run. Leave it out, or "
+                "turn `check` on and keep a `critic`."
+            )
         if settings.style and not self.network.codec.knows_kinds:
             raise SettingError(
                 "These REAP weights were trained without styles. Leave `style` unset, or use the "
@@ -266,30 +295,31 @@ class Paraphraser(OrderingPipe):
             lambda: self.network.codec,
         )
 
-    def _rewrite(self, plans: Sequence[Plan], check: bool) -> list[Outcome]:
+    def _rewrite(self, plans: Sequence[Plan], settings: Settings) -> list[Outcome]:
         if all(plan.objection for plan in plans):  # No model needs to load.
             return [Outcome(plan) for plan in plans]
-        running = self.threads, self.network.device, self.precision == "int8"
-        checks = self.judges.checks(self.nlp, *running) if check else Checks()
-        return rewrite(plans, self._decoder(), checks)
+        checks, running = Checks(), (self.threads, self.network.device, self.precision == "int8")
+        if settings.check:
+            checks = self.judges.checks(self.nlp, settings.min_quality, *running)
+        return rewrite(plans, self._decoder(settings.seed), checks)
 
     def _needs_torch(self) -> bool:
         """With "auto", torch serves a GPU, and a network in training, which keeps changing."""
         suits = self.network.layers is not None or self.network.device.type != "cpu"
         return self.backend == "torch" or (self.backend == "auto" and suits)
 
-    def _decoder(self) -> Decoder:
+    def _decoder(self, seed: int) -> Decoder:
         """A T5 is decoded greedily, except on a processor whose int8 only CTranslate2 can use."""
         network, int8 = self.network, self.precision == "int8"
         suits = self.backend == "auto" and (not int8 or int8_layer() is not None)
         if isinstance(network.codec, T5Codec) and (suits or self._needs_torch()):
             return GreedyDecoder(load_t5(network, int8), network.codec, self.threads)
-        return self._beam_search()
+        return self._beam_search(seed)
 
-    def _beam_search(self) -> BeamSearch:
+    def _beam_search(self, seed: int) -> BeamSearch:
         network = self.network
         if isinstance(network, PaperReapNetwork):
-            sampler = SamplingDecoder(network, network.top_k, self.settings.seed)
+            sampler = SamplingDecoder(network, network.top_k, seed)
             return sampler if network.top_k else TorchDecoder(network)
         if self._needs_torch():
             return TorchDecoder(network)

@@ -8,7 +8,7 @@ from spacy.tokens import Span
 from ..models.codecs import Codec
 from ..paraphrase.masking import mask
 from ..paraphrase.plan import Plan, Request, plan_freely, plan_fronting, plan_orders, varied_orders
-from ..paraphrase.sentences import TOO_LONG, Sentence, find_sentences
+from ..paraphrase.sentences import FRONT_NOT_FOUND, TOO_LONG, Sentence, find_sentences
 from ..paraphrase.settings import Settings
 from ..paraphrase.steering import locate_front, split_order
 from ..results import Reordering
@@ -54,11 +54,13 @@ class Planner:
         found = iter(self.search(lacking) if lacking else [])
         return [own or next(found) for own in stored]
 
-    def varied(self, sentences: Sequence[Sentence], front: Span | None = None) -> list[Plan]:
+    def varied(self, sentences: Sequence[Sentence], front: str | Span | None = None) -> list[Plan]:
         """Plan varied rewrites. Those of the sentence that holds `front` begin with it."""
         holder, tokens = None, range(0)
         if front is not None:
-            holder, tokens = locate_front((sentence.span for sentence in sentences), front)
+            if not (located := locate_front([own.span for own in sentences], front)):
+                return [Plan(own, self.settings.n, objection=FRONT_NOT_FOUND) for own in sentences]
+            holder, tokens = located
         refusals = [self._refusal(sentence) for sentence in sentences]
         spans = [own.span for own, refusal in zip(sentences, refusals, strict=True) if not refusal]
         reorders = holder is not None or self.settings.kind in (None, "reorder")

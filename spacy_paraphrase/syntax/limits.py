@@ -1,6 +1,6 @@
 """Limits on settings and on the length of a sentence, which all components share."""
 
-from numbers import Integral
+from numbers import Integral, Real
 
 from spacy.tokens import Span
 
@@ -14,6 +14,12 @@ def check_range(name: str, value: int, low: int, high: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= value <= high:
         raise SettingError(f"`{name}` is {value!r}. Give a whole number from {low} to {high}.")
     return int(value)
+
+
+def check_probability(name: str, value: float) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
+        raise SettingError(f"`{name}` is {value!r}. Give a number from 0 to 1.")
+    return float(value)
 
 
 def is_too_long(sentence: Span, max_tokens: int) -> bool:

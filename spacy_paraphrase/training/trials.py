@@ -107,7 +107,7 @@ class Trials:
 
     def _decode(self, docs: Sequence[Doc], keys: list[_Key]) -> dict[_Key, list[_Decoded]]:
         """Each key's texts, written like their source."""
-        decoder = self.search or self.paraphraser._beam_search()
+        decoder = self.search or self.paraphraser._beam_search(self.paraphraser.settings.seed)
         found, by_beams = {}, defaultdict(list)
         for key in dict.fromkeys(keys):
             by_beams[key[2]].append(key)

@@ -39,7 +39,7 @@ def warm(monkeypatch, _pipelines):
                 nlp.add_pipe(factory)
         nlp = _pipelines[name]
         paraphraser, detector = map(nlp.get_pipe, task.FACTORIES[1::2])
-        paraphraser.settings, paraphraser.check = type(paraphraser.settings)(), True
+        paraphraser.settings = type(paraphraser.settings)()
         detector.threshold = 0.5
         return nlp
 

@@ -48,6 +48,11 @@ def test_a_kind_can_be_asked_for(cli, warm, fakes, command, options, kind):
     assert out.count(f'"kind": "{kind}"') == 5 * (command == "generate")
 
 
+def test_a_steered_text_says_why_it_has_nothing(cli, warm):
+    out = cli("generate", "--min-quality", 1, "--front", "on Tuesday", "--json", TEXT)[1]
+    assert json.loads(out)["status"] == "too_few" and json.loads(out)["dropped"]["low_quality"]
+
+
 def test_steering(cli, warm, fakes):
     out = cli("generate", "-n", 1, "--json", "--front", "on tuesday", TEXT, "It rained all day.")[1]
     first, second = map(json.loads, out.splitlines())
@@ -78,6 +83,7 @@ def test_a_table_keeps_its_columns_and_its_bad_rows(cli, warm):
     [
         (["-n", 0, TEXT], "from 1 to 100"),
         (["--style", "casual", "--novelty", "low", TEXT], "Give only one"),
+        (["--min-quality", 90, TEXT], "from 0 to 1"),
         (["--order", "a b", TEXT], "tokens' numbers"),
         (["--order", "1 0", TEXT, TEXT], "one text"),
         (["-i", "absent.txt"], "Cannot read 'absent.txt'"),

@@ -14,7 +14,8 @@ import torch
 from spacy_paraphrase.models.checkers import VERIFIER, entailment_checker, verifier_checker
 from spacy_paraphrase.models.network import LazyNetwork
 from spacy_paraphrase.models.pair import NLI
-from spacy_paraphrase.pipeline.meaning import MIN_ENTAILMENT, MIN_QUALITY
+from spacy_paraphrase.paraphrase.settings import MIN_QUALITY
+from spacy_paraphrase.pipeline.meaning import MIN_ENTAILMENT
 from spacy_paraphrase.syntax.kinds import DEEP, KINDS, overlap
 from spacy_paraphrase.syntax.words import fingerprint, realised_tau, word_change
 

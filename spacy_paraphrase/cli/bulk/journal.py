@@ -19,7 +19,8 @@ from .task import digest
 
 FORMAT_VERSION = 1
 
-_UNSTORED = {"style": None}  # Jobs from before these settings ran with these values.
+# Jobs from before these settings ran with these values.
+_UNSTORED = {"style": None, "min_quality": None}
 _FILES = ["draft", "results", "job.json", "published", "lock"]  # in the sequence of removal
 
 
