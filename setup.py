@@ -41,6 +41,7 @@ setup(
         "numpy>=1.26",
         "scipy>=1.11",
         "scikit-learn>=1.5,<2",
+        "usearch>=2.26,<3",  # unlike FAISS, it brings no OpenMP to clash with torch's on macOS
         "filelock>=3.12",
         "srsly>=2.4",
         "tqdm>=4.66",

@@ -3,33 +3,35 @@
 A dropped row is wrong if its intent is not that of its kept row.
 """
 
-import json
 import random
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
-import spacy
 import srsly
 import typer
 from scipy.stats import binomtest
 
-from spacy_paraphrase.detection.duplicates import DUPLICATE_SIMILARITY, Duplicates, find_duplicates
+from spacy_paraphrase.detection.duplicates import Duplicates, find_duplicates
 from spacy_paraphrase.detection.matching import CANDIDATES
-from spacy_paraphrase.pipeline.searching import Scorer, Search
-from spacy_paraphrase.syntax.typography import tidy
-from spacy_paraphrase.syntax.words import fingerprint
-from spacy_paraphrase.training.mix import Mix
+from spacy_paraphrase.pipeline.searching import Search
 
 from .data import Row
+from .searching import (
+    INTENT_TESTS,
+    development_rows,
+    intent_rows,
+    load_detector,
+    remembering,
+    unit_vectors,
+)
 
-TESTS = ["clinc150.test", "banking77.test"]
 _SLICE = 3080  # as many as banking77.test, since denser data has nearer neighbours
-_SIMILARITIES, _THRESHOLDS = [0.91, 0.92, 0.93, 0.94, 0.95, 0.96], [0.9, 0.95]
-_HERE = Path(__file__).parent
+_MOST_WRONG = 0.02
+_SIMILARITIES, _THRESHOLDS = [0.88, 0.9, 0.91, 0.92, 0.93, 0.94, 0.95], [0.5, 0.7, 0.8, 0.9, 0.95]
+_COSINES = np.linspace(0.8, 1, 41).round(3).tolist()
 
 
 class Outcome(NamedTuple):
@@ -45,99 +47,93 @@ class Outcome(NamedTuple):
     def rate(self) -> float:
         return self.wrong / max(self.dropped, 1)
 
+    @property
+    def bound(self) -> float:
+        """The rate's upper bound: one-sided, at 90%, by Wilson's method."""
+        return binomtest(self.wrong, max(self.dropped, 1)).proportion_ci(0.8, "wilson").high
+
     def __str__(self) -> str:
-        """The bound is one-sided, at 90%, by Wilson's method."""
-        bound = binomtest(self.wrong, max(self.dropped, 1)).proportion_ci(0.8, "wilson").high
-        return f"{self.dropped} dropped, {self.wrong} wrong ({self.rate:.2%}, bound {bound:.2%})"
+        return (
+            f"{self.dropped} dropped, {self.wrong} wrong ({self.rate:.2%}, bound {self.bound:.2%})"
+        )
 
 
-def _read(data: Path, name: str) -> list[Row]:
-    return list(srsly.read_gzip_jsonl(data / "downstream" / f"{name}.jsonl.gz"))
-
-
-def _development_slices(data: Path) -> list[list[Row]]:
-    """Three slices of banking77.train that share no row, and no sentence with a test set."""
-    banned = Mix.read(_HERE.parent / "configs" / "mix.yml").test_sentences(data)
-    banned |= {fingerprint(row["text"]) for name in TESTS for row in _read(data, name)}
-    rows = [row for row in _read(data, "banking77.train") if fingerprint(row["text"]) not in banned]
+def development_slices(data: Path) -> list[list[Row]]:
+    """Return three slices of the development rows, which share none."""
+    rows = development_rows(data)
     first = random.Random(0).sample(range(len(rows)), _SLICE)
     rest = sorted(set(range(len(rows))) - set(first))
     random.Random(1).shuffle(rest)
     return [[rows[i] for i in own] for own in (first, rest[:_SLICE], rest[_SLICE : 2 * _SLICE])]
 
 
-def _remembering(known: dict[str, float | None]) -> Callable[[Scorer], Scorer]:
-    def remember(scorer: Scorer) -> Scorer:
-        def score(pairs: list[Any]) -> list[float | None]:
-            keys = ["\t".join(sorted((a.text, b.text))) for a, b in pairs]
-            new = {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in known}
-            known.update(zip(new, scorer(list(new.values())), strict=True))
-            return [known[key] for key in keys]
-
-        return score
-
-    return remember
+def _total(outcomes: Iterable[Outcome]) -> Outcome:
+    return Outcome(*map(sum, zip(*outcomes, strict=True)))
 
 
 def _dedupe(search: Search, texts: list[str]) -> Duplicates:
     return search.duplicates(search.collect("texts", texts), [None] * len(texts))
 
 
+def _outcome(search: Search, rows: list[Row]) -> Outcome:
+    return Outcome.of(_dedupe(search, [row["text"] for row in rows]), rows)
+
+
 def _by_cosine(vectors: np.ndarray, floor: float) -> Duplicates:
-    """The same grouping, in which every pair that reaches the cosine is a match."""
+    """Return the same grouping, in which every pair that reaches the cosine is a match."""
     labels = [None] * len(vectors)
     return find_duplicates(vectors, labels, lambda pairs: [1.0] * len(pairs), CANDIDATES, floor)
 
 
-def _compare(name: str, search: Search, rows: list[Row]) -> None:
-    """The cosine gets the floor that suits these very rows, which favours it."""
-    texts = [row["text"] for row in rows]
-    ours = Outcome.of(_dedupe(search, texts), rows)
-    vectors = search.embedder([tidy(text)[0] for text in texts], 0)
-    floors = np.linspace(0.8, 1, 41).round(3).tolist()
-    outcomes = {floor: Outcome.of(_by_cosine(vectors, floor), rows) for floor in floors}
-    floor = min(floor for floor in floors if outcomes[floor].rate <= ours.rate or floor == 1)
-    print(f"{name}, {len(rows)} rows | dedupe: {ours} | cosine {floor}: {outcomes[floor]}")
+def _cosine_outcomes(search: Search, rows: list[Row]) -> dict[float, Outcome]:
+    vectors = unit_vectors(search, [row["text"] for row in rows])
+    return {floor: Outcome.of(_by_cosine(vectors, floor), rows) for floor in _COSINES}
 
 
-def _near_copies(search: Search) -> None:
-    """Pairs that differ in a role, a name, a number and so on, each as a file of two rows."""
-    cases = list(srsly.read_jsonl(_HERE / "hard_cases.jsonl"))
+def compare(name: str, search: Search, rows: list[Row], chosen: float) -> None:
+    """Print `dedupe`, the cosine at its `chosen` floor, and at the best for these very rows."""
+    outcomes = _cosine_outcomes(search, rows)
+    best = min(floor for floor in _COSINES if outcomes[floor].rate <= _MOST_WRONG or floor == 1)
+    print(f"{name}, {len(rows)} rows | dedupe: {_outcome(search, rows)}")
+    print(f"  cosine {chosen}, chosen on the development rows: {outcomes[chosen]}")
+    print(f"  cosine {best}, chosen on these rows: {outcomes[best]}", flush=True)
+
+
+def near_copies(search: Search, floor: float) -> str:
+    """Count the merged pairs that differ in a role, a name and so on, each as a file of two."""
+    cases = list(srsly.read_jsonl(Path(__file__).with_name("hard_cases.jsonl")))
     pairs = [[case["text1"], case["text2"]] for case in cases if not case["label"]]
     ours = sum(len(_dedupe(search, pair).dropped) for pair in pairs)
-    found = (_by_cosine(search.embedder(pair, 0), search.min_similarity) for pair in pairs)
-    cosine = sum(len(own.dropped) for own in found)
-    print(f"{len(pairs)} near copies merged | dedupe: {ours} | the same cosine alone: {cosine}")
+    cosine = sum(len(_by_cosine(unit_vectors(search, pair), floor).dropped) for pair in pairs)
+    return f"{len(pairs)} near copies merged | dedupe: {ours} | cosine {floor}: {cosine}"
 
 
-def _tune(search: Search, slices: list[list[Row]]) -> None:
+def tune(search: Search, slices: list[list[Row]]) -> None:
+    """Print the development rows' outcomes, for the cosine alone and for `dedupe`'s settings."""
+    each = [_cosine_outcomes(search, rows) for rows in slices]
+    for floor in _COSINES:
+        print(f"cosine {floor} alone | {_total(outcomes[floor] for outcomes in each)}")
     for floor in _SIMILARITIES:
         for threshold in _THRESHOLDS:
             other = replace(search, min_similarity=floor, threshold=threshold)
-            each = [Outcome.of(_dedupe(other, [r["text"] for r in rows]), rows) for rows in slices]
-            total = Outcome(*map(sum, zip(*each, strict=True)))
-            print(f"cosine {floor}, score {threshold} | {total}", flush=True)
+            total = _total(_outcome(other, rows) for rows in slices)
+            print(f"cosine {floor}, score {threshold} | {total} | {near_copies(other, floor)}")
 
 
 def main(
     data: Annotated[Path, typer.Argument(help="The data folder, with the sets in downstream/.")],
-    tune: Annotated[bool, typer.Option(help="Try other settings, on banking77.train.")] = False,
-    scores: Annotated[Path | None, typer.Option(help="A file to keep scores in.")] = None,
+    cosine: Annotated[float, typer.Option(help="The baseline's floor, from --tune.")] = 0.95,
+    tuning: Annotated[
+        bool, typer.Option("--tune", help="Try settings on banking77.train.")
+    ] = False,
 ) -> None:
-    known = json.loads(scores.read_text()) if scores and scores.exists() else {}
-    detector: Any = spacy.load("en_core_web_sm").add_pipe("amr_paraphrase_detector")
-    search = detector.duplicate_search(None, CANDIDATES, DUPLICATE_SIMILARITY)
-    search.remember = _remembering(known)
-    embed = cache(search.embedder)
-    search.embedder = lambda texts, threads: embed(tuple(texts), threads)
-    if tune:
-        _tune(search, _development_slices(data))
-    else:
-        for name in TESTS:
-            _compare(name, search, _read(data, name))
-        _near_copies(search)
-    if scores:
-        scores.write_text(json.dumps(known))
+    search = remembering(load_detector().duplicate_search(None, CANDIDATES, None))
+    if tuning:
+        tune(search, development_slices(data))
+        return
+    for name in INTENT_TESTS:
+        compare(name, search, intent_rows(data, name), cosine)
+    print(near_copies(search, cosine))
 
 
 if __name__ == "__main__":

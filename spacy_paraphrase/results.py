@@ -95,7 +95,12 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Match:
-    """A text that means the same as a query, by its place in the list that was searched."""
+    """A text that was found for a query, by its place in the list that was searched.
+
+    `score` is the probability that the two mean the same, and `similarity` is the cosine of their
+    sentence embeddings.
+    """
 
     index: int
     score: float
+    similarity: float

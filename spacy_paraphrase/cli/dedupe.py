@@ -1,9 +1,7 @@
 """The `dedupe` command."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from functools import partial
-from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
@@ -18,17 +16,15 @@ from ..formats.rasa import Rasa
 from ..formats.row_labels import MARKS, RowLabels
 from ..formats.writing import TABLES
 from .bulk.job import Job
-from .bulk.task import Work
-from .bulk.workers import cores
-from .compare import Detecting, Method
+from .compare import Method
 from .inputs import check_written_back, opened, with_file
-from .options import Input, Models, Output, with_groups
+from .options import Input, Models, Output, Spread, with_groups
+from .searching import Searching, spread_search
 from .terminal import note, printable
 
 if TYPE_CHECKING:
-    from spacy.language import Language
-
     from ..detection.duplicates import Duplicates
+    from ..pipeline.searching import Search
 
 
 class Row(NamedTuple):
@@ -53,51 +49,20 @@ class Strictness:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Grouping(Detecting):
-    candidates: int
-    min_similarity: float | None = None
-
-    def prepare(self, nlp: "Language", threads: int) -> Work:
-        """Its one item is the rows with a `Search.remember`, so it stays in this process."""
-        from ..detection.duplicates import DUPLICATE_SIMILARITY
-
-        floor = DUPLICATE_SIMILARITY if self.min_similarity is None else self.min_similarity
-        detector = self.detector(nlp, threads)
-
-        def work(items: list[Any]) -> list[Any]:
-            search = detector.duplicate_search(self.threshold, self.candidates, floor)
-            rows, search.remember = items
-            texts = search.collect("rows", (row.text for row in rows))
-            return [search.duplicates(texts, [row.label for row in rows]), texts.statuses()]
-
-        return work
+class Grouping(Searching):
+    def search(self, detector: Any) -> "Search":
+        return detector.duplicate_search(self.threshold, self.candidates, self.min_similarity)
 
 
-def _search(job: Job, rows: list[Row]) -> tuple["Duplicates", dict[str, list[int]]]:
-    """Return the duplicates, and the rows that the models did not compare, by their status.
-
-    The journal's results are [a digest of two texts, their score].
-    """
+def _search(job: Job, rows: list[Row], spread: Spread) -> tuple["Duplicates", dict[str, list[int]]]:
+    """Return the duplicates, and the rows that the models did not compare, by their status."""
     from ..detection.duplicates import Duplicates
-    from ..training.cache import progress
 
     if not rows:
         return Duplicates(), {}
-    known = dict(job.journal.results()) if job.journal else {}
-
-    def remembering(scorer: Callable[[list[Any]], list[Any]], pairs: list[Any]) -> list[Any]:
-        keys = [sha256(json_line([a.text, b.text])).hexdigest()[:24] for a, b in pairs]
-        if new := {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in known}:
-            found = list(zip(new, scorer(list(new.values())), strict=True))
-            known.update(found)
-            if job.journal:
-                job.journal.add(found)
-        bar.update(len(pairs))
-        return [known[key] for key in keys]
-
-    with progress(None, "Pairs compared", 0) as bar:
-        found, statuses = job.task.load(cores())([rows, lambda s: partial(remembering, s)])
-    return found, statuses
+    with spread_search(job, spread, len(rows)) as search:
+        texts = search.collect("rows", (row.text for row in rows))
+        return search.duplicates(texts, [row.label for row in rows]), texts.statuses()
 
 
 def _spare_last_examples(source: Rasa, rows: list[Row], found: "Duplicates") -> None:
@@ -173,6 +138,7 @@ def dedupe(
     models: Models,
     given: Input,
     output: Output,
+    spread: Spread,
 ) -> None:
     """Print the groups of texts that mean the same. With --output, keep the first of each."""
     if label and no_labels:
@@ -191,7 +157,7 @@ def dedupe(
         job = Job(source, Grouping(**asdict(strictness), **asdict(models)), text_of, output)
         rows = [Row(r.line, text, labels(r)) for r, text in job.items() if text is not None]
         with job.running():
-            found, statuses = _search(job, rows)
+            found, statuses = _search(job, rows, spread)
             if isinstance(source, Rasa):
                 _spare_last_examples(source, rows, found)
             _report(job, rows, found, statuses)

@@ -1,8 +1,8 @@
 """Running a task whose results join their rows: for the eye, as JSON, in a table, or drawn."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import IO, Any, ClassVar
+from typing import IO, Any
 
 from ..errors import SettingError
 from ..formats import JSON, output_format
@@ -23,8 +23,8 @@ Result = dict[str, Any]
 class Report:
     """How a command shows a result. `keys` are a result's, and `columns` those of its `rows`."""
 
-    keys: ClassVar[list[str]]
-    columns: ClassVar[list[str]]
+    keys: list[str]
+    columns: list[str]
 
     def lines(self, texts: list[str], result: Result) -> Iterable[str]:
         raise NotImplementedError
@@ -87,7 +87,13 @@ def _joined(
 
 
 def run(
-    source: Source, task: Task, report: Report, output: Output, spread: Spread, html: Path | None
+    source: Source,
+    task: Task,
+    report: Report,
+    output: Output,
+    spread: Spread,
+    html: Path | None,
+    make_job: Callable[..., Job] = Job,
 ) -> None:
     """With `html`, each result must have a "picture"."""
     format, pictures = _output_format(source, output), list[str]()
@@ -98,7 +104,7 @@ def run(
         check_target(html, output.overwrite)
         if html.suffix.lower() not in (".html", ".htm"):
             raise SettingError(f"--html is '{html}'. Name a file that ends in .html.")
-    job = Job(source, task, source.texts_of, output)
+    job = make_job(source, task, source.texts_of, output)
     if html and job.total > MAX_PICTURES:
         raise SettingError(
             f"--html draws up to {MAX_PICTURES} rows, not {job.total:,}. Give fewer."

@@ -12,12 +12,15 @@ from itertools import islice
 import numpy as np
 
 from ..results import Match
-from .matching import CLOSE, Accept, Neighbours, Pair
+from .matching import CLOSE, Accept, Pair
+from .neighbours import STRIP, Index, Neighbours, Steps, closest, cosines, steps
 
 # To delete a row takes both. They were chosen on development data: see benchmarks/deletion.py.
 DUPLICATE_THRESHOLD, DUPLICATE_SIMILARITY = 0.9, 0.94
 
-_BLOCK = 256  # rows whose pairs are scored together
+# The pairs of a block's rows are scored together, which keeps workers busy. Rows that are near each
+# other have to wait for each other, so a block also ends once it has so many such links.
+_BLOCK, _LINKS = 4096, 30_000
 
 
 @dataclass
@@ -56,14 +59,15 @@ class _Block:
                 return None
             if (other, row) not in self.scores:
                 return other, row
+            similarity = self.waiting[row][other]
             if (score := self.scores[other, row]) is None:
-                if self.waiting[row][other] < CLOSE:
+                if similarity < CLOSE:
                     break
             elif self.labels[other] == self.labels[row]:
-                self.found.dropped[row] = Match(other, score)
+                self.found.dropped[row] = Match(other, score, similarity)
                 break
             else:
-                self.found.conflicts.setdefault(row, Match(other, score))
+                self.found.conflicts.setdefault(row, Match(other, score, similarity))
         del self.waiting[row]
         return None
 
@@ -72,28 +76,36 @@ class _Block:
             self.scores.update(zip(pairs, accept(pairs), strict=True))
 
 
-def _nearest(cosines: np.ndarray, floor: float, size: int) -> Neighbours:
-    close = np.flatnonzero(cosines >= floor)
-    nearest = close[np.argsort(-cosines[close], kind="stable")[:size]]
-    return dict(zip(nearest.tolist(), cosines[nearest].tolist(), strict=True))
+def _merged(kept: Neighbours, undecided: Neighbours) -> Neighbours:
+    """Return both kinds of neighbour, nearest first."""
+    return dict(sorted([*kept.items(), *undecided.items()], key=lambda item: -item[1]))
 
 
 def find_duplicates(
-    vectors: np.ndarray, labels: Sequence[Hashable], accept: Accept, candidates: int, floor: float
+    vectors: np.ndarray,
+    labels: Sequence[Hashable],
+    accept: Accept,
+    candidates: int,
+    floor: float,
+    steps: Steps = steps,
 ) -> Duplicates:
     """Return the duplicates among rows with these unit vectors and labels.
 
     `accept` is asked about (kept row, later row) pairs whose cosine reaches `floor`, and about
     `candidates` of them at most for each later row.
     """
-    found = Duplicates()
-    for start in range(0, len(vectors), _BLOCK):
-        cosines = vectors[start : start + _BLOCK] @ vectors[: start + _BLOCK].T
-        cosines = np.round(cosines, 5)  # so that equal vectors reach a floor of 1
-        cosines[:, list(found.dropped)] = -np.inf
-        waiting = {
-            row: _nearest(own[:row], floor, candidates + _BLOCK)
-            for row, own in enumerate(cosines, start)
-        }
-        _Block(waiting, labels, candidates, found).decide(accept)
+    found, kept = Duplicates(), Index(vectors, len(vectors))
+    waiting: dict[int, Neighbours] = {}
+    start = links = 0
+    for strip in steps("Comparing", len(vectors), STRIP):
+        own, block = vectors[strip.start : strip.stop], np.arange(start, strip.stop)
+        earlier = kept.nearest(own, candidates, floor)
+        within = cosines(own, vectors[start : strip.stop])
+        for row, near, similarities in zip(strip, earlier, within, strict=True):
+            undecided = closest(block, similarities[: row - start], len(block), floor)
+            waiting[row], links = _merged(near, undecided), links + len(undecided)
+        if len(block) >= _BLOCK or links >= _LINKS or strip.stop == len(vectors):
+            _Block(waiting, labels, candidates, found).decide(accept)
+            kept.add([row for row in block.tolist() if row not in found.dropped])
+            waiting, start, links = {}, strip.stop, 0
     return found

@@ -1,47 +1,65 @@
-"""Looking texts up in a collection, without scoring all pairs.
+"""Looking texts up in a collection, and ranking what is found, without scoring all pairs.
 
 Every query's nearest neighbour is judged first, then its second, and so on. A query stops at the
 first neighbour that is neither a paraphrase nor close. Close ones do not stop it, because a near
-copy with another meaning is often nearer than a true paraphrase.
+copy with another meaning is often nearer than a true paraphrase. It also stops when no score could
+lift its next neighbour into the `top_k`, which changes no result.
 """
 
-from collections.abc import Callable, Sequence
-from itertools import islice
+import math
+from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
 
-import numpy as np
-
-from ..runtime.loading import imported
+from ..results import Match
+from .neighbours import Neighbours
 
 CANDIDATES, MIN_SIMILARITY, CLOSE = 10, 0.3, 0.8
+MAX_CANDIDATES = 1000
 
-_SEARCH_MEGABYTES = 64
+# What a unit of log-odds is worth in cosine, and how near 0 and 1 a score is believed. They were
+# chosen on development data: see benchmarks/matching.py.
+SCORE_WEIGHT, _DOUBT = 0.03, 0.01
 
 Pair = tuple[int, int]
-Neighbours = dict[int, float]  # each one's cosine, nearest first
 Accept = Callable[[list[Pair]], Sequence[float | None]]  # a score for a paraphrase, else None
 
 
-def shortlist(
-    vectors: np.ndarray, queries: np.ndarray | None, size: int, floor: float
-) -> list[Neighbours]:
-    """Return each query's nearest unit vectors. With no queries, the vectors are their own."""
-    size = min(size, len(vectors) - (queries is None))
-    if size < 1:
-        return [{} for _ in (vectors if queries is None else queries)]
-    with imported("sklearn").config_context(working_memory=_SEARCH_MEGABYTES):
-        index = imported("sklearn.neighbors").NearestNeighbors(n_neighbors=size, metric="cosine")
-        distances, nearest = index.fit(vectors).kneighbors(queries)
-    return [
-        {i: cosine for i, cosine in zip(row, cosines, strict=True) if cosine >= floor}
-        for row, cosines in zip(nearest.tolist(), (1 - distances).tolist(), strict=True)
-    ]
+def relevance(score: float, similarity: float, weight: float = SCORE_WEIGHT) -> float:
+    """Return what matches are ranked by. It rises with both the score and the cosine."""
+    return similarity + weight * math.log((score + _DOUBT) / (1 - score + _DOUBT))
 
 
-def look_up(neighbours: Sequence[Neighbours], accept: Accept) -> dict[Pair, float]:
-    """Return the score of each (query, text) that is a paraphrase."""
-    found: dict[Pair, float] = {}
-    walks = {i: iter(near) for i, near in enumerate(neighbours)}
-    while pairs := [(i, j) for i, walk in walks.items() for j in islice(walk, 1)]:
-        found.update((p, s) for p, s in zip(pairs, accept(pairs), strict=True) if s is not None)
-        walks = {i: walks[i] for i, j in pairs if neighbours[i][j] >= CLOSE or (i, j) in found}
+def ranked(matches: Sequence[Match], top_k: int | None) -> list[Match]:
+    """Return the `top_k` best matches, or with None all. Of equals, the earlier is first."""
+    return sorted(matches, key=lambda m: (-relevance(m.score, m.similarity), m.index))[:top_k]
+
+
+def _walk(
+    neighbours: Neighbours, top_k: int | None, found: list[Match]
+) -> Generator[int, float | None, None]:
+    """Yield each text that is to be judged, take its score, and keep the best ones in `found`."""
+    for text, similarity in neighbours.items():
+        if len(found) == top_k:
+            last = found[-1]
+            if relevance(1.0, similarity) < relevance(last.score, last.similarity):
+                return
+        if (score := (yield text)) is not None:
+            found[:] = ranked([*found, Match(text, score, similarity)], top_k)
+        elif similarity < CLOSE:
+            return
+
+
+def look_up(
+    neighbours: Sequence[Neighbours], accept: Accept, top_k: int | None = None
+) -> list[list[Match]]:
+    """Return each query's matches, best first. `accept` is asked about (query, text) pairs."""
+    found: list[list[Match]] = [[] for _ in neighbours]
+    walks = [_walk(near, top_k, own) for near, own in zip(neighbours, found, strict=True)]
+    answers: dict[int, float | None] = dict.fromkeys(range(len(walks)))
+    while answers:
+        pairs = []
+        for query, score in answers.items():
+            with suppress(StopIteration):
+                pairs.append((query, walks[query].send(score)))
+        answers = {query: score for (query, _), score in zip(pairs, accept(pairs), strict=True)}
     return found

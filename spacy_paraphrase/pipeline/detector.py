@@ -27,6 +27,7 @@ from ..syntax.limits import check_range
 from . import owners, pairs
 from .fitting import FittedPipe, check_share
 from .reading import Source, TextLike
+from .search_models import SearchModels
 from .searching import Search, listed
 
 _BATCH = 256
@@ -160,30 +161,44 @@ class ParaphraseDetector(FittedPipe):
             )
         return found.groups()
 
-    def duplicate_search(
-        self, threshold: float | None, candidates: int, min_similarity: float
-    ) -> Search:
-        """Return the search behind `find_duplicates` and the `dedupe` command."""
-        if threshold is None:
-            threshold = max(DUPLICATE_THRESHOLD, self.threshold)
-        settings = candidates, min_similarity, check_share("threshold", threshold)
-        return Search(self.judge(), self.embedder, *settings)
-
     def match(
         self,
         queries: Iterable[TextLike],
         texts: Iterable[TextLike],
         *,
+        top_k: int | None = None,
+        threshold: float | None = None,
         candidates: int = CANDIDATES,
         min_similarity: float = MIN_SIMILARITY,
     ) -> list[list[Match]]:
-        """For each query, the texts that mean the same, best first."""
-        search = Search(self.judge(), self.embedder, candidates, min_similarity, self.threshold)
+        """Return a list for each query: the `top_k` best texts whose scores reach `threshold`.
+
+        By default those are all the texts that mean the same. They are ranked by their scores and
+        their cosines together, so a threshold of 0 gives the best ones whatever their verdicts.
+        """
+        search = self.match_search(threshold, candidates, min_similarity)
         lists = search.collect("queries", queries), search.collect("texts", texts)
-        found = search.matches(*lists)
+        found = search.matches(*lists, top_k)
         for collection in lists:
             collection.warn()
         return found
+
+    def match_search(
+        self, threshold: float | None, candidates: int, min_similarity: float | None
+    ) -> Search:
+        """Return the search behind `match`, the method and the command."""
+        threshold = self.threshold if threshold is None else check_share("threshold", threshold)
+        floor = MIN_SIMILARITY if min_similarity is None else min_similarity
+        return Search(SearchModels(self.judge, lambda: self.embedder), candidates, floor, threshold)
+
+    def duplicate_search(
+        self, threshold: float | None, candidates: int, min_similarity: float | None
+    ) -> Search:
+        """Return the search behind `find_duplicates` and the `dedupe` command."""
+        if threshold is None:
+            threshold = max(DUPLICATE_THRESHOLD, self.threshold)
+        floor = DUPLICATE_SIMILARITY if min_similarity is None else min_similarity
+        return self.match_search(threshold, candidates, floor)
 
     def make_pair(self, first: TextLike, second: TextLike, label: int | None = None) -> Doc:
         """A pair Doc, for `nlp.pipe` or, with a label, for training."""

@@ -2,28 +2,29 @@
 
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from numbers import Real
 
 import numpy as np
-from spacy.util import minibatch
 
 from ..detection.duplicates import Duplicates, find_duplicates
 from ..detection.limits import UNREADABLE, describe
-from ..detection.matching import Pair, look_up, shortlist
+from ..detection.matching import MAX_CANDIDATES, Pair, look_up, ranked
+from ..detection.neighbours import Index, Steps, steps
 from ..detection.particulars import differing_particular
 from ..detection.scripts import can_be_judged, is_readable
 from ..errors import ParaphraseWarning, SettingError
-from ..models.embedder import TextEmbedder
 from ..results import Match
 from ..syntax.limits import check_range
 from ..syntax.words import fingerprint
-from .judging import Judge
-from .reading import Reader, Source, TextLike
+from .reading import Source, TextLike
+from .search_models import SearchModels, TextPair
 
-_CHUNK, _LISTED = 1024, 20
+_CHUNK, _QUERIES = 4096, 1024  # texts that are embedded, and queries that are judged, together
+_LISTED = 20
 
 Scores = list[float | None]
-Scorer = Callable[[list[tuple[Source, Source]]], Scores]
 
 
 def listed(items: Sequence[object]) -> str:
@@ -32,35 +33,40 @@ def listed(items: Sequence[object]) -> str:
     return f"{list(items[:_LISTED])}{more}"
 
 
+def _equal(place: int) -> Match:
+    """Return the match with the very same text."""
+    return Match(place, 1.0, 1.0)
+
+
 class Collection:
     """The distinct texts, each with the places where it stands.
 
     The models can read those in `readable`. Those in `unreadable` match only their equals, and
-    the rest cannot be compared at all.
+    the rest cannot be compared at all: `faults` says why.
     """
 
-    def __init__(self, name: str, texts: Iterable[TextLike], reader: Reader) -> None:
+    def __init__(self, name: str, texts: Iterable[TextLike], models: SearchModels) -> None:
         if isinstance(texts, TextLike):
             raise SettingError(f"`{name}` is one text. Give a list of texts.")
-        self.name, self.reader, self.size = name, reader, 0
+        self.name, self.size = name, 0
         self.places: dict[Source, list[int]] = {}
         for text in texts:
             self.places.setdefault(Source.of(text), []).append(self.size)
             self.size += 1
         self.readable: list[Source] = []
         self.unreadable: list[Source] = []
+        self.faults: dict[Source, str] = {}
         for source in self.places:
-            if not reader.fault(source):
+            if code := models.fault(source):
+                self.faults[source] = code
+            else:
                 (self.readable if is_readable(source.text) else self.unreadable).append(source)
 
     def statuses(self) -> dict[str, list[int]]:
         """Return the places of the texts that the models did not compare, by the reason."""
         flagged: dict[str, list[int]] = {}
-        unreadable = set(self.unreadable)
-        for source, places in self.places.items():
-            code = UNREADABLE if source in unreadable else self.reader.known.get(source)
-            if isinstance(code, str):
-                flagged.setdefault(code, []).extend(places)
+        for source, code in (dict.fromkeys(self.unreadable, UNREADABLE) | self.faults).items():
+            flagged.setdefault(code, []).extend(self.places[source])
         return {code: sorted(places) for code, places in flagged.items()}
 
     def warn(self) -> None:
@@ -73,53 +79,65 @@ class Collection:
 
 @dataclass
 class Search:
-    """`remember` wraps the scoring of a chunk of pairs, to keep scores for a run that stops."""
+    """The commands replace `models`, to spread and save their work, and `steps`, to show it."""
 
-    judge: Judge
-    embedder: TextEmbedder
+    models: SearchModels
     candidates: int
     min_similarity: float
     threshold: float
-    remember: Callable[[Scorer], Scorer] = lambda scorer: scorer
+    steps: Steps = steps
 
     def __post_init__(self) -> None:
-        check_range("candidates", self.candidates, 1, 1000)
-        if not -1 <= self.min_similarity <= 1:
-            raise SettingError(f"`min_similarity` is {self.min_similarity}. Give -1 to 1.")
+        check_range("candidates", self.candidates, 1, MAX_CANDIDATES)
+        if not isinstance(self.min_similarity, Real) or not -1 <= self.min_similarity <= 1:
+            raise SettingError(f"`min_similarity` is {self.min_similarity!r}. Give -1 to 1.")
 
     def collect(self, name: str, texts: Iterable[TextLike]) -> Collection:
-        return Collection(name, texts, self.judge.reader)
+        """Return the texts in the form that `duplicates` and `matches` take."""
+        return Collection(name, texts, self.models)
 
-    def _embed(self, sources: list[Source]) -> np.ndarray:
-        return self.embedder([source.text for source in sources], self.judge.reader.threads)
+    def _embed(self, what: str, sources: list[Source]) -> np.ndarray:
+        """Return a unit vector for each of one or more texts."""
+        chunks = self.steps(f"Reading {what}", len(sources), _CHUNK)
+        parts = [self.models.embed([sources[i].text for i in chunk]) for chunk in chunks]
+        vectors = np.concatenate(parts, dtype=np.float32)
+        vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+        return vectors
 
     def _accept(
-        self, pairs: list[tuple[Source, Source]], may_match: Callable[[str, str], bool]
+        self, pairs: list[TextPair], may_match: Callable[[str, str], bool], *sides: Collection
     ) -> Scores:
-        """Return the score of each pair that passes `may_match` and reaches the threshold."""
-        scorer = self.remember(lambda chunk: self.judge.scores(self.judge.compare(chunk)))
-        scores: dict[tuple[Source, Source], float | None] = {
-            (a, b): 1.0 for a, b in pairs if a == b
-        }
+        """Return the score of each pair that passes `may_match` and reaches the threshold.
+
+        A text that the models refuse only now is noted in its own of the two `sides`.
+        """
+        scores = {(a, b): 1.0 for a, b in pairs if a == b}
         wanted = [(a, b) for a, b in dict.fromkeys(pairs) if a != b and may_match(a.text, b.text)]
-        for chunk in minibatch(wanted, _CHUNK):
-            scores.update(zip(chunk, scorer(chunk), strict=True))
+        for pair, score in zip(wanted, self.models.score(wanted), strict=True):
+            if not isinstance(score, list):
+                scores[pair] = score
+                continue
+            for side, source, code in zip(sides, pair, score, strict=True):
+                if code:
+                    side.faults[source] = code
         found = map(scores.get, pairs)
         return [None if score is None or score < self.threshold else score for score in found]
 
-    def _among_readable(self, rows: list[tuple[Source, Hashable]]) -> Duplicates:
+    def _among_readable(self, texts: Collection, rows: list[tuple[Source, Hashable]]) -> Duplicates:
+        if not rows:
+            return Duplicates()
         sources, labels = [source for source, _ in rows], [label for _, label in rows]
 
         def accept(pairs: list[Pair]) -> Scores:
-            texts = [(sources[i], sources[j]) for i, j in pairs]
-            return self._accept(texts, lambda a, b: not differing_particular(a, b))
+            both = [(sources[i], sources[j]) for i, j in pairs]
+            return self._accept(both, lambda a, b: not differing_particular(a, b), texts, texts)
 
         # Punctuation moves a short text's vector far, so texts of one wording share a vector.
-        wordings = [fingerprint(source.text) for source in sources]
-        firsts: dict[str, int] = {}
-        alike = [firsts.setdefault(wording, i) for i, wording in enumerate(wordings)]
-        vectors = self._embed(sources)[alike]
-        return find_duplicates(vectors, labels, accept, self.candidates, self.min_similarity)
+        wordings: dict[str, tuple[int, Source]] = {}
+        alike = [wordings.setdefault(fingerprint(x.text), (len(wordings), x))[0] for x in sources]
+        vectors = self._embed(texts.name, [first for _, first in wordings.values()])[alike]
+        settings = self.candidates, self.min_similarity, self.steps
+        return find_duplicates(vectors, labels, accept, *settings)
 
     def duplicates(self, texts: Collection, labels: Sequence[Hashable]) -> Duplicates:
         """Return the duplicates by their places. `labels` has one for each place."""
@@ -129,9 +147,9 @@ class Search:
                 rows.setdefault((source, labels[place]), []).append(place)
         readable = set(texts.readable)
         judged = sorted((row for row in rows if row[0] in readable), key=rows.__getitem__)
-        among = self._among_readable(judged)
+        among = self._among_readable(texts, judged)
         dropped, conflicts = (
-            {judged[i]: Match(rows[judged[m.index]][0], m.score) for i, m in matches.items()}
+            {judged[i]: replace(m, index=rows[judged[m.index]][0]) for i, m in matches.items()}
             for matches in (among.dropped, among.conflicts)
         )
 
@@ -140,28 +158,52 @@ class Search:
             if row in dropped:
                 found.dropped |= dict.fromkeys([first, *repeats], dropped[row])
             else:
-                found.dropped |= dict.fromkeys(repeats, Match(first, 1.0))
+                found.dropped |= dict.fromkeys(repeats, _equal(first))
             earliest = texts.places[row[0]][0]  # of the same text, under any label
-            if conflict := conflicts.get(row) or (first != earliest and Match(earliest, 1.0)):
+            if conflict := conflicts.get(row) or (first != earliest and _equal(earliest)):
                 found.conflicts[first] = conflict
         return found
 
-    def matches(self, queries: Collection, texts: Collection) -> list[list[Match]]:
-        """Return, for each query, the texts that reach the threshold, best first."""
-        scores = {(source, source): 1.0 for source in queries.unreadable if source in texts.places}
+    def _look_up(
+        self, queries: Collection, texts: Collection, top_k: int | None
+    ) -> dict[Source, list[Match]]:
+        """Return each readable query's matches, by their places among the readable texts."""
+        if not queries.readable or not texts.readable:
+            return {}
+        index = Index(self._embed(texts.name, texts.readable), len(queries.readable))
+        vectors = self._embed(queries.name, queries.readable)
+        for chunk in self.steps("Indexing", len(texts.readable), _CHUNK):
+            index.add(chunk)
 
-        def sources(pair: Pair) -> tuple[Source, Source]:
-            return queries.readable[pair[0]], texts.readable[pair[1]]
+        def accept(asked: list[Source], pairs: list[Pair]) -> Scores:
+            both = [(asked[i], texts.readable[j]) for i, j in pairs]
+            return self._accept(both, can_be_judged, queries, texts)
 
-        if queries.readable:
-            vectors = self._embed(texts.readable), self._embed(queries.readable)
-            near = shortlist(*vectors, self.candidates, self.min_similarity)
-            accepted = look_up(
-                near, lambda pairs: self._accept([*map(sources, pairs)], can_be_judged)
-            )
-            scores |= {sources(pair): score for pair, score in accepted.items()}
+        found: dict[Source, list[Match]] = {}
+        size = max(self.candidates, top_k or 0)
+        for chunk in self.steps("Comparing", len(vectors), _QUERIES):
+            asked = queries.readable[chunk.start : chunk.stop]
+            near = index.nearest(vectors[chunk.start : chunk.stop], size, self.min_similarity)
+            found.update(zip(asked, look_up(near, partial(accept, asked), top_k), strict=True))
+        return found
+
+    def matches(
+        self, queries: Collection, texts: Collection, top_k: int | None = None
+    ) -> list[list[Match]]:
+        """Return, for each query, the `top_k` best texts that reach the threshold, or all."""
+        if top_k is not None:
+            top_k = check_range("top_k", top_k, 1, MAX_CANDIDATES)
+        near = self._look_up(queries, texts, top_k)
         found: list[list[Match]] = [[] for _ in range(queries.size)]
-        for (query, text), score in scores.items():
+        for query in [*queries.readable, *queries.unreadable]:
+            matches = {
+                place: replace(match, index=place)
+                for match in near.get(query, ())
+                for place in texts.places[texts.readable[match.index]]
+            }
+            # An equal text is found even if it is unreadable, or if the index has missed it.
+            matches |= {place: _equal(place) for place in texts.places.get(query, ())}
+            best = ranked(list(matches.values()), top_k)
             for place in queries.places[query]:
-                found[place] += [Match(at, score) for at in texts.places[text]]
-        return [sorted(matches, key=lambda m: (-m.score, m.index)) for matches in found]
+                found[place] = list(best)
+        return found

@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_paraphrase import ParaphraseWarning, SettingError
-from spacy_paraphrase.detection import duplicates
-from spacy_paraphrase.detection.matching import look_up, shortlist
+from spacy_paraphrase.detection import duplicates, neighbours
 from spacy_paraphrase.pipeline import reading
 from spacy_paraphrase.pipeline.judging import Judge
 
@@ -59,7 +58,7 @@ def test_a_dropped_row_matches_a_kept_one_of_its_label_in_any_blocks(rows, block
         judge([(a, b)])[0] for a in kept for b in kept if a < b and labels[a] == labels[b]
     )
     assert all(labels[row] != labels[match.index] for row, match in found.conflicts.items())
-    with patch.object(duplicates, "_BLOCK", block):
+    with patch.multiple(duplicates, STRIP=block, _BLOCK=2 * block, _LINKS=10):
         assert duplicates.find_duplicates(*arguments) == found
 
 
@@ -69,19 +68,17 @@ def test_a_group_may_be_larger_than_a_shortlist():
     assert found.groups() == [list(range(600))]
 
 
-def test_the_shortlist_keeps_to_its_size_and_its_floor():
-    vectors = unit_vectors([0.0, 0.1, 0.3, 0.6, 3.0])
-    assert [*map(list, shortlist(vectors, None, 2, 0.5)[::4])] == [[1, 2], []]
-    assert [*map(list, shortlist(vectors, vectors[:1], 10, 0.9))] == [[0, 1, 2]]
-
-
-def test_a_text_goes_on_past_near_copies_and_stops_at_a_distant_miss():
-    near = [{1: 0.99, 2: 0.7, 3: 0.6, 4: 0.5}, {}, {}, {}, {}]
-
-    def accept(pairs):
-        return [0.9 if other in (2, 4) else None for _, other in pairs]
-
-    assert look_up(near, accept) == {(0, 2): 0.9}
+def test_the_graph_finds_the_groups_of_the_exact_search(monkeypatch):
+    random = np.random.default_rng(0)
+    classes = random.integers(400, size=1000)
+    vectors = random.normal(size=(400, 32))[classes] + random.normal(0, 0.05, size=(1000, 32))
+    vectors = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype("f")
+    arguments = vectors, [None] * 1000, lambda pairs: [1.0] * len(pairs), 10, 0.9
+    exact = duplicates.find_duplicates(*arguments).groups()
+    assert len(exact) == sum(np.bincount(classes) > 1)
+    monkeypatch.setattr(neighbours, "EXACT_LIMIT", 0)
+    monkeypatch.setattr(duplicates, "_BLOCK", 1)
+    assert duplicates.find_duplicates(*arguments).groups() == exact
 
 
 def test_duplicates_are_grouped_and_each_text_is_parsed_once(detector, monkeypatch):
@@ -89,12 +86,6 @@ def test_duplicates_are_grouped_and_each_text_is_parsed_once(detector, monkeypat
     monkeypatch.setattr(reading, "analyse", lambda d, *a: parsed.append(d.text) or analyse(d, *a))
     assert detector.find_duplicates(iter(QUESTIONS), min_similarity=0.8) == [[0, 2, 5], [1, 4]]
     assert len(parsed) == len(set(parsed)) and QUESTIONS[-1] not in parsed
-
-
-def test_queries_are_looked_up(detector):
-    found = detector.match(["Do cats purr?", "How can I reset my password?"], QUESTIONS)
-    assert [[match.index for match in row] for row in found] == [[], [2, 0, 5]]
-    assert found[1][0].score == 1 > found[1][1].score
 
 
 def test_unusable_texts_are_named_and_the_rest_go_on(detector):

@@ -1,4 +1,4 @@
-"""Running batches on Ray Data, with one pipeline in each actor."""
+"""Running batches on Ray, with one pipeline in each actor."""
 
 import json
 import logging
@@ -17,7 +17,7 @@ from urllib.parse import urlsplit
 from ...errors import ModelUnavailableError, ParaphraseError
 from ..signals import handlers_restored
 from .task import Task
-from .workers import THREADS, Batch, cores, loaded, share
+from .workers import THREADS, Batch, Run, cores, loaded, share
 
 # Rows go to the cluster from this machine, so it needs no shared disk. They go so many batches for
 # each actor at a time, which bounds the memory and makes loading the pipelines again negligible.
@@ -30,7 +30,8 @@ class Actor:
     """A row of the dataset is a whole batch as JSON, so results equal a plain run's."""
 
     def __init__(self, task: Task, threads: int) -> None:
-        self.task, self.threads = task, threads
+        self.task = replace(task, gpu_id=min(task.gpu_id, 0))  # Ray shows an actor only its own
+        self.threads = threads
 
     def __call__(self, row: dict[str, str]) -> dict[str, str]:
         try:
@@ -102,6 +103,24 @@ def _pool(ray: Any, task: Task, workers: int, count: int) -> tuple[int, int]:
     return workers, max(n for n in range(1, 257) if sum(size // n for size in sizes) >= workers)
 
 
+def _actor_options(task: Task, threads: int) -> dict[str, int]:
+    return {"num_cpus": threads, "num_gpus": int(task.gpu_id >= 0), "max_task_retries": _RETRIES}
+
+
+def _results(ray: Any, rows: Iterable[dict[str, str]]) -> Iterator[Batch]:
+    """Yield the batch that each of the actors' rows holds, or raise its error."""
+    try:
+        for row in rows:
+            if row["error"]:
+                raise ParaphraseError(row["error"])
+            yield json.loads(row["results"])
+    except ray.exceptions.RayError as error:
+        raise ParaphraseError(
+            f"Ray failed: {error}\nCheck that each machine has this package and the "
+            "pipeline, and 3 GB of memory for each worker."
+        ) from error
+
+
 def run_on_ray(
     task: Task, batches: Iterable[Batch], count: int, workers: int, address: str | None
 ) -> Iterator[Batch]:
@@ -112,19 +131,25 @@ def run_on_ray(
         while window := list(islice(texts, _WINDOW * actors)):
             dataset = ray.data.from_items(window, override_num_blocks=len(window)).map(
                 Actor,
-                fn_constructor_args=(replace(task, gpu_id=min(task.gpu_id, 0)), threads),
+                fn_constructor_args=(task, threads),
                 compute=ray.data.ActorPoolStrategy(size=actors),
-                num_cpus=threads,
-                num_gpus=int(task.gpu_id >= 0),
-                max_task_retries=_RETRIES,
+                **_actor_options(task, threads),
             )
-            try:
-                for row in dataset.iter_rows():
-                    if row["error"]:
-                        raise ParaphraseError(row["error"])
-                    yield json.loads(row["results"])
-            except ray.exceptions.RayError as error:
-                raise ParaphraseError(
-                    f"Ray failed: {error}\nCheck that each machine has this package and the "
-                    "pipeline, and 3 GB of memory for each worker."
-                ) from error
+            yield from _results(ray, dataset.iter_rows())
+
+
+@contextmanager
+def workers_on_ray(task: Task, count: int, workers: int, address: str | None) -> Iterator[Run]:
+    """Start actors for about `count` batches, which may come in many runs.
+
+    Ray Data would load the pipelines anew for each run, so these are plain actors.
+    """
+    with _connected(address) as ray:
+        actors, threads = _pool(ray, task, workers, count)
+        remote = ray.remote(max_restarts=-1, **_actor_options(task, threads))(Actor)
+        pool = ray.util.ActorPool([remote.remote(task, threads) for _ in range(actors)])
+
+        def submit(actor: Any, batch: Batch) -> Any:
+            return actor.__call__.remote({"item": json.dumps(batch)})
+
+        yield lambda batches: _results(ray, pool.map(submit, list(batches)))

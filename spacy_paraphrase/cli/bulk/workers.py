@@ -5,9 +5,10 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from functools import cache
+from contextlib import contextmanager
+from functools import cache, partial
 from typing import Any
 
 from ...errors import ParaphraseError
@@ -16,6 +17,7 @@ from .task import Task, Work
 THREADS = 4  # for each process: beyond about so many, its Python code keeps them waiting
 
 Batch = list[Any]
+Run = Callable[[Iterable[Batch]], Iterator[Batch]]  # from batches to their results, in order
 
 
 def cores() -> int:
@@ -51,21 +53,30 @@ def _follow_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def run_here(task: Task, batches: Iterable[Batch], count: int, workers: int) -> Iterator[Batch]:
-    """The results of `count` batches, in order. Few are ever waiting."""
+@contextmanager
+def workers_here(task: Task, count: int, workers: int, own: Work | None = None) -> Iterator[Run]:
+    """Start workers for about `count` batches. They keep their pipelines from one run to the next.
+
+    A single worker is this process, which uses the `own` work if it has loaded that already.
+    """
     workers, threads = share(cores(), workers or int(task.gpu_id >= 0), count)
     if workers == 1:
-        yield from map(task.load(threads), batches)
+        yield partial(map, own or task.load(threads))
         return
-    others, waiting = set(multiprocessing.active_children()), deque[Future[Batch]]()
+
+    def run(batches: Iterable[Batch]) -> Iterator[Batch]:
+        waiting = deque[Future[Batch]]()
+        for batch in batches:
+            waiting.append(pool.submit(_work, task, threads, batch))
+            if len(waiting) > 2 * workers:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+
+    others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent) as pool:
         try:
-            for batch in batches:
-                waiting.append(pool.submit(_work, task, threads, batch))
-                if len(waiting) > 2 * workers:
-                    yield waiting.popleft().result()
-            while waiting:
-                yield waiting.popleft().result()
+            yield run
         except BrokenExecutor:
             raise ParaphraseError(
                 "A worker was killed, perhaps for lack of memory. Run again with fewer --workers."
@@ -74,3 +85,9 @@ def run_here(task: Task, batches: Iterable[Batch], count: int, workers: int) -> 
             for child in set(multiprocessing.active_children()) - others:
                 child.kill()
             raise
+
+
+def run_here(task: Task, batches: Iterable[Batch], count: int, workers: int) -> Iterator[Batch]:
+    """The results of `count` batches, in order. Few are ever waiting."""
+    with workers_here(task, count, workers) as run:
+        yield from run(batches)

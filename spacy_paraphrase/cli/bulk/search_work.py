@@ -1,0 +1,76 @@
+"""A search's costly steps as batches for workers, whose results are saved.
+
+Which pairs a search needs depends on the scores so far, so its results cannot be kept by row. Each
+result in its journal is a digest of the item, with a text's vector in base64 or a pair's score. A
+job that goes on searches from the start, and finds those results there.
+"""
+
+from base64 import b64decode, b64encode
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from typing import Any
+
+import numpy as np
+from spacy.util import minibatch
+
+from ...detection.neighbours import steps
+from ...formats.jsonl import json_line
+from ...pipeline.reading import Source
+from ...pipeline.search_models import Score, SearchModels, TextPair
+from ...pipeline.searching import Search
+from ...training.cache import progress
+from .journal import Journal
+from .workers import Batch, Run
+
+_STORED = "<f2"
+
+
+class SearchWork:
+    """A worker's side. A batch holds either texts to embed, or pairs of texts to score."""
+
+    def __init__(self, search: Search) -> None:
+        self.search, self.models = search, search.models
+
+    def __call__(self, items: Batch) -> Batch:
+        if isinstance(items[0], str):
+            vectors = self.models.embed(items).astype(_STORED)
+            return [b64encode(vector.tobytes()).decode() for vector in vectors]
+        return self.models.score([(Source(first), Source(second)) for first, second in items])
+
+
+class SpreadModels(SearchModels):
+    """The command's side, which asks the workers for whatever the journal does not have."""
+
+    def __init__(self, own: SearchModels, run: Run, size: int, journal: Journal | None) -> None:
+        super().__init__(own.new_judge, own.embedder)
+        self._run, self._size, self._journal = run, size, journal
+        self._saved = dict(journal.results()) if journal else {}
+
+    def _results(self, items: Sequence[Any]) -> list[Any]:
+        keys = [sha256(json_line(item)).hexdigest()[:24] for item in items]
+        found = {key: self._saved[key] for key in keys if key in self._saved}
+        new = {key: item for key, item in zip(keys, items, strict=True) if key not in found}
+        # Items of like length need little padding.
+        batches = list(minibatch(sorted(new, key=lambda key: len(str(new[key]))), self._size))
+        computed = self._run([new[key] for key in batch] for batch in batches)
+        for results, batch in zip(computed, batches, strict=True):
+            keyed = list(zip(batch, results, strict=True))
+            found.update(keyed)
+            if self._journal:
+                self._journal.add(keyed)
+        return [found[key] for key in keys]
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        return np.stack([np.frombuffer(b64decode(x), _STORED) for x in self._results(texts)])
+
+    def score(self, pairs: Sequence[TextPair]) -> list[Score]:
+        results = self._results([[first.text, second.text] for first, second in pairs])
+        return [[None, None] if x is None else x for x in results]  # 0.1.0 saved no statuses
+
+
+def shown_steps(what: str, total: int, size: int) -> Iterator[range]:
+    """Cut a stage of a search into ranges, and show how many of its rows are done."""
+    with progress(None, what, total) as bar:
+        for step in steps(what, total, size):
+            yield step
+            bar.update(len(step))

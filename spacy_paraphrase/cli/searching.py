@@ -1,0 +1,56 @@
+"""What `dedupe` and `match` share: a search in this process, whose models run in workers."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar, cast
+
+from .bulk.cluster import workers_on_ray
+from .bulk.job import Job
+from .bulk.task import Work
+from .bulk.workers import cores, workers_here
+from .compare import Detecting
+from .options import Spread
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+    from ..pipeline.searching import Search
+
+
+@dataclass(frozen=True, kw_only=True)
+class Searching(Detecting):
+    """Its items are not the job's rows, but the texts and pairs that its search asks about."""
+
+    batch_size: ClassVar[int] = 128
+
+    candidates: int
+    min_similarity: float | None = None
+
+    def search(self, detector: Any) -> "Search":
+        """Return the detector's search with this task's settings."""
+        raise NotImplementedError
+
+    def prepare(self, nlp: "Language", threads: int) -> Work:
+        from .bulk.search_work import SearchWork
+
+        return SearchWork(self.search(self.detector(nlp, threads)))
+
+
+@contextmanager
+def spread_search(job: Job, spread: Spread, texts: int) -> Iterator["Search"]:
+    """Give the search of a `Searching` job, with workers for so many texts, and progress bars."""
+    from .bulk.search_work import SearchWork, SpreadModels, shown_steps
+
+    task, on_ray = job.task, spread.ray or spread.ray_address
+    size = spread.batch_size or task.batch_size
+    own = cast(SearchWork, (replace(task, gpu_id=-1) if on_ray else task).load(cores()))
+    count = math.ceil(texts / size)
+    with (
+        workers_on_ray(task, count, spread.workers, spread.ray_address)
+        if on_ray
+        else workers_here(task, count, spread.workers, own)
+    ) as run:
+        models = SpreadModels(own.models, run, size, job.journal)
+        yield replace(own.search, models=models, steps=shown_steps)
