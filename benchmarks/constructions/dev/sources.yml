@@ -1,0 +1,148 @@
+# Model-written sentences that admit each construction, for development.
+passive:
+  - The auditors found two errors.
+  - He repaired the fence over the weekend.
+  - The cleaners have not emptied the bins.
+  - Has the director seen the script?
+  - Lightning struck the tower during the night.
+  - Each member receives a monthly newsletter, and the secretary keeps the minutes.
+  - The regulator fined the insurer after a long inquiry.
+  - Bees pollinate many crops.
+  - The school should have informed the parents.
+  - I'll send the documents to your office tomorrow.
+  - The army evacuated residents from the coast as the hurricane approached.
+  - The server stores your files in an encrypted folder.
+  - The shareholders elected her chair of the board.
+  - A sudden gust knocked the vase over.
+  - Nobody claimed the reward.
+  - The tenant never paid the deposit.
+  - If the sensor detects smoke, the doors close.
+  - Why did the publisher withdraw the book?
+  - The mechanic replaced the brakes and the tyres.
+  - Critics described the play as a triumph.
+active:
+  - The mural was painted by two students.
+  - The request wasn't approved by the supervisor.
+  - Has the invoice been paid by the client?
+  - She was raised by her grandparents in Cork.
+  - The pipes could have been damaged by frost.
+  - Every entry is read by two judges.
+  - The rumour was quickly denied by the palace.
+  - The offer was turned down by both unions.
+  - The harbour is protected from storms by a long wall.
+  - The cat is being looked after by a friend.
+  - The law was passed by parliament in 1998 and is still in force.
+  - Our car got hit by a van.
+  - Officials confirmed that the town had been captured by rebels.
+  - You will be contacted by one of our advisers.
+  - The vaccine was developed by scientists at a small firm in Mainz.
+  - Why was my post removed by the moderators?
+  - The crops were eaten by locusts.
+  - He was given a medal by the queen.
+  - In 1906, the city was destroyed by an earthquake.
+  - The samples are collected every Monday by a technician.
+cleft:
+  - The auditors found two errors.
+  - Maria broke the window.
+  - I need a holiday.
+  - The humidity makes the summer unbearable.
+  - He proposed to her in Rome.
+  - The plumber left the tap running.
+  - Rust weakened the beams.
+  - We are worried about the cost.
+  - The war ended in 1648.
+  - The users asked for a dark theme.
+  - A typo in the config crashed the server.
+  - She forgot the keys.
+  - The younger voters will decide the election.
+  - The cheap seats sold out first.
+  - The bridge was built by the Romans.
+  - You started the argument.
+  - The manager didn't sign the form.
+  - Her accent gave her away.
+  - The delay annoyed the passengers, according to the crew.
+  - The captain is responsible for the cargo.
+existential:
+  - A spider is in the bath.
+  - Two letters were lying on the mat.
+  - No rooms are free tonight.
+  - Somebody is asking for you.
+  - Are any eggs in the basket?
+  - Several risks remain.
+  - A fire broke out in the kitchen.
+  - The library has a reading room.
+  - Plenty of food will be at the party.
+  - About forty people were on the ferry.
+  - A problem has arisen with the booking.
+  - No cure exists for the disease.
+  - A fee must be paid at the border.
+  - Dozens of boats are in the harbour today.
+  - An accident happened on the ring road.
+  - Nothing is wrong with the engine.
+  - I think a wasp is under the table.
+  - In the garden, a fountain stands among the roses.
+  - More information is on our website.
+  - Our street has three bakeries.
+dative:
+  - The teacher gave the boy a pencil.
+  - Send the photos to Anna.
+  - He offered me his seat.
+  - The state pays farmers a subsidy.
+  - She knitted a hat for the baby.
+  - Will you lend your notes to Sam?
+  - The host poured the guests some wine.
+  - The salesman showed three models to the buyers.
+  - I told my boss the truth.
+  - The fund awarded the lab a grant of $50,000.
+  - They shipped the wrong part to us.
+  - Bring your teacher the signed form tomorrow.
+  - Dad built the twins a treehouse.
+  - The clerk handed Mr. Boyle the keys.
+  - We sold the boat to a dentist from Hull.
+  - The app sends users a daily summary.
+  - Could you get a coffee for Jim?
+  - The club has offered the striker a new contract.
+  - He reads poems to his wife.
+  - I texted Maya the address.
+possessive:
+  - We checked the museum's address.
+  - The tail of the plane was damaged.
+  - The minister's resignation shocked the party.
+  - The colour of the sky changed.
+  - France's largest port is Marseille.
+  - The rights of the tenants must be respected.
+  - Who is the school's head teacher?
+  - The collapse of the bank ruined many savers.
+  - The council's plan for the square was rejected.
+  - The opinion of my doctor matters to me.
+  - The children's safety is our concern.
+  - The plays of Ibsen are still performed.
+  - The software's main weakness is its speed.
+  - They measured the depth of the lake.
+  - The singer's voice filled the hall.
+  - The lid of the jar is stuck.
+  - Investors welcomed the firm's decision to expand.
+  - The chairman of the board opened the meeting.
+  - The earth's crust is thin under the oceans.
+  - The long history of the town attracts visitors.
+clause_order:
+  - We left because the field was wet.
+  - If the light turns red, how do I get in?
+  - Sales doubled once the shop cut its prices.
+  - Although she was tired, Nina finished the race.
+  - Wash your hands before you eat.
+  - The printer jams every time I use thick paper.
+  - The shop was shut, so we went home.
+  - He has been happier since he changed jobs.
+  - Keep stirring until the sauce thickens.
+  - The engineer warned that the wall could collapse.
+  - While prices rose, wages stayed flat.
+  - We whispered so that the baby would not wake.
+  - Bring a torch in case the power fails.
+  - What happens if I miss a payment?
+  - The birds flew off as we came closer.
+  - You may enter provided that you have a ticket.
+  - To reset the router, hold the button for ten seconds.
+  - The plan is cheap, but it will take years.
+  - I didn't call because it was late.
+  - As soon as the bell rang, the pupils ran outside.

@@ -1,0 +1,288 @@
+# Model-written sentences that admit each construction. Develop on ../dev, never on these.
+passive:
+  - The city council approved the new cycling lanes on Wednesday.
+  - A faulty valve caused the leak in the basement.
+  - Our engineers are testing the update this week.
+  - The jury has reached a verdict in the fraud trial.
+  - Volunteers planted 300 oak trees along the river.
+  - The bank will refund the fee within five working days.
+  - Heavy snow blocked the mountain road for two days.
+  - She wrote the final chapter during a long train journey.
+  - The supplier did not deliver the spare parts.
+  - Did the landlord sign the inventory?
+  - A local bakery supplies the bread for the school.
+  - The police arrested two men near the station last night.
+  - The editor rejected my first draft because it was too long.
+  - Researchers at the university have identified a new species of frog.
+  - You must return the form before the end of March.
+  - The company recalled 12,000 heaters after several fires.
+  - My grandmother knitted this scarf.
+  - The software automatically deletes old backups.
+  - Thieves stole a valuable painting from the gallery on Sunday.
+  - The coach praised the goalkeeper after the match.
+  - We have already shipped your order.
+  - The wind blew down several power lines.
+  - A committee of five teachers will choose the winner.
+  - The government had ignored earlier warnings about the dam.
+  - The nurse checks the patient's blood pressure every morning.
+  - Millions of people watched the final.
+  - The spokesman said that hackers had copied the customer list.
+  - Farmers in the valley grow most of the country's garlic.
+  - The museum is restoring a Roman mosaic.
+  - Who designed this bridge?
+  - The court overturned the ban in 2019.
+  - An alarm woke the guests at three in the morning.
+  - The airline cancelled our flight without any explanation.
+  - Only an administrator can change these settings.
+  - The chef prepares the sauce with fresh basil.
+  - When the talks failed, the union called a strike.
+  - They postponed the concert until June.
+  - Rising rents are pushing young families out of the centre.
+  - Dr. Okafor examined the samples in her laboratory.
+  - The firewall blocks all traffic from unknown addresses.
+active:
+  - The proposal was rejected by the board on Friday.
+  - The village was cut off by floods for a week.
+  - Your application is being reviewed by our admissions team.
+  - The novel has been translated into Polish by a retired teacher.
+  - The fire was started by a discarded cigarette.
+  - All bags will be searched by security staff at the entrance.
+  - The cathedral is visited by two million people each year.
+  - He was bitten by a neighbour's dog.
+  - The error was not noticed by the proofreaders.
+  - Was the contract checked by a lawyer?
+  - The festival is funded by local businesses.
+  - These photographs were taken by my uncle in 1974.
+  - The suspect had been seen by several witnesses.
+  - The data can be accessed by any registered user.
+  - The roof was badly damaged by hail last spring.
+  - I was surprised by the size of the bill.
+  - The new rules were announced by the health minister at a press conference.
+  - The children were rescued by a passing fisherman.
+  - Expense claims must be approved by a manager.
+  - The match was interrupted by a thunderstorm in the second half.
+  - The engine is cooled by a small electric fan.
+  - The report says that the delay was caused by a software fault.
+  - Our team was beaten by Leeds in the semifinal.
+  - The lake is fed by three mountain streams.
+  - The parcel was left at the wrong address by the courier.
+  - The theory was first proposed by a Danish chemist.
+  - Most of the furniture was made by the owner.
+  - The strike has been called off by the union.
+  - We were welcomed by the mayor when we arrived.
+  - The password is encrypted by the browser before it is sent.
+  - The old cinema was bought by a property developer for $2 million.
+  - The decision has been criticised by teachers and parents.
+  - The wedding cake was baked by the bride's sister.
+  - Although it was cheap, the house was ignored by most buyers.
+  - The goats are milked by a machine twice a day.
+  - The meeting will be chaired by Ms. Tanaka.
+  - Several cars were crushed by a falling tree.
+  - My card was declined by the ticket machine.
+  - The island was ruled by Venice for four centuries.
+  - The results should have been verified by an independent laboratory.
+cleft:
+  - The night porter raised the alarm.
+  - A loose cable caused the outage.
+  - Helen paid for the tickets.
+  - We need a bigger warehouse.
+  - The price puts most customers off.
+  - My brother taught me to swim.
+  - The last goal decided the championship.
+  - I object to the tone of the letter.
+  - The finance department sets these limits.
+  - She lost her passport in Lisbon.
+  - The noise bothers the neighbours most.
+  - Two students discovered the flaw in the proof.
+  - The children want a puppy.
+  - Bad planning ruined the launch.
+  - The company moved to Dublin in 2011.
+  - Your second payment failed.
+  - The smell of smoke woke him.
+  - Mr. Alvarez will lead the investigation.
+  - The salt gives the bread its flavour.
+  - They complained about the waiting time.
+  - The driver, not the passenger, called the ambulance.
+  - This setting controls the brightness of the screen.
+  - The tourists come for the beaches.
+  - A stranger returned my wallet.
+  - The drought has driven up the price of wheat.
+  - I ordered the blue jacket.
+  - The tenants are paying for the repairs.
+  - Her patience impressed the judges.
+  - The treaty was signed in Vienna.
+  - The battery makes the laptop so heavy.
+  - Our customers suggested this feature.
+  - He misses the sea.
+  - The referee stopped the game.
+  - Lack of sleep causes these headaches.
+  - The inspectors found asbestos.
+  - The older machines keep breaking down.
+  - Norway exports the most salmon.
+  - We first met at a conference.
+  - The small print worries me.
+  - The opposition demanded a second vote.
+existential:
+  - A parcel is waiting for you at reception.
+  - Three errors are in the final table.
+  - Some milk is in the fridge.
+  - A long queue was outside the bank.
+  - No seats are available on the morning flight.
+  - Several options are open to us.
+  - A pharmacy is next to the station.
+  - Two police officers were standing at the gate.
+  - Nobody was in the office on Friday.
+  - Something is wrong with my keyboard.
+  - Many people are waiting for a decision.
+  - A few tickets are left for Saturday.
+  - An old well is behind the farmhouse.
+  - Five candidates are on the shortlist.
+  - A meeting will be at noon tomorrow.
+  - Is a doctor on board?
+  - No evidence exists for this claim.
+  - A page is missing from the contract.
+  - Lots of children were playing in the square.
+  - The hotel has two swimming pools.
+  - An explosion occurred at the refinery on Monday.
+  - Someone is at the door.
+  - Over 200 guests were at the wedding.
+  - A storm is coming from the west.
+  - Only one copy remains in the library.
+  - A stain was on the carpet when we moved in.
+  - Nothing is in the box.
+  - Four bedrooms are on the upper floor.
+  - A mistake may be in your address.
+  - Hundreds of birds are nesting on the cliffs.
+  - A simpler solution exists.
+  - Too much salt is in this soup.
+  - A small crack is visible in the windscreen.
+  - The town has no cinema.
+  - Twelve people were injured in the crash.
+  - A lot of work remains to be done.
+  - Some biscuits are in the tin on the shelf.
+  - A bus stop is just around the corner.
+  - The guide said that a cave was under the castle.
+  - Few shops are open on Sundays.
+dative:
+  - The manager gave the new clerk a key.
+  - Please send the invoice to our accountant.
+  - She showed the inspector her licence.
+  - The bank offered a loan to the young couple.
+  - I lent my neighbour the ladder.
+  - The waiter handed the menu to my father.
+  - He sold his cousin an old motorbike.
+  - Grandpa read the children a story.
+  - Can you email me the agenda?
+  - The jury awarded the prize to a Kenyan poet.
+  - We bought our daughter a piano.
+  - The club paid the player a large bonus.
+  - She teaches French to the older pupils.
+  - Pass the salt to your sister.
+  - The firm promised its workers a pay rise.
+  - Tom baked a cake for his mother.
+  - The nurse brought the patient a glass of water.
+  - I wrote a long letter to the editor.
+  - The city granted the developer a permit in May.
+  - He threw the ball to the dog.
+  - They owe the supplier $4,000.
+  - The witness told the police a different story.
+  - We will send you a reminder next week.
+  - My aunt left her house to the church.
+  - The agent found us a cheaper flat.
+  - The teacher assigned a project to each group.
+  - Did you give the receipt to the driver?
+  - The cafe serves its guests free coffee.
+  - She made a costume for her son.
+  - The charity has given blankets to the refugees.
+  - Show me the latest figures.
+  - The company mailed its shareholders a ballot.
+  - He cooked dinner for his friends on Saturday.
+  - The guard tossed the prisoner a blanket.
+  - I forwarded the message to Priya.
+  - The farmer feeds the pigs kitchen scraps.
+  - The embassy issued a visa to the journalist.
+  - Laura sang the baby a lullaby.
+  - The shop didn't offer the customer a refund.
+  - Could you book a taxi for me?
+possessive:
+  - The company's headquarters are in Oslo.
+  - The roof of the church needs repair.
+  - We were impressed by the orchestra's performance.
+  - The decision of the committee is final.
+  - The ship's captain refused to leave.
+  - What is the population of Canada?
+  - The government's response came too late.
+  - The owner of the restaurant apologised to us.
+  - The novel's ending disappointed many readers.
+  - Nobody questioned the authority of the judge.
+  - The city's oldest bridge will close in April.
+  - The success of the project depends on funding.
+  - Please enter the customer's phone number.
+  - The engine of the car overheated on the motorway.
+  - The president's speech lasted an hour.
+  - The parents of the students were invited to the ceremony.
+  - Scientists are studying the planet's atmosphere.
+  - The death of the king led to a civil war.
+  - The hospital's budget was cut by 8%.
+  - I can't remember the name of the hotel.
+  - The team's coach resigned after the defeat.
+  - The walls of the castle are two metres thick.
+  - Japan's economy grew slowly last year.
+  - The arrival of the train was announced twice.
+  - The report's authors recommend further tests.
+  - The safety of our passengers comes first.
+  - The river's source lies in the Alps.
+  - We admired the paintings of Vermeer.
+  - The workers' demands were reasonable.
+  - The screen of my phone is cracked.
+  - The film's director grew up in Naples.
+  - The future of the factory is uncertain.
+  - Have you read the university's policy on plagiarism?
+  - The leader of the party has called for an election.
+  - The building's main entrance is on King Street.
+  - The side effects of the drug are usually mild.
+  - The victim's family thanked the rescuers.
+  - The quality of the product has improved.
+  - The storm changed the island's coastline.
+  - The lawyer of the defendant asked for more time.
+clause_order:
+  - The match was postponed because the pitch was frozen.
+  - If you forget your password, click the link below.
+  - We will start the meeting when everyone has arrived.
+  - Although the hotel was expensive, the rooms were tiny.
+  - Turn off the power before you open the case.
+  - After the guests had left, we washed the dishes.
+  - The fee is waived if you pay by direct debit.
+  - While the bread is baking, prepare the soup.
+  - She kept working even though she had a fever.
+  - Unless it rains, the ceremony will be held outside.
+  - Prices fell sharply after the new mine opened.
+  - Because the lift was broken, we took the stairs.
+  - Call me as soon as you land.
+  - Once the glue has dried, you can paint the frame.
+  - The road was icy, so the bus drove slowly.
+  - I haven't seen him since he moved to Glasgow.
+  - When the alarm sounds, leave the building by the nearest exit.
+  - The north is mostly forest, whereas the south is farmland.
+  - Can I get a refund if the parcel arrives late?
+  - As the sun went down, the temperature dropped quickly.
+  - The app crashes whenever I upload a photo.
+  - Before she became a judge, Ms. Rahman taught law.
+  - The council closed the park so that workers could remove the fallen trees.
+  - Since you are already here, you might as well stay for lunch.
+  - The patient will stay in hospital until the infection clears.
+  - If the figures are correct, the company will break even next year.
+  - He sold his car because he needed the money.
+  - The minister said that taxes would not rise.
+  - Though the task looked simple, it took us three days.
+  - You can borrow the van as long as you fill the tank.
+  - To save energy, the lights switch off at midnight.
+  - The dog barks when the postman comes.
+  - Even if we leave now, we will miss the ferry.
+  - Exports rose last quarter, although the currency was strong.
+  - The warranty is void if the seal has been broken.
+  - When I tried to pay, the website showed an error.
+  - Somebody broke into the shop while the owner was on holiday.
+  - Now that the bridge is open, the trip takes twenty minutes.
+  - Take an umbrella in case it rains.
+  - The crowd cheered as the runners entered the stadium.
