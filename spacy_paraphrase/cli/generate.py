@@ -29,6 +29,7 @@ class Rewriting(Task):
     n: int | None = None
     novelty: str | None = None
     style: str | None = None
+    construction: str | None = None
     protect: tuple[str, ...] = ()
     seed: int | None = None
     check: bool | None = None
@@ -120,6 +121,8 @@ def generate(
     numbers = re.findall(r"[^\s,\[\]]+", order or "")
     if order is not None and (front or len(texts or ()) != 1):
         raise SettingError("--order fits one text on the command line. Give one, and no --front.")
+    if wording.construction and (front or order is not None):
+        raise SettingError("--construction sets the word order. Leave out --front and --order.")
     if order is not None and not (numbers and all(map(str.isdecimal, numbers))):
         raise SettingError(f'--order is {order!r}. Give the tokens\' numbers, as in "2 0 1".')
     wanted = tuple(map(int, numbers)) or None

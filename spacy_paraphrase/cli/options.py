@@ -86,6 +86,11 @@ class Wording:
     style: Annotated[
         Literal["casual", "formal"] | None, typer.Option(help="The register, in novelty's place.")
     ] = None
+    construction: Annotated[
+        Literal["passive", "active", "cleft", "existential", "dative", "possessive", "clause_order"]
+        | None,
+        typer.Option(help="The construction that every output must have."),
+    ] = None
     protect: Annotated[
         list[str] | None, typer.Option(help="Words to keep as they are; may be repeated.")
     ] = None

@@ -21,8 +21,6 @@ from .clauses import (
     words,
 )
 
-_GIVING = words("give send offer show lend hand sell pay bring award teach grant mail email")
-_PROCURING = words("buy book find get make bake cook build order reserve")
 _TOUGH = words("hard easy difficult impossible simple tough expensive")
 _RAISING = words("time likely unlikely able about ready going sure certain due")
 _SINGLING = words("only first last main next sole capital author key chief")
@@ -105,34 +103,26 @@ def from_it(clause: Clause) -> Iterator[Draft]:
         yield Draft("extraposition", 0.6, [clause.before(it), last, *predicate])
 
 
-def objects(clause: Clause) -> Iterator[Draft]:
-    """Dative and particle shifts, for objects short enough to be jumped over."""
+def particles(clause: Clause) -> Iterator[Draft]:
+    """A particle and an object that is short enough change places: turned the radio off."""
     for verb in clause.span:
         done = child(verb, "dobj") if verb.pos_ == "VERB" else None
         thing = phrase(done, clause.span) if done else None
-        if not done or not thing or done < verb or done.pos_ == "PRON" or len(thing) > 5:
+        if not done or not thing or done < verb or done.pos_ == "PRON" or len(thing) > 3:
             continue
-        if done.conjuncts or any(t.dep_ in CLAUSAL or t.is_punct for t in thing):
+        if done.n_rights or done.conjuncts or any(t.dep_ in CLAUSAL or t.is_punct for t in thing):
             continue
-        other = child(verb, "dative", "prt")
-        moved = phrase(other, clause.span) if other else None
-        if not other or not moved or min(moved.start, thing.start) != verb.i + 1:
+        particle = child(verb, "prt")
+        moved = phrase(particle, clause.span) if particle else None
+        if not particle or not moved or min(moved.start, thing.start) != verb.i + 1:
             continue
         head, tail = clause.before(verb), clause.after(max(moved, thing, key=lambda p: p.end))
-        if tail and tail[0].lower_ in ("of", "out", "that"):
+        if tail and (tail[0].lower_ in ("of", "out", "that") or tail[0].tag_ == "IN"):
             continue
         if moved.end != thing.start and thing.end != moved.start:
             continue
-        if other.dep_ == "prt":
-            light = len(thing) < 4 and not done.n_rights and not (tail and tail[0].tag_ == "IN")
-            # "On" may be a preposition, "up four flights" a path, and "keep it down" a state.
-            literal = other.lower_ == "on" or len(moved) > 1 or tail and tail[0].like_num
-            if light and not literal and not (other > done and verb.lemma_ in ("keep", "leave")):
-                pair = [thing, moved] if other < done else [moved, thing]
-                yield Draft("particle", 0.85, [head, verb, *pair, tail])
-        elif other < done and verb.lemma_ in _GIVING | _PROCURING:
-            link = "to" if verb.lemma_ in _GIVING else "for"
-            stiff = other.pos_ == "PRON" and verb.lemma_ in ("give", "show", "bring", "offer")
-            yield Draft("dative", 0 if stiff else 0.9, [head, verb, thing, link, moved, tail])
-        elif other.lower_ == "to" and verb.lemma_ in _GIVING and done.pos_ == "NOUN":
-            yield Draft("dative", 0.8 * (len(moved) < 5), [head, verb, moved[1:], thing, tail])
+        # "On" may be a preposition, "up four flights" a path, and "keep it down" a state.
+        literal = particle.lower_ == "on" or len(moved) > 1 or tail and tail[0].like_num
+        if not literal and not (particle > done and verb.lemma_ in ("keep", "leave")):
+            pair = [thing, moved] if particle < done else [moved, thing]
+            yield Draft("particle", 0.85, [head, verb, *pair, tail])

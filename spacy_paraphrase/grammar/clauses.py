@@ -10,6 +10,10 @@ SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
 NOMINAL = ("NOUN", "PROPN")
 CLAUSAL = ("relcl", "acl", "advcl", "ccomp", "pcomp", "csubj")
 
+# Trust in a move that is often awkward or wrong is multiplied by this. That puts it below what is
+# offered unasked, so the move is tried only when its construction is asked for by name.
+RISKY = 0.49
+
 
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -22,15 +26,31 @@ SAYING = words(
 QUERYING = words("find show list return give display count compute select")
 _SCOPED = words("any anything each every everyone only both all some many more most much other")
 _BOUND = words("his her its their own itself himself herself themselves myself ourselves")
+_PLURAL = words("we us they them you these those many several few both")
 _NEGATIVE = words("not no never nobody nothing none neither nor hardly rarely seldom few cannot")
 
 
+class Inflected(str):
+    """Another form of a token, which takes that token's place in an order: "him" for "he"."""
+
+    token: Token
+
+    def __new__(cls, text: str, token: Token) -> "Inflected":
+        made = super().__new__(cls, text)
+        made.token = token
+        return made
+
+
 class Draft(NamedTuple):
-    """A new wording of a clause. `trust` is a rough chance that it is sound."""
+    """A new wording of a clause. `trust` is a rough chance that it is sound.
+
+    One that `is_rough` has the right order, but words that REAP has to mend.
+    """
 
     kind: str
     trust: float
     parts: Sequence[Part]
+    is_rough: bool = False
 
 
 class Clause(NamedTuple):
@@ -104,7 +124,7 @@ def is_bound(*phrases: Span) -> bool:
 def is_plural(noun: Token) -> bool:
     members = (noun, *noun.conjuncts, *noun.lefts)
     joined = any(t.lower_ == "and" for m in members if m.pos_ != "ADJ" for t in m.rights)
-    return joined or noun.tag_ in ("NNS", "NNPS") or noun.lower_ in words("we us they them you")
+    return joined or noun.tag_ in ("NNS", "NNPS") or noun.lower_ in _PLURAL
 
 
 def opens_question(span: Span) -> bool:
@@ -146,3 +166,14 @@ def clauses(body: Span, asks: bool) -> Iterator[Clause]:
         for head, half in ((verb, trim(main.before(link))), (second, trim(main.after(link)))):
             if half.start <= head.i < half.end:
                 yield Clause(head, half, main.asks, is_main=False)
+
+
+def subordinate_clauses(body: Span) -> Iterator[Clause]:
+    """Yield each adverbial or complement clause that has a subject, less its conjunction."""
+    for verb in body:
+        subject = child(verb, *SUBJECTS) if verb.dep_ in ("advcl", "ccomp") else None
+        if subject is not None and body.start <= subject.left_edge.i < verb.i:
+            is_finite = any(t.tag_ in ("VBD", "VBZ", "VBP", "MD") for t in (*verb.lefts, verb))
+            if is_finite and not subject.tag_.startswith("W"):
+                span = body.doc[subject.left_edge.i : phrase(verb, body).end]
+                yield Clause(verb, span, False, is_main=False)

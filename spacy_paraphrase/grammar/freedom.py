@@ -46,7 +46,7 @@ _CONTROLLING = words(
     "be have take ask tell allow force get want need make go come give expect require urge"
 )
 _LASTING = words("wait last stay remain continue postpone delay extend defer have")  # until a time
-_ASKING = words("tell show know ask see check remember wonder")
+ASKING = words("tell show know ask see check remember wonder")
 _WISHING = words("want like need go plan have hope intend wish love try look be")
 
 
@@ -65,7 +65,7 @@ def _is_manner(noun: Token) -> bool:
 
 def _of_clause(token: Token, span: Span) -> float:
     opening = [t.lower_ for t in span[:3]]
-    if opening[0] in ("when", "if") and token.head.lemma_ in _ASKING:
+    if opening[0] in ("when", "if") and token.head.lemma_ in ASKING:
         return 0.5 * (not any(t.lower_ == "me" for t in token.head.rights))
     if opening[0] in SUBORDINATORS or opening[0] == "even" or opening[::2] == ["as", "as"]:
         return 0.95

@@ -1,19 +1,23 @@
 """Active to passive and back, where both the doer and the thing done to are named."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
 from ..syntax.inflection import inflect
 from .clauses import (
     CLAUSAL,
+    RISKY,
     SUBJECTS,
     Clause,
     Draft,
+    Inflected,
     Part,
     child,
     closed,
     is_bound,
+    is_negative,
     is_plural,
     phrase,
     trim,
@@ -24,18 +28,30 @@ from .freedom import is_time
 AS_OBJECT = {"i": "me", "he": "him", "she": "her", "we": "us", "they": "them"}
 AS_SUBJECT = {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they"}
 _NO_PASSIVE = words(
-    """be have get want mean cost do like let become leave say lack resemble weigh fit suit need
-    last equal measure total contain include hate love wish feel seem take go come fall rise gain
-    lose reach miss marry meet involve comprise tell enter spend try keep turn run stay look star
-    receive deserve await survive face house sleep benefit enjoy own know cease denote"""
+    """be have get want mean cost let become lack resemble weigh fit suit last equal measure total
+    contain wish feel seem go come fall rise marry comprise stay look star sleep cease"""
 )
+_SELDOM_PASSIVE = words(
+    """do like leave say need include hate love take gain lose reach miss meet involve tell enter
+    spend try keep turn run receive deserve await survive face house benefit enjoy own know
+    denote"""
+)
+_MEANS = words(
+    """hand post mail email phone telephone fax text car bus train plane boat ship air sea road rail
+    card cheque check cash default accident mistake chance design force name"""
+)
+_NEGATED = {"will": "won't", "can": "can't", "shall": "shan't", "am": "am not", "may": "may not"}
 _LEANING = words("after before by while without despite")
 _FURTHER_ARGUMENTS = ("dative", "ccomp", "xcomp", "oprd", "acomp")
 _GOALS = words("to into onto from with as of off out up down back away against")
 
 
 def _recast(span: Span, forms: dict[str, str]) -> Part:
-    return forms.get(span.text.lower(), span)
+    return Inflected(forms[word], span[0]) if (word := span.text.lower()) in forms else span
+
+
+def _form(verb: Token, tag: str) -> Inflected:
+    return Inflected(inflect(verb.lemma_, tag), verb)
 
 
 def agreeing(verb: str, past: bool, subject: Token) -> str:
@@ -47,22 +63,94 @@ def agreeing(verb: str, past: bool, subject: Token) -> str:
     return inflect(verb, "VBD" if past else "VBP" if plural or me else "VBZ")
 
 
-def _passive_helpers(verb: Token, group: list[Token], subject: Token) -> list[Part]:
-    """What precedes the participle, from the auxiliary and adverbs before the active verb."""
-    helpers = [t for t in group if t.dep_ == "aux"]
-    adverbs = [t for t in group if t.dep_ == "advmod"]
-    if len(helpers) > 1 or len(helpers + adverbs) < len(group):
+class _Group(NamedTuple):
+    """The words between a subject and its verb, and the auxiliary that a question puts first.
+
+    `opening` is what precedes both. `words` lacks "n't", which `is_contracted` stands for.
+    """
+
+    opening: Span
+    words: list[Token]
+    is_inverted: bool
+    is_contracted: bool
+
+    @property
+    def helpers(self) -> list[Token]:
+        return [token for token in self.words if token.dep_ in ("aux", "auxpass")]
+
+    @property
+    def is_negated(self) -> bool:
+        return self.is_contracted or any(token.dep_ == "neg" for token in self.words)
+
+    @property
+    def is_simple(self) -> bool:
+        """Whether it has at most one auxiliary beside the passive's, and no negation or clitic."""
+        auxiliaries = [token for token in self.words if token.dep_ == "aux"]
+        return len(auxiliaries) < 2 and all(t.is_alpha for t in self.words) and not self.is_negated
+
+    def with_subject(self, subject: list[Part], finite: str, rest: list[Part]) -> list[Part]:
+        """Return the clause's start with another subject, finite verb and following words."""
+        if self.is_contracted:
+            finite = _NEGATED.get(finite, f"{finite}n't")
+        finite = Inflected(finite, self.helpers[0]) if self.helpers else finite
+        pair = [finite, *subject] if self.is_inverted else [*subject, finite]
+        return [self.opening, *pair, *rest]
+
+
+def _group(clause: Clause, subject: Span) -> _Group | None:
+    verb = clause.verb
+    early = [t for t in verb.lefts if t.dep_ in ("aux", "auxpass", "neg") and t.i < subject.start]
+    early = [token for token in early if token.i >= clause.span.start]
+    found = [*early, *trim(verb.doc[subject.end : verb.i])]
+    if any(token.dep_ not in ("aux", "auxpass", "neg", "advmod") for token in found):
+        return None
+    if early and (not clause.asks or early[0].i + len(early) != subject.start):
+        return None
+    kept = [token for token in found if token.lower_ not in ("n't", "n’t")]
+    return _Group(clause.before(early[0] if early else subject), kept, bool(early), kept != found)
+
+
+def _finite(helper: Token, following: Token, subject: Token) -> str:
+    """Return an auxiliary in full, for a new subject. "'s" is told by the form that follows it."""
+    if helper.tag_ == "MD":
+        return {"'d": "would", "’d": "would"}.get(helper.lower_, helper.norm_)
+    return agreeing("be" if following.tag_ == "VBG" else "have", helper.tag_ == "VBD", subject)
+
+
+def _passive_start(group: _Group, verb: Token, subject: list[Part], done: Token) -> list[Part]:
+    """Return what precedes the participle, or nothing if the verb has no tense."""
+    first, *later = chain = [*group.helpers, verb]
+    if first.tag_ not in ("MD", "VBD", "VBZ", "VBP"):
         return []
-    finite = helpers[0] if helpers else verb
-    past = finite.tag_ == "VBD"
-    if finite.tag_ == "MD":
-        return [finite, *adverbs, "be"] if finite.is_alpha else []
-    if finite.tag_ not in ("VBD", "VBZ", "VBP"):
-        return []
-    if finite == verb or finite.lemma_ == "do":
-        return [agreeing("be", past, subject), *adverbs]
-    second = {("have", "VBN"): "been", ("be", "VBG"): "being"}.get((finite.lemma_, verb.tag_))
-    return [agreeing(finite.lemma_, past, subject), *adverbs, second] if second else []
+    rest: list[Part] = [token for token in group.words if token != first]
+    if not later or first.lemma_ == "do":
+        return group.with_subject(subject, agreeing("be", first.tag_ == "VBD", done), rest)
+    be = "be" if chain[-2].tag_ == "MD" else "being" if verb.tag_ == "VBG" else "been"
+    return group.with_subject(subject, _finite(first, later[0], done), [*rest, be])
+
+
+def _active_start(group: _Group, verb: Token, subject: list[Part], doer: Token) -> list[Part]:
+    """Return the clause up to its verb."""
+    first, be = group.helpers[0], group.helpers[-1]
+    rest: list[Part] = [token for token in group.words if token not in (first, be)]
+    if first != be:
+        form = verb if be.tag_ == "VBN" else _form(verb, be.tag_)
+        return group.with_subject(subject, _finite(first, group.helpers[1], doer), [*rest, form])
+    is_past = be.tag_ == "VBD"
+    if group.is_inverted or group.is_contracted or any(t.lower_ == "not" for t in group.words):
+        return group.with_subject(
+            subject, agreeing("do", is_past, doer), [*rest, _form(verb, "VB")]
+        )
+    return [group.opening, *subject, *rest, Inflected(agreeing(verb.lemma_, is_past, doer), verb)]
+
+
+def _changes_sense(first: Span, second: Span, group: _Group) -> bool:
+    """Say whether a negation would change its scope, or a reflexive lose its noun."""
+    if any(token.lower_.endswith(("self", "selves")) for token in second):
+        return True
+    if group.is_negated or is_negative(first):
+        return is_bound(second) or second[0].lower_ in ("a", "an") or second[0].like_num
+    return False
 
 
 def _needs_its_subject(clause: Clause) -> bool:
@@ -74,57 +162,79 @@ def _needs_its_subject(clause: Clause) -> bool:
     return any(t < verb or t.tag_ == "VBG" for t in bare)
 
 
-def _can_be_subject(done: Token, thing: Span) -> bool:
-    """A time, a sum or a comparison is no true object."""
-    if done.tag_ in ("CD", "DT", "VBG", "JJ") or done.lower_ in ("you", "bit", "lot"):
+def _is_true_object(done: Token, thing: Span) -> bool:
+    """A time, a measure or a comparison is none."""
+    if done.tag_ in ("VBG", "JJ") or done.lower_ in ("bit", "lot") or is_time(done):
         return False
-    if is_time(done) or done.ent_type_ in ("MONEY", "PERCENT", "QUANTITY"):
+    if done.ent_type_ in ("PERCENT", "QUANTITY"):
         return False
-    if any(t.lower_ in ("less", "fewer", "than", "instead", "something") for t in thing):
-        return False
-    # The parser hangs on the object many a phrase that belongs to the verb, and must stay there.
-    return not any(t.dep_ == "prep" and t.lower_ not in ("of", "for", "in") for t in done.rights)
+    return not any(t.lower_ in ("less", "fewer", "than", "instead") for t in thing)
 
 
-def to_passive(clause: Clause) -> Iterator[Draft]:
-    verb, span = clause.verb, clause.span
-    doer, done = child(verb, "nsubj"), child(verb, "dobj")
-    if not doer or not done or not doer < verb < done or verb.lemma_ in _NO_PASSIVE:
-        return
-    if clause.is_compound or child(verb, *_FURTHER_ARGUMENTS, "neg"):
-        return
-    subject, thing = phrase(doer, span), phrase(done, span)
-    if not subject or not thing or is_bound(subject, thing) or not _can_be_subject(done, thing):
-        return
-    inverted = clause.asks and span[0].dep_ == "aux" and subject.start == span.start + 1
-    if doer.tag_ == "PRP" or clause.asks and not inverted and doer.lower_ not in ("who", "what"):
-        return
-    if _needs_its_subject(clause):
-        return
-    middle, particle = span.doc[subject.end : verb.i], span.doc[verb.i + 1 : thing.start]
-    be = _passive_helpers(verb, [*span[:inverted], *trim(middle)], done)
-    if not be or any(t.dep_ != "prt" for t in particle):
-        return
-    opening = [be.pop(0)] if inverted else [clause.before(subject)]
-    participle = inflect(verb.lemma_, "VBN")
-    regular = verb.tag_ == "VBD" and verb.lower_.endswith("ed")  # the source's own spelling is kept
-    group = [*be, verb if regular or verb.tag_ == "VBN" else participle, particle]
-    agent, rest = _recast(subject, {"who": "whom"}), clause.after(thing)
+def _patient(verb: Token, span: Span) -> tuple[Token, Span] | None:
+    """Return the first object, less a phrase that the parser hung on it but may be the verb's."""
+    done = next((t for t in verb.rights if t.dep_ in ("dative", "dobj") and t.pos_ != "ADP"), None)
+    if done is None or not (thing := phrase(done, span)) or not _is_true_object(done, thing):
+        return None
+    loose = (t for t in done.rights if t.dep_ == "prep" and t.lower_ not in ("of", "for", "in"))
+    return done, trim(span.doc[thing.start : min([thing.end, *(t.left_edge.i for t in loose)])])
+
+
+def _passive_trust(clause: Clause, subject: Span, done: Token, thing: Span, group: _Group) -> float:
+    verb = clause.verb
     trust = 0.65 if len(thing) > 8 or any(t.dep_ in CLAUSAL for t in thing) else 0.85
     trust *= 0.8 if any(t.dep_ == "prep" and t.lower_ != "of" for t in done.rights) else 1
-    trust *= 0.8 if child(verb, "advcl") or clause.asks and not inverted else 1
+    trust *= 0.8 if child(verb, "advcl") or clause.asks and not group.is_inverted else 1
     # A habit ("owls eat mice") and a bare noun ("make money") tell of the doer, not of the object.
     indefinite = thing[0].lower_ != "the" and done.pos_ == "NOUN"
     habit = indefinite and verb.tag_ in ("VBZ", "VBP")
     trust *= 0.75 if habit or len(thing) == 1 and done.tag_ == "NN" else 1
-    patient = closed(thing) if len(thing) > 1 else [_recast(thing, AS_SUBJECT)]
-    # What completes the verb stays beside it; a time or a clause follows the agent.
-    tied = next((t for t in verb.rights if t > done and t.dep_ in ("prep", "advmod", "prt")), None)
-    near = phrase(tied, span) if tied else rest[:0]
-    if tied and near.start == rest.start and tied.lower_ in _GOALS and len(near) < 7:
-        group, rest = [*group, near], clause.after(near)
+    risks = [
+        verb.lemma_ in _SELDOM_PASSIVE or child(verb, *_FURTHER_ARGUMENTS),
+        subject.root.tag_ == "PRP" or is_bound(subject, thing),
+        done.tag_ in ("CD", "DT") or done.lower_ in ("you", "something"),
+        done.ent_type_ == "MONEY" or thing != phrase(done, clause.span),
+        not group.is_simple or group.is_inverted and group.opening,
+    ]
+    return trust * (RISKY if any(risks) else 1)
+
+
+def _completion(clause: Clause, thing: Span) -> Span:
+    """Return what stays beside the verb, as against a time or a clause, which follows the agent."""
+    rest = clause.after(thing)
+    for token in (*thing.root.rights, *clause.verb.rights):
+        near = phrase(token, clause.span)
+        is_goal = token.dep_ in ("prep", "advmod", "prt", "dative") and token.lower_ in _GOALS
+        is_tied = is_goal or token.dep_ in ("dobj", "oprd", "acomp", "prt")
+        if is_tied and near.start == rest.start and len(near) < 7:
+            return near
+    return rest[:0]
+
+
+def to_passive(clause: Clause) -> Iterator[Draft]:
+    verb, span = clause.verb, clause.span
+    doer, patient = child(verb, "nsubj"), _patient(verb, span)
+    if not doer or not patient or doer > verb or verb.lemma_ in _NO_PASSIVE:
+        return
+    subject, (done, thing) = phrase(doer, span), patient
+    if clause.is_compound or not subject or not thing or _needs_its_subject(clause):
+        return
+    group, particle = _group(clause, subject), span.doc[verb.i + 1 : thing.start]
+    if not group or _changes_sense(subject, thing, group) or any(t.dep_ != "prt" for t in particle):
+        return
+    if clause.asks and not group.is_inverted and doer.lower_ not in ("who", "what"):
+        return
+    if clause.asks and doer.lower_ in ("i", "we", "you"):
+        return  # "How can I pay the bill?" asks about the doer.
+    promoted = closed(thing) if len(thing) > 1 else [_recast(thing, AS_SUBJECT)]
+    if not (start := _passive_start(group, verb, promoted, done)):
+        return
+    regular = verb.tag_ == "VBD" and verb.lower_.endswith("ed")  # the source's own spelling is kept
+    participle = verb if regular or verb.tag_ == "VBN" else _form(verb, "VBN")
+    near, agent = _completion(clause, thing), _recast(subject, AS_OBJECT | {"who": "whom"})
     comma = "," * (len(closed(subject)) > 1)
-    yield Draft("passive", trust, [*opening, *patient, *group, "by", agent, comma, rest])
+    parts = [*start, participle, particle, near, "by", agent, comma, clause.after(near or thing)]
+    yield Draft("passive", _passive_trust(clause, subject, done, thing, group), parts)
 
 
 def is_doer(agent: Token) -> bool:
@@ -133,41 +243,52 @@ def is_doer(agent: Token) -> bool:
     return not (bare or agent.ent_type_ in ("DATE", "TIME", "PERCENT", "MONEY") or agent.like_num)
 
 
+def _may_be_doer(agent: Token) -> bool:
+    """A bare noun ("by frost") and a count ("by one of us") may be, unlike a known means."""
+    if agent.ent_type_ in ("DATE", "TIME", "PERCENT", "MONEY") or is_time(agent):
+        return False
+    return bool(child(agent, "prep")) if agent.like_num else agent.lower_ not in _MEANS
+
+
 def to_active(clause: Clause) -> Iterator[Draft]:
     verb, span = clause.verb, clause.span
     done, by, be = child(verb, "nsubjpass"), child(verb, "agent"), child(verb, "auxpass")
     doer = child(by, "pobj") if by else None
-    if not (done and by and be and doer) or not done < be < verb < by or clause.is_compound:
+    if not (done and by and be and doer) or not done < verb < by or clause.is_compound:
         return
     thing, subject = phrase(done, span), phrase(doer, span)
-    if (
-        clause.asks
-        or not thing
-        or not subject
-        or is_bound(thing, subject)
-        or child(verb, "neg", "xcomp")
-    ):
+    group = _group(clause, thing) if thing and subject else None
+    if not group or be not in group.helpers or _changes_sense(thing, subject, group):
         return
-    if not is_doer(doer) or _needs_its_subject(clause):
+    if clause.asks and not group.is_inverted or _needs_its_subject(clause):
         return
-    helpers = [t for t in verb.lefts if t.dep_ == "aux"]
-    adverbs = [t for t in verb.lefts if t.dep_ == "advmod" and t > done]
-    group: list[Part]
-    if not helpers:
-        group = [*adverbs, agreeing(verb.lemma_, be.tag_ == "VBD", doer)]
-    elif len(helpers) == 1 and helpers[0].tag_ == "MD" and helpers[0].is_alpha:
-        group = [helpers[0], *adverbs, verb.lemma_]
-    elif len(helpers) == 1 and be.lower_ in ("been", "being"):
-        helper = agreeing("have" if be.lower_ == "been" else "be", helpers[0].tag_ == "VBD", doer)
-        group = [helper, *adverbs, verb if be.lower_ == "been" else inflect(verb.lemma_, "VBG")]
-    else:
+    has_another = any(token.lower_ == "by" for token in clause.after(by))
+    if has_another or not (is_doer(doer) or _may_be_doer(doer)):
         return
-    if len(trim(span.doc[thing.end : verb.i])) != len(helpers + adverbs) + 1:
-        return
-    between = span.doc[verb.i + 1 : by.i]
-    if between and (between[-1].dep_ == "prep" or between[-1].text.endswith("ly")):
-        return
-    rest = clause.after(subject)
     agent = closed(subject) if len(subject) > 1 else [_recast(subject, AS_SUBJECT)]
     patient = closed(thing) if len(thing) > 1 else [_recast(thing, AS_OBJECT)]
-    yield Draft("active", 0.85, [clause.before(thing), *agent, *group, *patient, between, rest])
+    between = span.doc[verb.i + 1 : by.i]
+    is_stranded = len(between) == 1 and between[0].dep_ == "prep"  # "was looked after by"
+    middle = [between, *patient] if is_stranded else [*patient, between]
+    risks = [
+        clause.asks or not group.is_simple or child(verb, "xcomp"),
+        is_bound(thing, subject) or not is_doer(doer),
+        between and (between[-1].dep_ == "prep" or between[-1].text.endswith("ly")),
+    ]
+    parts = [*_active_start(group, verb, agent, doer), *middle, clause.after(subject)]
+    yield Draft("active", 0.85 * (RISKY if any(risks) else 1), parts)
+
+
+def question_to_active(clause: Clause) -> Iterator[Draft]:
+    """The parser often reads "Was the post removed by them?" as "was" and one noun phrase."""
+    be, done = clause.verb, child(clause.verb, "nsubj", "attr")
+    if not clause.asks or be.lower_ not in words("is are was were") or not done or done < be:
+        return
+    verb = next((t for t in (*done.rights, *be.rights) if t.tag_ == "VBN"), None)
+    doer = child(by, "pobj") if verb and (by := child(verb, "agent")) else None
+    if not verb or not doer or not _may_be_doer(doer) or doer.head.i != verb.i + 1:
+        return
+    subject, thing = phrase(doer, clause.span), be.doc[be.i + 1 : verb.i]
+    do = Inflected(agreeing("do", be.tag_ == "VBD", doer), be)
+    parts: list[Part] = [clause.before(be), do, subject, _form(verb, "VB"), thing]
+    yield Draft("active", 0.85 * RISKY, [*parts, clause.after(subject)])

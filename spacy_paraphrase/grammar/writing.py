@@ -7,8 +7,9 @@ from itertools import pairwise
 from spacy.tokens import Span
 
 from ..syntax.literals import glued_tokens, literal_tokens
+from ..syntax.orders import keep_together
 from .capitals import keeps_capital
-from .clauses import Part, trim
+from .clauses import Inflected, Part, trim
 
 Piece = int | str  # a token of the sentence, or a new word
 
@@ -84,7 +85,9 @@ class Writer:
         """Every token's place, a dropped one beside its neighbour; None for a forbidden cut."""
         kept = [piece for piece in pieces if isinstance(piece, int)]
         used, joined = set(kept), set(pairwise([*pieces, *self.final]))
-        if len(used) != len(kept) or not kept or any((i - 1, i) not in joined for i in self.whole):
+        # A contraction such as "didn't" may go as a whole.
+        whole = (i for i in self.whole if i in self.verbatim or not used.isdisjoint((i - 1, i)))
+        if len(used) != len(kept) or not kept or any((i - 1, i) not in joined for i in whole):
             return None
         for i in used:
             clitic = self.texts[i][0] in "'’" and self.texts[i][1:].isalpha()
@@ -92,12 +95,16 @@ class Writer:
                 return None
         order: list[int] = []
         end = self.body.end - self.start
-        for i in kept:
-            order.extend(range(i) if i == min(used) else ())
+        forms = (x.token.i - self.start if isinstance(x, Inflected) else x for x in pieces)
+        placed = dict.fromkeys(piece for piece in forms if isinstance(piece, int))
+        for i in placed:
+            order.extend(range(i) if i == min(placed) else ())
             order.append(i)
-            while order[-1] + 1 < end and order[-1] + 1 not in used:
+            while order[-1] + 1 < end and order[-1] + 1 not in placed:
                 order.append(order[-1] + 1)
         order.extend(range(end, len(self.texts)))
+        if keep_together(order, self.protected) != order:
+            return None
         if any(order.index(b) - order.index(a) != b - a for a, b in self.enclosures):
             return None
         return order
@@ -120,7 +127,7 @@ class Writer:
             if isinstance(left, int) and right == left + 1:
                 text += self.gaps[left] + word
             else:
-                tight = word in (",", ";", ":", "'s") or right in closing or left in opening
+                tight = word in (",", ";", ":", "'s", "'") or right in closing or left in opening
                 text += word if tight else f" {word}"
         text = self._finish(text, pieces[-1], closing)
         intact = all(self.sentence[i - 1 : i + 1].text in text for i in self.protected)

@@ -46,8 +46,8 @@ def _task(outcome: Outcome, requests: Sequence[Request], masked: Masked) -> Task
     asked = [masked.prompt(request) for request in outcome.plan.requests[: len(outcome.written)]]
     attempts = []
     for request in requests:
-        prompt = masked.prompt(request)
-        attempts.append(Attempt(prompt, request.copy_cost, asked.count(prompt)))
+        prompt, start = masked.prompt(request), masked.hide(request.start)
+        attempts.append(Attempt(prompt, request.copy_cost, asked.count(prompt), start))
         asked.append(prompt)
     sentence = outcome.plan.sentence
     protected = [sentence.span.text[anchor.start : anchor.end] for anchor in sentence.anchors]
@@ -75,13 +75,15 @@ def _updated(
     outcome: Outcome, outputs: Sequence[Hypothesis], filtered: Results, verified: Results
 ) -> Outcome:
     passed = outcome.passed + tuple(x for x in verified if isinstance(x, Candidate))
+    # A construction is the change that was asked for, so other words count for nothing.
+    source = "" if outcome.plan.confirms else outcome.plan.sentence.span.text
     return replace(
         outcome,
         written=outcome.written + tuple(output.text for output in outputs),
         seen=outcome.seen | {fingerprint(x.text) for x in filtered if isinstance(x, Candidate)},
         rejections=outcome.rejections + tuple(x for x in verified if isinstance(x, Rejection)),
         passed=passed,
-        chosen=choose(outcome.plan.sentence.span.text, passed, outcome.plan.n),
+        chosen=choose(source, passed, outcome.plan.n),
     )
 
 

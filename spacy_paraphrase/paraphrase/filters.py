@@ -4,7 +4,7 @@ import math
 
 from ..reap.decoders import Hypothesis
 from ..results import Paraphrase
-from ..syntax.style import follow_punctuation, follow_words
+from ..syntax.style import conventional, follow_punctuation, follow_words
 from ..syntax.typography import plain, restore_typography
 from ..syntax.words import complete_order, pieces, realised_tau
 from .candidates import Candidate, Rejection
@@ -57,6 +57,9 @@ class Filters:
             return "mood_changed"
         if pieces(text)[: len(self.front)] != self.front:
             return "not_fronted"
-        if is_near_copy(text, self.source):
+        if self.plan.confirms:  # A construction may add nothing but function words.
+            if not self.plan.confirms(conventional(text, ".")):
+                return "construction_missing"
+        elif is_near_copy(text, self.source):
             return "near_copy"
         return "content_dropped" if drops_content(self.source, text) else self.relations.fault(text)

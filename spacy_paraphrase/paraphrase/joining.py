@@ -14,9 +14,10 @@ from spacy.tokens import Span
 from ..results import Paraphrase, ParaphraseStatus, Reordering, Rewrites
 from ..syntax.words import fingerprint
 from .candidates import Outcome
-from .sentences import FRONT_NOT_FOUND, NOT_A_SENTENCE, NOT_ENGLISH, TOO_LONG
+from .sentences import FRONT_NOT_FOUND, NOT_A_SENTENCE, NOT_APPLICABLE, NOT_ENGLISH, TOO_LONG
 
-_CODES = [FRONT_NOT_FOUND, TOO_LONG, "too_few", "ok", NOT_ENGLISH, NOT_A_SENTENCE]
+_LEFT_ALONE = [NOT_APPLICABLE, NOT_ENGLISH, NOT_A_SENTENCE]
+_CODES = [FRONT_NOT_FOUND, TOO_LONG, "too_few", "ok", *_LEFT_ALONE]
 
 _Result = TypeVar("_Result", Paraphrase, Reordering)
 
@@ -73,12 +74,12 @@ def join_paraphrases(
 
 
 def join_statuses(span: Span, statuses: Sequence[ParaphraseStatus]) -> ParaphraseStatus:
-    """The worst code. A passage that is not prose counts in `dropped`, unless none is prose."""
+    """The worst code. A passage that was left alone counts in `dropped`, unless all were."""
     if not statuses:
         return ParaphraseStatus("not_processed" if fingerprint(span.text) else "empty", 0, 0)
     codes = [status.code for status in statuses]
     code = min(codes, key=_CODES.index)
-    skipped = Counter(c for c in codes if c in (NOT_ENGLISH, NOT_A_SENTENCE) and c != code)
+    skipped = Counter(c for c in codes if c in _LEFT_ALONE and c != code)
     return ParaphraseStatus(
         code,
         max(status.requested for status in statuses),

@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span
 
 from ..models.prompts import Prompt, make_prompt
 from ..syntax.literals import EMOJI_RUN
-from ..syntax.style import is_shouted
+from ..syntax.style import conventional, is_shouted
 from .plan import Request
 from .protection import Anchor
 from .sentences import Sentence
@@ -79,6 +79,12 @@ class Masked:
         return make_prompt(
             self.doc[:], order, request.kind, distant=request.distant, glued=self.glued
         )
+
+    def hide(self, start: str) -> str:
+        """Return the first words of an output as REAP would write them."""
+        for stand_in, original in self.originals.items():
+            start = start.replace(original, stand_in)
+        return conventional(EMOJI_RUN.sub(lambda run: self.runs.get(run[0], run[0]), start), "")
 
     def restore(self, text: str) -> str:
         """Put back into an output what the placeholders and pictures stand for."""

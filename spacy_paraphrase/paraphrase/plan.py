@@ -1,31 +1,33 @@
 """The first step: what REAP is asked for a sentence, and in which sequence."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from typing import NamedTuple
 
-from spacy.tokens import Span
+from spacy.tokens import Doc, Span
 
+from ..english.constructions import confirms, opening_of, versions
 from ..grammar.rearranging import rearrangements
 from ..results import Reordering
-from ..syntax.kinds import Kind
+from ..syntax.kinds import Construction, Kind
 from ..syntax.orders import keep_together, kendall_tau, move_to_front, ranks
 from ..syntax.words import fingerprint
-from .sentences import Sentence
+from .sentences import NOT_APPLICABLE, Sentence
 from .settings import Settings
 
 Order = tuple[int, ...]
 
 
 class Request(NamedTuple):
-    """One output to write. `Prompt` explains `distant`, and `Attempt` explains `copy_cost`."""
+    """One output to write. `Prompt` explains `distant`, and `Attempt` `copy_cost` and `start`."""
 
     kind: Kind
     distant: bool = False
     copy_cost: float = 0.0
     order: Order | None = None
+    start: str = ""
 
 
 class Draft(NamedTuple):
@@ -40,7 +42,8 @@ class Plan:
     """A sentence, how many paraphrases it is to get, and the requests for them, best first.
 
     A sentence with an `objection` is left alone. Outputs must begin with the tokens in `front`,
-    and with `binding`, they must follow their request's order.
+    and with `binding`, they must follow their request's order. `confirms` says whether a text has
+    the construction that is asked for.
     """
 
     sentence: Sentence
@@ -50,6 +53,7 @@ class Plan:
     front: range | None = None
     binding: bool = False
     objection: str | None = None
+    confirms: Callable[[str], bool] | None = None
 
 
 _NEXT_ORDER: Order = ()  # In the menu, this stands for the best of SOW's orders that is unused.
@@ -77,6 +81,7 @@ _WITH_AN_ORDER = [
     Request("recast", True, 1.0),
 ]
 _REQUESTS_AN_OUTPUT, _FEWEST_REQUESTS = 5, 16  # These bound the work on one sentence.
+_CONSTRUCTION_REQUESTS = 2  # for each output: a construction leaves little to vary
 _DRAFTS = 2  # at most, for every five outputs
 _SEED_SPREAD = 0.3  # A seed other than 0 moves each copy cost by up to so much.
 
@@ -128,7 +133,7 @@ def _bounded(requests: Iterator[Request], span: Span, settings: Settings) -> tup
 
 
 def _drafts(sentence: Sentence, settings: Settings) -> Iterator[Draft]:
-    if settings.rules and settings.kind in (None, "reorder"):
+    if settings.allows_drafts:
         for own in rearrangements(sentence.span, sentence.glued):
             yield Draft(tuple(own.order), own.text)
 
@@ -168,4 +173,32 @@ def plan_fronting(
     chosen = list(dict.fromkeys([moved, *filter(starts_right, orders)]))[:2]
     drafts = tuple(draft for draft in _drafts(sentence, settings) if starts_right(draft.order))
     plan = plan_orders(sentence, chosen, settings)
-    return replace(plan, drafts=drafts[:_DRAFTS], front=front, binding=False)
+    start = span[front.start : front.stop].text
+    requests = tuple(request._replace(start=start) for request in plan.requests)
+    return replace(plan, requests=requests, drafts=drafts[:_DRAFTS], front=front, binding=False)
+
+
+def plan_construction(
+    sentence: Sentence, construction: Construction, settings: Settings, parse: Callable[[str], Doc]
+) -> Plan:
+    """Plan rewrites in the orders that give a construction. `parse` reads the outputs."""
+    span = sentence.span
+    if not (found := versions(span, construction, sentence.glued)):
+        return Plan(sentence, settings.n, objection=NOT_APPLICABLE)
+    # Unless a style is asked for, the register stays.
+    menu = [x for x in _WITH_AN_ORDER if settings.style or x.kind not in ("casual", "formal")]
+    requests = (
+        request._replace(order=tuple(own.order), start=opening_of(own, span))
+        for request in cycle(_of_kind(menu, settings.kind))
+        for own in found
+    )
+    drafts = [Draft(tuple(own.order), own.text) for own in found if not own.is_rough]
+    return Plan(
+        sentence,
+        settings.n,
+        _bounded(
+            islice(requests, len(found) + _CONSTRUCTION_REQUESTS * settings.n), span, settings
+        ),
+        tuple(drafts) if settings.allows_drafts else (),
+        confirms=lambda text: confirms(construction, span, parse(text)[:]),
+    )

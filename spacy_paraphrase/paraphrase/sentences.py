@@ -18,7 +18,7 @@ from ..syntax.words import fingerprint
 from .protection import Anchor, find_anchors
 
 NOT_ENGLISH, NOT_A_SENTENCE, TOO_LONG = "not_english", "not_a_sentence", "too_long"
-FRONT_NOT_FOUND = "front_not_found"
+FRONT_NOT_FOUND, NOT_APPLICABLE = "front_not_found", "not_applicable"
 
 _CODE = re.compile(r"[{}\[\]=<>|\\^]|\w\(|[;)];|;$")
 _SQL = re.compile(r"(?:SELECT|INSERT|UPDATE|DELETE)\b.*\b(?:FROM|INTO|SET)\b.*[a-z*]")

@@ -5,7 +5,7 @@ from numbers import Integral
 from typing import Any, TypedDict, get_args
 
 from ..errors import SettingError
-from ..syntax.kinds import KIND_OF_NOVELTY, Kind, Novelty, Style
+from ..syntax.kinds import KIND_OF_NOVELTY, Construction, Kind, Novelty, Style
 from ..syntax.limits import MAX_TOKENS, check_probability, check_range
 from .protection import protection_rules
 
@@ -18,6 +18,7 @@ class Options(TypedDict, total=False):
     n: int | None
     novelty: Novelty | None
     style: Style | None
+    construction: Construction | None
     protect: Any
     seed: int | None
     rules: bool | None
@@ -32,6 +33,7 @@ class Settings:
     n: int = 5
     novelty: Novelty | None = None
     style: Style | None = None
+    construction: Construction | None = None
     seed: int = 0
     max_tokens: int = MAX_TOKENS
     protect: tuple[Any, ...] = ()
@@ -52,6 +54,9 @@ class Settings:
             raise SettingError(f'`novelty` is {self.novelty!r}. Give "low", "medium" or "high".')
         if self.style not in (None, *get_args(Style)):
             raise SettingError(f'`style` is {self.style!r}. Give "casual" or "formal".')
+        if self.construction not in (None, *get_args(Construction)):
+            known = ", ".join(f'"{name}"' for name in get_args(Construction))
+            raise SettingError(f"`construction` is {self.construction!r}. Give one of {known}.")
         if self.novelty and self.style:
             raise SettingError("`novelty` and `style` both set the kind of rewrite. Give only one.")
 
@@ -59,6 +64,11 @@ class Settings:
     def kind(self) -> Kind | None:
         """The one kind of rewrite that is asked for, if there is one."""
         return KIND_OF_NOVELTY[self.novelty] if self.novelty else self.style
+
+    @property
+    def allows_drafts(self) -> bool:
+        """Whether a text that a rule of grammar has written may be an output."""
+        return self.rules and self.kind in (None, "reorder")
 
     def override(self, **changes: Any) -> "Settings":
         """Return a copy with a call's `Options`.

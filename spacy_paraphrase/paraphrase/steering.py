@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from spacy.tokens import Span
 
-from ..errors import OrderError
+from ..errors import OrderError, SettingError
 from ..syntax.orders import check_order
 from ..syntax.passages import passages, trimmed
 from ..syntax.typography import loose_pattern
@@ -25,9 +25,12 @@ def split_order(span: Span, order: Iterable[int]) -> list[tuple[Span, list[int]]
     return [(p, [i - p.start for i in wanted if p.start <= i < p.end]) for p in parts]
 
 
-def check_front(front: object) -> None:
-    """Refuse a `front` that could begin no sentence."""
-    if not isinstance(front, str | Span) or not fingerprint(str(front)):
+def check_steering(order: object, front: object, construction: object) -> None:
+    """Refuse two ways to set the word order at once, and a `front` that could begin no sentence."""
+    ways = {"`order`": order, "`front`": front, "`construction`": construction}
+    if len(given := [name for name, value in ways.items() if value is not None]) > 1:
+        raise SettingError(f"{' and '.join(given)} each set the word order. Give only one.")
+    if front is not None and not (isinstance(front, str | Span) and fingerprint(str(front))):
         raise OrderError(
             f"`front` is {front!r}. Give words of the text, as a string or as a slice of its Doc."
         )

@@ -32,6 +32,17 @@ def annotate(docs: Iterable[Doc], annotators: Iterable[Any]) -> list[Doc]:
     return list(docs)
 
 
+def parse_output(text: str, nlp: Language) -> Doc:
+    """Return a text with the pipeline's annotations, which must include a parse."""
+    (doc,) = annotate([nlp.make_doc(text)], annotators_of(nlp))
+    if not doc.has_annotation("DEP"):
+        raise SettingError(
+            "`construction` is confirmed by each output's parse, but this pipeline has no parser "
+            "enabled. Add the paraphraser to one that has, such as en_core_web_sm."
+        )
+    return doc
+
+
 def as_docs(texts: Sequence[str | Doc | Span], nlp: Language, pipe: Any) -> list[Doc | Span]:
     """Return the texts, with each string made into the Doc that would reach `pipe`."""
     for text in texts:

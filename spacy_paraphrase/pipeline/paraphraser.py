@@ -25,7 +25,7 @@ from ..paraphrase.plan import Plan, Request
 from ..paraphrase.protection import protection_rules
 from ..paraphrase.sentences import Sentence, find_sentences
 from ..paraphrase.settings import MIN_QUALITY, Options, Settings
-from ..paraphrase.steering import check_front
+from ..paraphrase.steering import check_steering
 from ..paraphrase.verification import Checks
 from ..reap.beams import BeamSearch, CTranslate2Decoder, TorchDecoder
 from ..reap.decoders import Decoder
@@ -34,11 +34,11 @@ from ..reap.loading import load_t5
 from ..reap.sampling import SamplingDecoder
 from ..results import Paraphrase, Rewrites
 from ..sow.search import shipped_search
-from ..syntax.kinds import Novelty, Style
+from ..syntax.kinds import Construction, Novelty, Style
 from ..syntax.limits import MAX_TOKENS, check_range
 from ..syntax.typography import plain
 from . import extensions
-from .annotators import as_docs, parsed_copies
+from .annotators import as_docs, parse_output, parsed_copies
 from .meaning import JudgeName, Judges
 from .ordering import OrderingPipe
 from .owners import awaits_verdict
@@ -61,6 +61,7 @@ Precision = Literal["int8", "float32"]
         "n": 5,
         "novelty": None,
         "style": None,
+        "construction": None,
         "seed": 0,
         "max_tokens": MAX_TOKENS,
         "protect": [],
@@ -106,6 +107,7 @@ def make_paraphraser(
     rules: bool = True,
     style: Style | None = None,
     verifier_model: str | None = None,
+    construction: Construction | None = None,
 ) -> "Paraphraser":
     paraphraser = Paraphraser(nlp.vocab, model, name, pretrained, scorer)
     paraphraser.nlp = nlp
@@ -113,6 +115,7 @@ def make_paraphraser(
         n=n,
         novelty=novelty,
         style=style,
+        construction=construction,
         seed=seed,
         max_tokens=max_tokens,
         protect=protection_rules(protect),
@@ -149,14 +152,13 @@ class Paraphraser(OrderingPipe):
 
         `order` lists every token's index, from the start of `text`, in the sequence wanted.
         `front` is words of the text, with which their sentence is to begin. The `options` change
-        the settings for this call: `n`, `novelty`, `style`, `protect`, `seed`, `rules`, `check`
-        and `min_quality`.
+        the settings for this call: `n`, `construction`, `novelty`, `style`, `protect`, `seed`,
+        `rules`, `check` and `min_quality`.
         """
         if order is None:
             return next(self.paraphrase_texts([text], front=front, **options))
-        if front is not None:
-            raise SettingError("`order` and `front` both set the word order. Give only one.")
         planner, (doc,) = self.planner(**options), as_docs([text], self.nlp, self)
+        check_steering(order, front, planner.settings.construction)
         outcomes = self._rewrite(planner.in_order(doc[:], order), planner.settings)
         return join_outcomes(doc[:], outcomes, extensions.final_space(doc))
 
@@ -172,6 +174,7 @@ class Paraphraser(OrderingPipe):
         if isinstance(texts, str | Doc | Span):
             raise SettingError("paraphrase_texts() takes several texts. For one, use paraphrase().")
         planner = self.planner(**options)
+        check_steering(None, front, planner.settings.construction)
         for batch in minibatch(texts, check_range("batch_size", batch_size, 1, 100_000)):
             docs = as_docs(batch, self.nlp, self)
             found = [find_sentences(doc[:], planner.settings.protect) for doc in docs]
@@ -214,7 +217,6 @@ class Paraphraser(OrderingPipe):
         if front is None:
             plans = planner.varied([sentence for sentences in texts for sentence in sentences])
         else:
-            check_front(front)
             plans = [plan for sentences in texts for plan in planner.varied(sentences, front)]
         done = iter(self._rewrite(plans, planner.settings))
         return [[next(done) for _ in sentences] for sentences in texts]
@@ -293,6 +295,7 @@ class Paraphraser(OrderingPipe):
             settings,
             lambda parts: self._search(shipped_search(self.settings.max_tokens), parts),
             lambda: self.network.codec,
+            lambda text: parse_output(text, self.nlp),
         )
 
     def _rewrite(self, plans: Sequence[Plan], settings: Settings) -> list[Outcome]:

@@ -3,26 +3,41 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from spacy.tokens import Span
+from spacy.tokens import Doc, Span
 
+from ..errors import SettingError
+from ..grammar.rearranging import is_parsed
 from ..models.codecs import Codec
 from ..paraphrase.masking import mask
-from ..paraphrase.plan import Plan, Request, plan_freely, plan_fronting, plan_orders, varied_orders
+from ..paraphrase.plan import (
+    Plan,
+    Request,
+    plan_construction,
+    plan_freely,
+    plan_fronting,
+    plan_orders,
+    varied_orders,
+)
 from ..paraphrase.sentences import FRONT_NOT_FOUND, TOO_LONG, Sentence, find_sentences
 from ..paraphrase.settings import Settings
 from ..paraphrase.steering import locate_front, split_order
 from ..results import Reordering
+from ..syntax.kinds import Construction
 from ..syntax.limits import is_too_long
 from .extensions import stored_reorderings
 
 
 @dataclass(frozen=True)
 class Planner:
-    """`search` finds orders for sentences that have none stored. `codec` gives REAP's, on use."""
+    """`search` finds orders for sentences that have none stored. `codec` gives REAP's, on use.
+
+    `parse` annotates an output, to confirm its construction.
+    """
 
     settings: Settings
     search: Callable[[Sequence[Span]], list[list[Reordering]]]
     codec: Callable[[], Codec]
+    parse: Callable[[str], Doc]
 
     def fits(self, sentence: Sentence) -> bool:
         """Say whether the sentence is short enough for the settings and for REAP, in any order."""
@@ -48,6 +63,16 @@ class Planner:
             for sentence, (_, wanted) in zip(sentences, parts, strict=True)
         ]
 
+    def _with_construction(self, sentence: Sentence, construction: Construction) -> Plan:
+        if refusal := self._refusal(sentence):
+            return refusal
+        if not is_parsed(sentence.span):
+            raise SettingError(
+                "`construction` needs a text with tags, lemmas and a dependency parse. Add the "
+                "paraphraser last to a pipeline such as en_core_web_sm, and pass it a string."
+            )
+        return plan_construction(sentence, construction, self.settings, self.parse)
+
     def _reorderings(self, spans: Sequence[Span]) -> list[list[Reordering]]:
         stored = [stored_reorderings(span) for span in spans]
         lacking = [span for span, own in zip(spans, stored, strict=True) if not own]
@@ -56,6 +81,8 @@ class Planner:
 
     def varied(self, sentences: Sequence[Sentence], front: str | Span | None = None) -> list[Plan]:
         """Plan varied rewrites. Those of the sentence that holds `front` begin with it."""
+        if construction := self.settings.construction:
+            return [self._with_construction(own, construction) for own in sentences]
         holder, tokens = None, range(0)
         if front is not None:
             if not (located := locate_front([own.span for own in sentences], front)):

@@ -19,12 +19,14 @@ class Attempt(NamedTuple):
     """A request for one output.
 
     `copy_cost` is taken off the log-probability of a word that would repeat a word pair of the
-    source. `repeats` counts the earlier attempts with the same prompt.
+    source. `repeats` counts the earlier attempts with the same prompt. The greedy decoder is given
+    `start` as the output's first words.
     """
 
     prompt: Prompt
     copy_cost: float = 0.0
     repeats: int = 0
+    start: str = ""
 
 
 class Task(NamedTuple):

@@ -60,9 +60,12 @@ class _Sentence:
         reads = [inputs.index(tuple(row.source)) for row in part.rows]
         self.state = model.start(memory, [*map(len, inputs)], reads, part.steps)
         self.given = [[*codec.prefix, *row.opening] for row in part.rows]
-        self.written: list[list[int]] = [[] for _ in part.rows]
         self.totals = [0.0] * len(part.rows)
         self.source = part.rows[0].prompt.source
+        self.written = [
+            self._ids(attempt.start)[: codec.longest(row.prompt, len(row.source)) - 1]
+            for attempt, row in zip(part.task.attempts, part.rows, strict=True)
+        ]
         self.copied = set(pairwise([_START, *self._ids(self.source)]))
         self.protected = {i for text in part.task.protected for i in self._ids(text)}
         self.writers: dict[Pair, set[int]] = defaultdict(set)
@@ -99,11 +102,11 @@ class _Sentence:
         return max(words, key=worth)
 
     def take(self, logits: Tensor) -> None:
-        """Write a token in each live row that is past its opening."""
+        """Write a token in each live row that is past its opening and its given start."""
         best = logits.log_softmax(1).topk(_CHOICES)
         ended = []
         for row, tokens, scores in zip(self.live, best[1].tolist(), best[0].tolist(), strict=True):
-            if self.state.step >= len(self.given[row]):
+            if self.state.step >= len(self.given[row]) + len(self.written[row]):
                 written, own = self.written[row], self.part.rows[row]
                 token, score = self._choose(row, list(zip(tokens, scores, strict=True)))
                 self.writers[written[-1] if written else _START, token].add(row)

@@ -8,6 +8,9 @@ from .words import word_change
 Kind = Literal["reorder", "reword", "recast", "casual", "formal"]
 Novelty = Literal["low", "medium", "high"]
 Style = Literal["casual", "formal"]
+Construction = Literal[
+    "passive", "active", "cleft", "existential", "dative", "possessive", "clause_order"
+]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 KIND_OF_NOVELTY: dict[Novelty, Kind] = {"low": "reorder", "medium": "reword", "high": "recast"}

@@ -1,9 +1,12 @@
 import csv
 import json
 from pathlib import Path
+from typing import get_args, get_type_hints
 
 import pytest
 
+from spacy_paraphrase.cli.options import Wording
+from spacy_paraphrase.syntax.kinds import Construction
 from tests.fakes import reciting
 
 pytestmark = pytest.mark.usefixtures("fakes")
@@ -53,6 +56,19 @@ def test_a_steered_text_says_why_it_has_nothing(cli, warm):
     assert json.loads(out)["status"] == "too_few" and json.loads(out)["dropped"]["low_quality"]
 
 
+@pytest.mark.parametrize("command", ["generate", "augment"])
+def test_a_construction_can_be_asked_for(cli, warm, fakes, command):
+    fakes.writer.script = reciting()
+    code, out, err = cli(command, "--construction", "passive", stdin=f"{TEXT}\nThe baby slept.\n")
+    assert code == 0 and "The lease was signed by her on Tuesday." in out
+    assert "On Tuesday" not in out and (command == "augment" or "not_applicable: 1" in err)
+
+
+def test_the_options_offer_every_construction():
+    offered = get_args(get_args(get_type_hints(Wording)["construction"])[0])
+    assert offered == get_args(Construction)
+
+
 def test_steering(cli, warm, fakes):
     out = cli("generate", "-n", 1, "--json", "--front", "on tuesday", TEXT, "It rained all day.")[1]
     first, second = map(json.loads, out.splitlines())
@@ -84,6 +100,7 @@ def test_a_table_keeps_its_columns_and_its_bad_rows(cli, warm):
         (["-n", 0, TEXT], "from 1 to 100"),
         (["--style", "casual", "--novelty", "low", TEXT], "Give only one"),
         (["--min-quality", 90, TEXT], "from 0 to 1"),
+        (["--construction", "passive", "--front", "the lease", TEXT], "Leave out --front"),
         (["--order", "a b", TEXT], "tokens' numbers"),
         (["--order", "1 0", TEXT, TEXT], "one text"),
         (["-i", "absent.txt"], "Cannot read 'absent.txt'"),

@@ -162,7 +162,7 @@ def check(sentence, rng):
     found = rearrangements(sentence, glued)
     assert found == rearrangements(sentence, glued)
     assert len({made.text for made in found}) == len(found) <= 8
-    for order, text, _ in found:
+    for order, text, *_ in found:
         assert sorted(order) == list(range(len(sentence)))
         assert keep_together(order, glued) == order
         assert all(sentence[i - 1 : i + 1].text in text for i in glued)

@@ -65,6 +65,15 @@ def test_a_copied_pair_gives_way_once_its_cost_exceeds_its_lead(cost, text, shar
     assert found == (text, pytest.approx(math.log(share) / 3), True)  # The score has no cost.
 
 
+def test_an_output_goes_on_from_its_start_and_leaves_the_others_alone():
+    prompt = Prompt("We stayed", "We stayed", "reword", ordered=False)
+    attempts = [Attempt(prompt, start=start) for start in ("Oslo", "", "We remained")]
+    (found,) = GreedyDecoder(STAYED, CODEC, 1).write([Task(attempts)])
+    assert [(x.text, x.finished) for x in found] == [
+        (text, True) for text in ("Oslo stayed", "We stayed", "We remained")
+    ]
+
+
 def test_a_word_costs_nothing_after_another_word_than_in_the_source():
     assert written(STAYED, "I stayed", [10])[0].text == "We stayed"
 
