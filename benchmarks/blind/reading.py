@@ -13,7 +13,7 @@ LABELS = {"s": "sound", "d": "doubtful", "w": "wrong"}
 Pool = Mapping[str, Sequence[str]]  # each source's texts
 Labels = Mapping[tuple[str, str], str]  # by source and text
 
-_ANSWER = re.compile(r"^(\d+)\.(\d+) +([sdw])\b", re.MULTILINE)
+_ANSWER = re.compile(r"^(\d+)\.(\d+) +(\w+)\b", re.MULTILINE)
 
 
 def pooled(systems: Iterable[Pool]) -> dict[str, list[str]]:
@@ -36,14 +36,16 @@ def sheet(pool: Pool) -> str:
     return "\n".join(lines)
 
 
-def read_answers(pool: Pool, answers: str) -> dict[tuple[str, str], str]:
+def read_answers(
+    pool: Pool, answers: str, codes: Mapping[str, str] = LABELS
+) -> dict[tuple[str, str], str]:
     """Read lines such as "12.3 s", of which there must be one for each text of the sheet."""
-    given = {(int(a), int(b)): LABELS[label] for a, b, label in _ANSWER.findall(answers)}
+    given = {(int(a), int(b)): codes[x] for a, b, x in _ANSWER.findall(answers) if x in codes}
     labels = {}
     for number, (source, texts) in enumerate(pool.items(), 1):
         for i, text in enumerate(texts, 1):
             if (number, i) not in given:
-                raise DataError(f"Text {number}.{i} has no label. Add s, d or w for it.")
+                raise DataError(f"Text {number}.{i} has no label. Add one of: {', '.join(codes)}.")
             labels[source, text] = given[number, i]
     return labels
 
