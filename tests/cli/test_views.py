@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from spacy_paraphrase import GraphError, Paraphrase, SettingError, render
 from spacy_paraphrase.cli.views.moves import blocks
+from spacy_paraphrase.syntax.words import complete_order
 
 HOSTILE = "<script>document.title='run'</script><img src=x onerror=alert(1)> & \"q\""
 PASSIVE = Paraphrase("The cat was chased by the dog.", 0.9, [3, 4, 2, 0, 1, 5], 1.0)
@@ -31,6 +32,23 @@ def test_lines_join_each_word_to_its_new_place(parser):
 def test_a_processed_doc_draws_its_own_paraphrases(fakes, nlp):
     doc = nlp("She signed the lease on Tuesday.")
     assert render(doc).count("<svg") == len(doc._.paraphrases) > 0
+
+
+def test_a_free_rewrite_shows_its_kind_and_boxes_only_the_words_that_it_kept(parser):
+    doc, text = parser("Dogs always chased the cat on Monday."), "On Monday, hounds ran after it."
+    order = complete_order([token.text for token in doc], text)
+    html = render(doc, paraphrases=[Paraphrase(text, 0.8, order, 1.0, kind="casual")])
+    assert [label.text for label in having(html, "kind")] == ["casual"]
+    gone = [w.text for w in having(html, "word") if w.get("text-decoration") == "line-through"]
+    assert gone == ["Dogs", "always", "chased", "the", "cat"]
+    assert not having(html, "moved") and "compliance" not in html
+
+
+def test_a_strings_paraphrases_are_drawn_and_so_is_the_reason_for_none(fakes, paraphraser):
+    text = "The baby slept."
+    assert render(text, paraphrases=paraphraser.paraphrase(text, n=2)).count("<svg") == 2
+    none = paraphraser.paraphrase(text, construction="passive")
+    assert "No paraphrases (not_applicable)." in render(text, paraphrases=none)
 
 
 @given(st.permutations(range(7)))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ...results import Paraphrase
+from ...results import Paraphrase, Rewrites
 from . import fill, text_width
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Word(NamedTuple):
 
 
 @cache
-def _tokenizer() -> Any:
+def english_tokenizer() -> Any:
     import spacy
 
     return spacy.blank("en").tokenizer
@@ -76,11 +76,12 @@ def _label(source: "Span", run: list[int]) -> str:
 def _panel(source: "Span", paraphrase: Paraphrase) -> dict[str, Any]:
     from ...syntax.words import align_words, fingerprint
 
-    tokenizer = _tokenizer()
+    tokenizer = english_tokenizer()
     above = _laid_out([token.text.strip() for token in source])
     below = _laid_out([token.text for token in tokenizer(paraphrase.text) if not token.is_space])
     links = align_words([word.text for word in above], [word.text for word in below])
-    moved = blocks(paraphrase.order, [i for i, word in enumerate(above) if fingerprint(word.text)])
+    # An output that was written with no order gives no place to the words that it replaced.
+    moved = blocks(paraphrase.order, sorted(links))
     colours = {i: _COLOURS[k % len(_COLOURS)] for k, run in enumerate(moved) for i in run}
     boxes = []
     for run in moved:
@@ -90,7 +91,9 @@ def _panel(source: "Span", paraphrase: Paraphrase) -> dict[str, Any]:
     return {
         "paraphrase": paraphrase,
         "width": max(word.right for word in above + below) + 2 * _GAP,
-        "above": above,
+        "above": [
+            (word, i not in links and bool(fingerprint(word.text))) for i, word in enumerate(above)
+        ],
         "below": [
             (word, j not in links.values() and bool(fingerprint(word.text)))
             for j, word in enumerate(below)
@@ -103,4 +106,7 @@ def _panel(source: "Span", paraphrase: Paraphrase) -> dict[str, Any]:
 
 
 def draw_moves(source: "Span", paraphrases: Sequence[Paraphrase]) -> str:
-    return fill("moves", text=source.text, panels=[_panel(source, p) for p in paraphrases])
+    """Return the HTML of a picture for each paraphrase, or of the reason why there is none."""
+    status = paraphrases.status if isinstance(paraphrases, Rewrites) else None
+    panels = [_panel(source, paraphrase) for paraphrase in paraphrases]
+    return fill("moves", text=source.text, panels=panels, status=status)

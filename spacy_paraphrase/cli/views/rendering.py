@@ -13,7 +13,7 @@ from ...pipeline import extensions, graphs
 from ...results import Paraphrase, Verdict
 from . import as_page
 from .graphs import draw_graphs
-from .moves import draw_moves
+from .moves import draw_moves, english_tokenizer
 
 
 def _graph(source: Any) -> str:
@@ -25,10 +25,13 @@ def _graph(source: Any) -> str:
 
 
 def _picture(first: Any, second: Any, paraphrases: Any, verdict: Verdict | None) -> str:
+    if isinstance(first, str) and paraphrases is not None:
+        first = english_tokenizer()(first)
     if isinstance(first, Doc | Span) and second is None:
         is_processed = extensions.get_status(first).code != "not_processed"
         if paraphrases is not None or is_processed:
-            found = extensions.get_paraphrases(first) if paraphrases is None else list(paraphrases)
+            found = extensions.get_paraphrases(first) if paraphrases is None else paraphrases
+            found = found if isinstance(found, list) else list(found)
             if not all(isinstance(p, Paraphrase) and len(p.order) == len(first) for p in found):
                 raise SettingError("`paraphrases` are not this text's. Pass paraphrase(text).")
             return draw_moves(first[:], found)
