@@ -14,6 +14,7 @@ vars:
   written: "corpus/written"
   rewrites: "corpus/rewrites"
   contrasts: "corpus/contrasts"
+  pairs: "corpus/pairs"
   judged: "corpus/judged"
   assets: "assets"
   public: "corpus/public"
@@ -22,6 +23,8 @@ vars:
   prepared_amr: "corpus/prepared-amr"
   prepared_pairs: "corpus/prepared-pairs"
   prepared_rewrites: "corpus/prepared-rewrites"
+  earlier_pairs: ""
+  encoder: "default"
   output: "training"
   reap: ""
   size: 50
@@ -39,6 +42,7 @@ workflows:
   train-writer: [start-writer, continue-writer]
   train-critic: [start-critic, finish-critic]
   train-detector: [train-encoder, fit-hybrid, fit-amr, fit-lsa]
+  continue-detector: [prepare-pairs, continue-encoder, fit-hybrid, fit-amr, fit-lsa]
   train: [prepare-pairs, prepare, prepare-amr, train-sow, train-reap, train-amr,
           train-encoder, fit-hybrid, fit-amr, fit-lsa, assemble]
   all: [convert-assets, prepare-pairs, prepare, prepare-amr, train-sow, train-reap,
@@ -79,8 +83,11 @@ commands:
       - >-
         python -m spacy_paraphrase prepare-pairs "${vars.data}" "${vars.prepared_pairs}" --optional
         --mix "${vars.mix}" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu}
-        --written "${vars.written}" --written "${vars.contrasts}" --unseen benchmarks/hard_cases.jsonl
-    deps: ["${vars.data}/", "${vars.written}/", "${vars.contrasts}/", "${vars.mix}"]
+        --written "${vars.written}" --written "${vars.contrasts}" --written "${vars.pairs}"
+        --rewrites "${vars.rewrites}" --earlier "${vars.earlier_pairs}"
+        --unseen benchmarks/fresh_pairs.jsonl --unseen benchmarks/hard_cases.jsonl
+    deps: ["${vars.data}/", "${vars.written}/", "${vars.contrasts}/", "${vars.pairs}/",
+           "${vars.rewrites}/", "${vars.mix}"]
     outputs: ["${vars.prepared_pairs}"]
 
   - name: train-sow
@@ -197,8 +204,19 @@ commands:
     deps: ["${vars.prepared_pairs}/", "${vars.configs}/encoder.cfg"]
     outputs: ["${vars.output}/encoder/model-last"]
 
+  - name: continue-encoder
+    help: "Tune the pair encoder further for one pass, from the weights in vars.encoder"
+    script:
+      - >-
+        python -m spacy_paraphrase train "${vars.configs}/encoder.cfg" "${vars.output}/encoder"
+        --paths.train "${vars.prepared_pairs}/train.spacy" --paths.dev "${vars.prepared_pairs}/dev.spacy"
+        --gpu-id ${vars.gpu} --start nothing --paths.weights "${vars.encoder}"
+        --training.optimizer.learn_rate.peak 0.0004
+    deps: ["${vars.prepared_pairs}/", "${vars.configs}/encoder.cfg"]
+    outputs: ["${vars.output}/encoder/model-last"]
+
   - name: fit-hybrid
-    help: "Fit the default detector's SVM, on pairs that the encoder has not seen"
+    help: "Fit the default detector's SVMs, on pairs that the encoder has not seen"
     script:
       - >-
         python -m spacy_paraphrase train "${vars.configs}/detector.cfg" "${vars.output}/detector-hybrid"

@@ -1,126 +1,154 @@
-"""The detector's presets on each test set, beside its encoder alone and two untuned baselines."""
+"""The detector's presets on each test set, by the set's own standard, beside MiniLM's cosine."""
 
 import random
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import spacy
 import typer
+from sklearn.metrics import roc_auc_score
 from spacy.util import minibatch
 
 from spacy_paraphrase.detection.measures import measure
 from spacy_paraphrase.detection.recipes import PRESETS
-from spacy_paraphrase.models.embedder import MINILM, TextEmbedder
-from spacy_paraphrase.models.pair import NLI, PairNetwork
+from spacy_paraphrase.detection.standards import STANDARDS, Standard
+from spacy_paraphrase.models.embedder import TextEmbedder
 from spacy_paraphrase.pipeline.reading import Source
 from spacy_paraphrase.training.files import read_rows
 
 from .data import Row, detection_sets
 
 HARD_CASES = Path(__file__).with_name("hard_cases.jsonl")
+FRESH = Path(__file__).with_name("fresh_pairs.jsonl")
 CURMUDGEON = [
     "He described her as a curmudgeon",
     "His description of her: curmudgeon",
     "She was a curmudgeon, according to his description",
 ]
-_TUNING_ROWS = 400
 
-Scorer = Callable[[Sequence[Row]], np.ndarray]
-
-
-def preset_scores(rows: Sequence[Row], method: str, detector: Any) -> dict[str, np.ndarray]:
-    """A preset's scores, and those of its encoder alone if it has one. A flagged pair scores 0."""
-    classifiers = {method: detector.judge().classifier}
-    if detector.recipe.has_encoder:
-        classifiers["encoder alone"] = None
-    found: dict[str, list] = {name: [] for name in classifiers}
-    for batch in minibatch(rows, 1000):
-        judge = detector.judge()
-        compared = judge.compare([Source.of(text) for text in row["texts"]] for row in batch)
-        for name, scores in found.items():
-            scores += replace(judge, classifier=classifiers[name]).scores(compared)
-    if flagged := found[method].count(None):
-        print(f"  {flagged} pairs were flagged, and count as answered no")
-    return {name: np.array([x or 0.0 for x in scores]) for name, scores in found.items()}
+Data = Annotated[Path, typer.Argument(help="The data folder, with the sets in detect/.")]
+Size = Annotated[int, typer.Option(help="The most rows to take from a set. 0 takes all.")]
 
 
-def untuned_scorers(threads: int) -> dict[str, Scorer]:
-    embedder, network = TextEmbedder(), PairNetwork(NLI, 1, MINILM)
-    network.start({"rank": 1})  # a new adapter changes nothing
+class PairSet(NamedTuple):
+    name: str
+    standard: Standard
+    rows: list[Row]
 
-    def tidied(rows: Sequence[Row]) -> list[Any]:
-        return [tuple(Source.of(text).text for text in row["texts"]) for row in rows]
+    @property
+    def labels(self) -> Any:
+        return np.array([row.get(self.standard, row.get("label")) for row in self.rows])
 
-    def cosine(rows: Sequence[Row]) -> np.ndarray:
-        first, second = (embedder(side, threads) for side in zip(*tidied(rows), strict=True))
-        return (first * second).sum(1)
-
-    def entailment(rows: Sequence[Row]) -> np.ndarray:
-        return network.log_odds(tidied(rows), threads).min(1)
-
-    return {"MiniLM cosine": cosine, "untuned NLI, both ways": entailment}
+    @property
+    def sources(self) -> list[list[Source]]:
+        return [[Source.of(text) for text in row["texts"]] for row in self.rows]
 
 
-def _labels(rows: Sequence[Row]) -> Any:
-    return np.array([row["label"] for row in rows])
+def pair_sets(data: Path, size: int = 0, names: Sequence[str] = ()) -> list[PairSet]:
+    """Return the sets that are named, or all of them."""
+    tests, fresh = detection_sets(data)[0], list(read_rows(FRESH))
+    tweets = read_rows(data / "detect/multipit-expert.jsonl.gz")
+    sets = [
+        *(PairSet("fresh", standard, fresh) for standard in STANDARDS),
+        PairSet("hard", "strict", list(read_rows(HARD_CASES))),
+        PairSet("PAWS", "strict", tests["PAWS"]),
+        PairSet("MRPC", "loose", tests["MRPC"]),
+        PairSet("QQP", "loose", tests["QQP"]),
+        PairSet("sts16", "loose", list(read_rows(data / "detect/sts16.jsonl.gz"))),
+        PairSet("multipit", "loose", [row for row in tweets if row["split"] == "test"]),
+    ]
+    if unknown := set(names) - {own.name for own in sets}:
+        raise typer.BadParameter(
+            f"There is no set {unknown}. Give any of {[s.name for s in sets]}."
+        )
+    return [
+        own._replace(rows=random.Random(0).sample(own.rows, size))
+        if 0 < size < len(own.rows)
+        else own
+        for own in sets
+        if not names or own.name in names
+    ]
 
 
-def report_baselines(
-    tests: dict[str, list[Row]], tuning: dict[str, list[Row]], threads: int
-) -> None:
-    """Unlike the detector, a baseline gets a threshold for each set, from that set's own kind."""
-    for system, scorer in untuned_scorers(threads).items():
-        for name, rows in tests.items():
-            sample = random.Random(0).sample(tuning[name], _TUNING_ROWS)
-            scores = scorer(sample)
-            cut = scores[((scores >= scores[:, None]) == _labels(sample)).mean(1).argmax()]
-            accuracy = ((scorer(rows) >= cut) == _labels(rows)).mean()
-            print(f"{name} | {system} | accuracy {accuracy:.3f}", flush=True)
-
-
-def report_preset(tests: dict[str, list[Row]], method: str, weights: str, threads: int) -> None:
+def load_detector(method: str, weights: str, threads: int, **settings: Any) -> Any:
+    """`weights` is a folder of weight files, or empty for the shipped ones."""
     file = str(Path(weights) / f"detector-{method}.safetensors") if weights else "default"
-    config = {"method": method, "pretrained": file, "threads": threads}
-    detector: Any = spacy.load("en_core_web_sm").add_pipe("amr_paraphrase_detector", config=config)
+    config = {"method": method, "pretrained": file, "threads": threads, **settings}
+    return spacy.load("en_core_web_sm").add_pipe("amr_paraphrase_detector", config=config)
+
+
+def report(pairs: PairSet, system: str, figures: Iterable[str]) -> None:
+    print(
+        f"{pairs.name} ({len(pairs.rows)}, {pairs.standard})",
+        system,
+        *figures,
+        sep=" | ",
+        flush=True,
+    )
+
+
+def measured(pairs: PairSet, found: Sequence[float | None]) -> list[str]:
+    """Return the figures at a threshold of 0.5. A flagged pair counts as answered no."""
+    scores = np.array([score or 0.0 for score in found])
+    figures = measure(scores.tolist(), pairs.labels, 0.5)
+    right, kinds = (
+        (scores >= 0.5) == pairs.labels,
+        np.array([r.get("kind", "") for r in pairs.rows]),
+    )
+    return [
+        *(f"{key} {figures[key]:.4f}" for key in ("accuracy", "f1", "auc", "ece")),
+        *(f"{kind} {right[kinds == kind].mean():.2f}" for kind in np.unique(kinds) if kind),
+        f"flagged {found.count(None)}",
+    ]
+
+
+def report_cosine(sets: Sequence[PairSet], threads: int) -> None:
+    """Its accuracy is at the best threshold for each test set, which favours it."""
+    embedder = TextEmbedder()
+    for pairs in sets:
+        sides = zip(*pairs.sources, strict=True)
+        first, second = (embedder([source.text for source in side], threads) for side in sides)
+        cosines, labels = (first * second).sum(1), pairs.labels
+        accuracy = max(((cosines >= cut) == labels).mean() for cut in cosines)
+        report(
+            pairs,
+            "cosine",
+            [f"accuracy {accuracy:.4f}", f"auc {roc_auc_score(labels, cosines):.4f}"],
+        )
+
+
+def report_preset(sets: Sequence[PairSet], method: str, weights: str, threads: int) -> None:
+    detector = load_detector(method, weights, threads)
     verdicts = detector.compare_pairs(combinations(CURMUDGEON, 2))
     print(f"curmudgeon | {method} |", *(f"{verdict.score:.3f}" for verdict in verdicts))
-    for name, rows in tests.items():
-        for system, scores in preset_scores(rows, method, detector).items():
-            found = measure(scores.tolist(), _labels(rows), 0.5)
-            figures = [f"{key} {found[key]:.4f}" for key in ("accuracy", "f1", "auc", "ece")]
-            right, kinds = (
-                (scores >= 0.5) == _labels(rows),
-                np.array([r.get("kind", "") for r in rows]),
-            )
-            figures += [
-                f"{kind} {right[kinds == kind].mean():.2f}" for kind in np.unique(kinds) if kind
-            ]
-            print(f"{name} ({len(rows)})", system, *figures, sep=" | ", flush=True)
+    for pairs in sets:
+        detector.standard = pairs.standard
+        scores: list[float | None] = []
+        parsed = 0
+        for batch in minibatch(pairs.sources, 1000):
+            judge = detector.judge()
+            scores += judge.scores(batch)
+            parsed += sum(set(judge.restated(*pair)) <= judge.reader.known.keys() for pair in batch)
+        report(pairs, method, [*measured(pairs, scores), f"parsed {parsed / len(scores):.2f}"])
 
 
 def main(
-    data: Annotated[Path, typer.Argument(help="The data folder, with the sets in detect/.")],
-    only: Annotated[str, typer.Option(help='One preset, or "baselines".')] = "",
+    data: Data,
+    only: Annotated[str, typer.Option(help='One preset, or "cosine".')] = "",
     weights: Annotated[str, typer.Option(help="A folder of weight files to score.")] = "",
+    sets: Annotated[str, typer.Option(help="The sets' names, with commas between them.")] = "",
+    size: Size = 0,
     threads: int = 0,
 ) -> None:
-    tests, tuning = detection_sets(data)
-    tests = {"hard cases": list(read_rows(HARD_CASES)), **tests}
-    tuning["hard cases"] = [
-        {"texts": [row["texts"][0], other], "label": label}
-        for path in sorted(HARD_CASES.parents[1].glob("corpus/contrasts/*.jsonl"))
-        for row in read_rows(path)
-        for label, other in enumerate([row["contrast"][1], row["texts"][1]])
-    ]
-    for system in [only] if only else [*PRESETS, "baselines"]:
-        if system == "baselines":
-            report_baselines(tests, tuning, threads)
+    chosen = pair_sets(data, size, sets.split(",") if sets else ())
+    for system in [only] if only else [*PRESETS, "cosine"]:
+        if system == "cosine":
+            report_cosine(chosen, threads)
         else:
-            report_preset(tests, system, weights, threads)
+            report_preset(chosen, system, weights, threads)
 
 
 if __name__ == "__main__":

@@ -57,9 +57,9 @@ labelled:
   - {files: "*.jsonl"}
   - {files: "*.jsonl.gz"}
   - {files: "*.[ct]sv"}
-  - {files: detect/mrpc.train.jsonl.gz, repeat: 3, official_split: true}
-  - {files: detect/qqp-sample.all.jsonl.gz, repeat: 2, svm_pairs: 3000}
-  - {files: detect/paws.dev.jsonl.gz, repeat: 2, svm_pairs: 1000}
+  - {files: detect/mrpc.train.jsonl.gz, loose: true, repeat: 3, rehearsed: 4000, official_split: true}
+  - {files: detect/qqp-sample.all.jsonl.gz, loose: true, repeat: 2, rehearsed: 3500, svm_pairs: 2000}
+  - {files: detect/paws.dev.jsonl.gz, repeat: 2, rehearsed: 2200, svm_pairs: 800}
 
 # A row that shares a sentence with one of these is never trained or tuned on.
 held_out:
@@ -75,6 +75,7 @@ held_out:
   - {files: downstream/clinc150.test.jsonl.gz}
   - {files: downstream/wnut17.test.jsonl.gz}
   - {files: detect/sts16.jsonl.gz}
+  - {files: detect/multipit-expert.jsonl.gz}
   - {files: judged/parabank-eval.jsonl.gz}
   - {files: trees/masc.test.text.jsonl.gz}
   - {files: "amr/*.test.amr.gz"}

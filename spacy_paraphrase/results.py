@@ -1,8 +1,8 @@
 """What the components return. An order lists token indices in the sequence wanted."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import TypeVar
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar
 
 _Item = TypeVar("_Item")
 
@@ -79,6 +79,9 @@ class Difference:
     second: tuple[int, int] | None
 
 
+Explanation = tuple[float, list[Difference]]  # a verdict's `smatch` and `differences`
+
+
 @dataclass(frozen=True)
 class Verdict:
     """Whether two texts mean the same. `score` is the probability that they do.
@@ -91,6 +94,28 @@ class Verdict:
     smatch: float | None
     status: str = "ok"
     differences: list[Difference] = field(default_factory=list)
+
+    @classmethod
+    def explained_later(
+        cls, score: float, is_paraphrase: bool, explain: Callable[[], Explanation]
+    ) -> "Verdict":
+        """Return a verdict that calls `explain` when `smatch` or `differences` is first read."""
+        verdict = cls.__new__(cls)
+        vars(verdict).update(
+            score=score, is_paraphrase=is_paraphrase, status="ok", _explain=explain
+        )
+        return verdict
+
+    def __getattr__(self, name: str) -> Any:
+        known = vars(self)
+        if name in ("smatch", "differences") and (explain := known.get("_explain")):
+            known["smatch"], known["differences"] = explain()
+            known.pop("_explain", None)
+        return object.__getattribute__(self, name)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Return the fields, so that a copy or a pickle is whole and holds no model."""
+        return {own.name: getattr(self, own.name) for own in fields(self)}
 
 
 @dataclass(frozen=True)

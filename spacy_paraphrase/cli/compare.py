@@ -22,10 +22,15 @@ Method = Annotated[
     Literal["hybrid", "amr", "pagerank_lsa"] | None,
     typer.Option(help="The detector's preset (hybrid)."),
 ]
+Standard = Annotated[
+    Literal["strict", "loose"] | None,
+    typer.Option(help="Either text could replace the other, or the same main point (strict)."),
+]
 
 
 @dataclass(frozen=True)
 class Judging:
+    standard: Standard = None
     threshold: Annotated[
         float | None, typer.Option(min=0, max=1, help="The lowest score of a paraphrase (0.5).")
     ] = None
@@ -34,6 +39,7 @@ class Judging:
 
 @dataclass(frozen=True, kw_only=True)
 class Detecting(Task):
+    standard: str | None = None
     threshold: float | None = None
     method: str | None = None
 
@@ -42,6 +48,7 @@ class Detecting(Task):
             raise SettingError(f"'{self.pipeline}' has a detector of its own. Leave out --method.")
         config = {"method": self.method} if self.method else {}
         pipe = component(nlp, "amr_paraphrase_detector", threads=threads, **config)
+        pipe.standard = self.standard or pipe.standard
         if self.threshold is not None:
             pipe.threshold = self.threshold
         return pipe

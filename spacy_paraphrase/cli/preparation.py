@@ -128,9 +128,13 @@ def prepare_pairs(
     output: _Output,
     mix: _Mix,
     written: Annotated[
-        list[str] | None, typer.Option(help="A folder of groups to make hard cases from.")
+        list[str] | None, typer.Option(help="A folder of pairs or groups to mix in.")
     ] = None,
-    unseen: Annotated[str, typer.Option(help="A test file whose patterns to keep out.")] = "",
+    rewrites: Annotated[str, typer.Option(help="A folder like corpus/rewrites to mix in.")] = "",
+    unseen: Annotated[
+        list[str] | None, typer.Option(help="A test file whose texts to keep out.")
+    ] = None,
+    earlier: Annotated[str, typer.Option(help="A prepared corpus whose split to keep.")] = "",
     pipeline: PipelineOption = DEFAULT_PIPELINE,
     seed: int = 0,
     optional: _Optional = False,
@@ -152,7 +156,9 @@ def prepare_pairs(
         shares,
         load_pipeline(pipeline),
         written=[Path(folder) for folder in written or () if folder],
-        unseen=Path(unseen) if unseen else None,
+        rewrites=Path(rewrites) if rewrites else None,
+        unseen=[Path(file) for file in unseen or () if file],
+        earlier=Path(earlier) if earlier else None,
         seed=seed,
         log=say,
     )

@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 
 from .comparison import Comparison
-from .features import GROUPS
+from .features import GROUPS, features_of
 from .lsa import Lsa
 from .recipes import Recipe
 from .svm import Svm
 
 
 def feature_table(recipe: Recipe, lsa: Lsa | None, pairs: Sequence[Comparison]) -> np.ndarray:
-    groups = [GROUPS[name] for name in recipe.features if name in GROUPS]
-    table = np.array([[x for group in groups for x in group(pair)] for pair in pairs], dtype=float)
+    groups = [name for name in recipe.features if name in GROUPS]
+    rows = [[x for group in groups for x in features_of(pair, group)] for pair in pairs]
+    table = np.array(rows, dtype=float)
     return np.hstack([table, lsa.features(pairs)]) if lsa else table
 
 

@@ -2,6 +2,8 @@
 
 from functools import cached_property
 
+import numpy as np
+
 from ..amr.ranking import merge, pagerank
 from ..amr.scoring import match
 from ..models.embedder import StaticVectors
@@ -18,7 +20,9 @@ class Comparison:
     def __init__(self, first: Analysis, second: Analysis, vectors: StaticVectors = _MINILM) -> None:
         self.vectors = vectors
         self.first, self.second = sorted((first, second), key=lambda a: (a.text, a.graph))
-        self.log_odds: tuple[float, ...] = ()  # the pair encoder's, for each direction
+        self.cosine = np.nan  # of the sentence embeddings
+        self.log_odds = np.zeros((0, 1))  # the pair encoder's, as (readings, heads)
+        self.features: dict[str, list[float]] = {}  # by group, as far as they are known
 
     @cached_property
     def smatch(self) -> float:

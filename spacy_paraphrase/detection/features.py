@@ -12,6 +12,7 @@ import numpy as np
 
 from .analysis import Analysis
 from .comparison import Comparison
+from .particulars import differing_particular
 
 _QUESTION_WORDS = {"what", "which", "who", "when", "where", "why", "how"}
 
@@ -148,6 +149,11 @@ def _clashes(pair: Comparison) -> list[float]:
     return [math.log1p(count) for count in found]
 
 
+def _particulars(pair: Comparison) -> list[float]:
+    found = differing_particular(pair.first.text, pair.second.text)
+    return [float(found == kind) for kind in ("number", "date", "negation", "identifier")]
+
+
 GROUPS: dict[str, Callable[[Comparison], list[float]]] = {
     "word_overlap": lambda pair: [_jaccard(pair, words)],
     "concept_overlap": lambda pair: [_jaccard(pair, concepts)],
@@ -156,5 +162,14 @@ GROUPS: dict[str, Callable[[Comparison], list[float]]] = {
     "word_vectors": _word_vectors,
     "graph": _graph,
     "clashes": _clashes,
-    "encoder": lambda pair: sorted(pair.log_odds),
+    "cosine": lambda pair: [pair.cosine],
+    "particulars": _particulars,
+    "encoder": lambda pair: np.sort(pair.log_odds, axis=0).ravel().tolist(),
 }
+
+
+def features_of(pair: Comparison, group: str) -> list[float]:
+    """Return a group's numbers. Only the encoder's change from one stage to the next."""
+    if group == "encoder" or group not in pair.features:
+        pair.features[group] = GROUPS[group](pair)
+    return pair.features[group]

@@ -1,5 +1,6 @@
 """What a detector is made of: its features and its SVM. The presets are three such recipes."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -9,8 +10,11 @@ _GRAPH_AND_SURFACE = tuple(
     "word_overlap concept_overlap smatch surface word_vectors graph clashes".split()
 )
 _LSA = ("lsa_sum", "lsa_difference")
+_WHOLE_TEXT = ("cosine", "particulars")
+WITHOUT_GRAPHS = ("word_overlap", "surface", "word_vectors", *_WHOLE_TEXT)
 _CHOICES = {
-    "features": [*_GRAPH_AND_SURFACE, *_LSA, "encoder"],  # stored SVMs rely on this order
+    # Stored SVMs rely on this order.
+    "features": [*_GRAPH_AND_SURFACE, *_LSA, *_WHOLE_TEXT, "encoder"],
     "graphs": ["amr", "dependency"],
     "lsa_terms": ["concepts", "words"],
     "lsa_weighting": ["pagerank", "count", "tfidf"],
@@ -34,6 +38,7 @@ class Recipe:
     degree: int = 2
     c: float = 1.0
     annotate: bool = True
+    cascade: bool = False
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
@@ -61,17 +66,26 @@ class Recipe:
         return "encoder" in self.features
 
     def to_dict(self) -> dict[str, Any]:
-        return {**asdict(self), "features": list(self.features)}
+        """Return the settings. Stored digests rely on a recipe of format 1 having no `cascade`."""
+        settings = {**asdict(self), "features": list(self.features)}
+        return {name: x for name, x in settings.items() if name != "cascade" or x}
 
 
 PRESETS = {
+    "hybrid": Recipe(
+        (*_GRAPH_AND_SURFACE, *_WHOLE_TEXT, "encoder"), kernel="linear", c=0.1, cascade=True
+    ),
+    "amr": Recipe((*_GRAPH_AND_SURFACE, *_WHOLE_TEXT), c=2.0, annotate=False),
+    "pagerank_lsa": Recipe(_LSA, kernel="linear"),
+}
+FORMAT_1_PRESETS = {  # what the same names meant when weights of format 1 were fitted
     "hybrid": Recipe((*_GRAPH_AND_SURFACE, "encoder"), kernel="linear", c=0.1),
     "amr": Recipe(_GRAPH_AND_SURFACE, c=2.0, annotate=False),
     "pagerank_lsa": Recipe(_LSA, kernel="linear"),
 }
 
 
-def make_recipe(method: str, **changes: Any) -> Recipe:
-    """The preset, with those of `changes` that are not None."""
-    _check_choice("method", method, PRESETS)
-    return replace(PRESETS[method], **{k: v for k, v in changes.items() if v is not None})
+def make_recipe(method: str, presets: Mapping[str, Recipe] = PRESETS, **changes: Any) -> Recipe:
+    """Return the preset, with those of `changes` that are not None."""
+    _check_choice("method", method, presets)
+    return replace(presets[method], **{k: v for k, v in changes.items() if v is not None})

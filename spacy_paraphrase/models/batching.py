@@ -31,12 +31,22 @@ def in_batches(
     tokens: int,
     threads: int,
     device: torch.device,
+    *,
+    padded: bool = True,
 ) -> list[_Out]:
-    """Batches of similar length and about `tokens` in all run side by side, one to a core."""
+    """Batches of similar length and about `tokens` in all run side by side, one to a core.
+
+    Unless they may be `padded`, the items of a batch have one length.
+    """
     tokens, workers = batch_plan(device, tokens, worker_count(threads))
     batches: list[list[int]] = []
     for i in sorted(range(len(items)), key=lambda i: -len(items[i])):
-        if not batches or len(batches[-1]) * len(items[batches[-1][0]]) >= tokens:
+        width = len(items[batches[-1][0]]) if batches else 0
+        if (
+            not batches
+            or len(batches[-1]) * width >= tokens
+            or not (padded or width == len(items[i]))
+        ):
             batches.append([])
         batches[-1].append(i)
     # A worker sets its own number, as another caller may have put back the user's meanwhile.

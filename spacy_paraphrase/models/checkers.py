@@ -42,10 +42,11 @@ class VerifierNetwork(PairNetwork):
 
     def __init__(self, base: BaseModel, rank: int = 16, int8: bool = False) -> None:
         super().__init__(base, rank, MINILM)
-        self.int8 = int8
+        self._int8 = int8
 
-    def freeze(self, layers: Any) -> Any:
-        return freeze(layers.merge_and_unload(), self.int8)
+    @property
+    def int8(self) -> bool:
+        return self._int8
 
 
 @load_once(keep=2)

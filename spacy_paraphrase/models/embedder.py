@@ -52,13 +52,16 @@ class WordEmbedder:
 
 
 class TextEmbedder:
-    """Unit vectors: the mean of a text's token states. A long text is read in several windows."""
+    """Unit vectors: the mean of a text's token states. A long text is read in several windows.
 
-    def __init__(self, base: BaseModel = MINILM) -> None:
-        self.tokenizer = base.tokenizer()
+    With `int8`, no text is padded: rounding to integers would magnify the slight effect of that.
+    """
+
+    def __init__(self, base: BaseModel = MINILM, int8: bool = False) -> None:
+        self.tokenizer, self.int8 = base.tokenizer(), int8
         with one_thread():
             self.network = base.load("AutoModel").eval().to(current_device())
-            speed_up(self.network)
+            speed_up(self.network, int8)
 
     @torch.no_grad()
     def _run(self, rows: list[list[int]]) -> np.ndarray:
@@ -72,7 +75,11 @@ class TextEmbedder:
 
     def __call__(self, texts: Sequence[str], threads: int = 0) -> np.ndarray:
         rows = [self.tokenizer.encode(text).ids for text in texts]
-        return np.array(in_batches(self._run, rows, _BATCH_TOKENS, threads, self.network.device))
+        device, padded = self.network.device, not self.int8
+        return np.array(in_batches(self._run, rows, _BATCH_TOKENS, threads, device, padded=padded))
+
+
+text_embedder = load_once(keep=3)(TextEmbedder)  # outside the components, which must pickle
 
 
 @load_once(keep=2)

@@ -15,6 +15,8 @@ from .batching import in_batches, stack
 from .deberta import check_supported, classify, freeze
 from .hub import BaseModel
 from .network import LazyNetwork, mixed_precision
+from .quantised import int8_layer
+from .weights import Weights
 
 NLI = BaseModel("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24")
 
@@ -23,14 +25,22 @@ _BATCH_TOKENS = 800
 _SMOOTHING = 0.02  # the corpora's labels are noisy
 
 
-def entailment_odds(model: Any, *batches: Sequence[list[int]]) -> Tensor:
-    """Of entailment against the other labels. Tuning turns that into sameness of meaning."""
+def head_odds(model: Any, *batches: Sequence[list[int]]) -> Tensor:
+    """Return the (rows, heads) log-odds of entailment against the other labels.
+
+    Tuning turns those into sameness of meaning, by a standard of each head's own.
+    """
     padded = (stack(rows, model.device, fill=-1) for rows in batches)
     inputs = ((ids.clamp(min=0), ids >= 0) for ids in padded)
-    logits = classify(model, *inputs).float()
-    labels = torch.arange(logits.shape[1], device=logits.device)
+    logits = classify(model, *inputs).float().unflatten(1, (-1, model.config.num_labels))
+    labels = torch.arange(logits.shape[2], device=logits.device)
     entails = labels == model.config.label2id["entailment"]
-    return logits[:, entails][:, 0] - logits[:, ~entails].logsumexp(1)
+    return logits[..., entails][..., 0] - logits[..., ~entails].logsumexp(2)
+
+
+def entailment_odds(model: Any, *batches: Sequence[list[int]]) -> Tensor:
+    """Return each row's log-odds from a model with one head."""
+    return head_odds(model, *batches)[:, 0]
 
 
 class PairNetwork(LazyNetwork):
@@ -53,31 +63,59 @@ class PairNetwork(LazyNetwork):
         model = self.base.load("AutoModelForSequenceClassification", hidden_dropout_prob=0.0)
         check_supported(model.config, self.base.name)
         adapted = add_adapter(model, self.settings["rank"], _ADAPTED)
-        model.classifier.requires_grad_(True)
+        for name, tensor in list(model.classifier.named_parameters()):
+            setattr(
+                model.classifier, name, torch.nn.Parameter(torch.cat([tensor.data] * self.heads))
+            )
         model.deberta.embeddings.requires_grad_(False)
         return adapted
 
+    @property
+    def heads(self) -> int:
+        return self.settings.get("heads", 1)
+
+    def copy_head(self, heads: int) -> None:
+        """Turn the one head into several equal ones, and drop what was fitted to its scores."""
+        tensors = {
+            name: np.concatenate([tensor] * heads) if ".classifier." in name else tensor
+            for name, tensor in self._trained().items()
+        }
+        self.load(Weights(self.kind, tensors, {"rank": self.settings["rank"], "heads": heads}))
+
+    @property
+    def int8(self) -> bool:
+        """Weights with one head are of format 1, whose SVM was fitted to scores in float32."""
+        return self.heads > 1
+
     def freeze(self, layers: Any) -> Any:
-        return freeze(layers.merge_and_unload())
+        return freeze(layers.merge_and_unload(), self.int8)
 
     def _ids(self, pairs: Sequence[tuple[str, str]]) -> list[list[int]]:
         return [self.tokenizer.encode(*pair).ids for pair in pairs]
 
     def log_odds(self, pairs: Sequence[tuple[str, str]], threads: int = 0) -> np.ndarray:
-        """(pairs, 2): each pair read in the given order, and in the other."""
+        """Return the (pairs, heads) log-odds of the pairs, each read in the given order.
+
+        In int8 each row attends by itself: rounding would magnify the slight effect of padding.
+        """
         model = self.frozen()
+        apart = self.int8 and self.device.type == "cpu" and int8_layer() is not None
 
         @torch.no_grad()
-        def run(rows: list[list[int]]) -> list[float]:
-            return entailment_odds(model, rows).tolist()
+        def run(rows: list[list[int]]) -> list[list[float]]:
+            return head_odds(model, *([[row] for row in rows] if apart else [rows])).tolist()
 
-        rows = self._ids([pair for a, b in pairs for pair in ((a, b), (b, a))])
-        return np.reshape(in_batches(run, rows, _BATCH_TOKENS, threads, self.device), (-1, 2))
+        found = in_batches(run, self._ids(pairs), _BATCH_TOKENS, threads, self.device)
+        return np.reshape(found, (len(pairs), self.heads))
 
-    def forward(self, examples: Sequence[tuple[str, str, int]]) -> Tensor:
+    def forward(self, examples: Sequence[tuple[str, str, Any]]) -> Tensor:
+        """Return each example's mean loss. It has a label for each head, or None for no label."""
         with self.tuning() as model:
-            odds = entailment_odds(model, self._ids([e[:2] for e in examples]))
-        return self.losses(odds, [label for _, _, label in examples])
+            odds = head_odds(model, self._ids([example[:2] for example in examples]))
+        labels = odds.new_tensor(np.array([own for _, _, own in examples], float)).view_as(odds)
+        wanted = labels.nan_to_num().clamp(_SMOOTHING, 1 - _SMOOTHING)
+        losses = binary_cross_entropy_with_logits(odds, wanted, reduction="none")
+        return (losses * ~labels.isnan()).mean(1)
 
     @contextmanager
     def tuning(self) -> Iterator[Any]:
@@ -85,8 +123,3 @@ class PairNetwork(LazyNetwork):
         layers = self.ready()
         with mixed_precision(self), imported("peft.helpers").disable_input_dtype_casting(layers):
             yield layers.get_base_model()
-
-    @staticmethod
-    def losses(odds: Tensor, labels: Sequence[int]) -> Tensor:
-        wanted = odds.new_tensor(labels).clamp(_SMOOTHING, 1 - _SMOOTHING)
-        return binary_cross_entropy_with_logits(odds, wanted, reduction="none")

@@ -17,7 +17,11 @@ SHIPPED = "default"
 SHIPPED_FOLDER = Path(__file__).parent.parent / "weights"
 
 # Format 2 adds these settings, by kind of model. A release that ignored them would misread a file.
-_SINCE_FORMAT_2 = {"reap": {"kinds"}, "critic": {"base", "calibration"}}
+_SINCE_FORMAT_2 = {
+    "reap": {"kinds"},
+    "critic": {"base", "calibration"},
+    "detector": {"heads", "cascades"},
+}
 _ENTRY = "spacy_paraphrase"
 _REMEDY = (
     "Restore the file from a good copy or train the model again. For the shipped weights, "

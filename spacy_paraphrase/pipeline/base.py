@@ -22,6 +22,7 @@ FORMAT_VERSION = 1
 class NetworkPipe(TrainablePipe):
     """Weights come from a saved pipeline, from `initialize`, or else from `pretrained` on use."""
 
+    latest_format = FORMAT_VERSION  # of the component's own saved settings
     items_seen = 0  # for components that vary how they present training items
 
     def __init__(
@@ -135,7 +136,7 @@ class NetworkPipe(TrainablePipe):
                 f"The saved '{self.name}' in {origin} is damaged or incomplete ({error}). "
                 "Restore it from a good copy, or save the pipeline again."
             ) from error
-        if self.cfg["version"] > FORMAT_VERSION:
+        if self.cfg["version"] > self.latest_format:
             raise WeightsError(
                 f"The saved '{self.name}' in {origin} comes from a later release. {UPGRADE}"
             )

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from typing import Any
 
 from spacy.language import Language
@@ -16,24 +15,24 @@ from ..detection.labels import hashable_labels
 from ..detection.limits import describe
 from ..detection.matching import CANDIDATES, MIN_SIMILARITY
 from ..detection.measures import best_threshold
-from ..detection.recipes import make_recipe
+from ..detection.recipes import FORMAT_1_PRESETS, make_recipe
+from ..detection.standards import Standard, check_standard
 from ..errors import ParaphraseWarning, SettingError, TextError
 from ..models.architectures import network_of
-from ..models.embedder import TextEmbedder
+from ..models.embedder import TextEmbedder, text_embedder
 from ..models.weights import SHIPPED
 from ..results import Match, Verdict
-from ..runtime.loading import load_once
 from ..syntax.limits import check_range
 from . import owners, pairs
-from .fitting import FittedPipe, check_share
+from .fitting import FittedPipe, check_share, fit_cascades
 from .reading import Source, TextLike
 from .search_models import SearchModels
 from .searching import Search, listed
 
 _BATCH = 256
-_RECIPE = "features graphs lsa_terms lsa_weighting lsa_rank kernel degree c annotate".split()
-
-_embedder = load_once(keep=2)(TextEmbedder)  # outside the component, which must pickle
+_RECIPE = (
+    "features graphs lsa_terms lsa_weighting lsa_rank kernel degree c annotate cascade".split()
+)
 
 
 @Language.factory(
@@ -44,6 +43,7 @@ _embedder = load_once(keep=2)(TextEmbedder)  # outside the component, which must
         "pretrained": SHIPPED,
         "method": "hybrid",
         **dict.fromkeys(_RECIPE),
+        "standard": "strict",
         "threshold": 0.5,
         "threads": 0,
         "scorer": {"@scorers": "spacy_paraphrase.DetectionScorer.v1"},
@@ -65,14 +65,19 @@ def make_detector(
     degree: int | None,
     c: float | None,
     annotate: bool | None,
+    cascade: bool | None,
+    standard: str,
     threshold: float,
     threads: int,
     scorer: Callable | None,
 ) -> "ParaphraseDetector":
-    changes = (features, graphs, lsa_terms, lsa_weighting, lsa_rank, kernel, degree, c, annotate)
+    given = features, graphs, lsa_terms, lsa_weighting, lsa_rank, kernel, degree, c, annotate
+    changes: dict[str, Any] = dict(zip(_RECIPE, (*given, cascade), strict=True))
     detector = ParaphraseDetector(nlp.vocab, model, name, pretrained, scorer)
     detector.nlp = nlp
-    detector.recipe = make_recipe(method, **dict(zip(_RECIPE, changes, strict=True)))
+    detector.recipe = make_recipe(method, **changes)
+    detector.format_1_recipe = make_recipe(method, FORMAT_1_PRESETS, **changes)
+    detector.standard = check_standard(standard)
     detector.default_threshold = check_share("threshold", threshold)
     detector.threads = check_range("threads", threads, 0, 256)
     detector.token = owners.enrol(detector)
@@ -93,45 +98,72 @@ class ParaphraseDetector(FittedPipe):
     def register_extensions(self) -> None:
         owners.register(force=True)
 
-    def compare(self, first: TextLike, second: TextLike) -> Verdict:
+    def compare(
+        self,
+        first: TextLike,
+        second: TextLike,
+        *,
+        standard: Standard | None = None,
+        threshold: float | None = None,
+    ) -> Verdict:
         """Return the verdict on two texts, or raise a TextError if one is empty, invalid or too
         long. A pair that the models cannot read gets the status "unreadable", and no score.
         """
-        judge, sources = self.judge(), [Source.of(first), Source.of(second)]
-        faults = list(map(judge.reader.fault, sources))
-        sides = faults if any(faults) else judge.reader(sources)
-        for name, side in zip(("first", "second"), sides, strict=True):
-            if isinstance(side, str):
-                raise TextError(describe(side, f"The {name} text"), side)
+        judge = self.judge(standard, threshold)
+        sources = {"first": Source.of(first), "second": Source.of(second)}
+        for check in (judge.reader.fault, judge.reader.status):
+            for name, source in sources.items():
+                if code := check(source):
+                    raise TextError(describe(code, f"The {name} text"), code)
         return judge.verdicts([(first, second)])[0]
 
-    def compare_pairs(self, pairs: Iterable[Sequence[TextLike]]) -> list[Verdict]:
-        """One verdict for each pair, in order. Its `status` says if it could not be compared."""
+    def compare_pairs(
+        self,
+        pairs: Iterable[Sequence[TextLike]],
+        *,
+        standard: Standard | None = None,
+        threshold: float | None = None,
+    ) -> list[Verdict]:
+        """Return a verdict for each pair, in order. Its `status` says if it was not compared."""
         batches = minibatch(_checked(pairs), _BATCH)
-        return [verdict for batch in batches for verdict in self.judge().verdicts(batch)]
+        return [v for batch in batches for v in self.judge(standard, threshold).verdicts(batch)]
 
     def compare_transductive(
-        self, labelled: Iterable[Any], pairs: Iterable[Sequence[TextLike]]
+        self,
+        labelled: Iterable[Any],
+        pairs: Iterable[Sequence[TextLike]],
+        *,
+        standard: Standard | None = None,
+        threshold: float | None = None,
     ) -> list[Verdict]:
-        """The verdicts of an SVM fitted to `labelled`, whose LSA has seen the `pairs` too.
+        """Return the verdicts of an SVM fitted to `labelled`, whose LSA has seen the `pairs` too.
 
         The fit serves these pairs alone, so the detector stays as it was.
         """
-        rows, judge = list(_checked(pairs)), self.judge(fitted=False)
-        compared = judge.compare([Source.of(text) for text in row] for row in rows)
-        unlabelled = [pair for pair in compared if not isinstance(pair, str)]
-        classifier = self._fit(judge, labelled_pairs(labelled), unlabelled)
-        return replace(judge, classifier=classifier).verdicts(rows)
+        rows, judge = list(_checked(pairs)), self._unfitted(self.recipe, standard, threshold)
+        restated = (judge.restated(*map(Source.of, row)) for row in rows)
+        unlabelled = judge.compare([pair for pair in restated if not isinstance(pair, str)])
+        known = labelled_pairs(labelled, judge.standard)
+        judge.cascades = fit_cascades(judge, known, [judge.standard], unlabelled)
+        return judge.verdicts(rows)
 
-    def calibrate(self, pairs: Iterable[Any], *, precision: float | None = None) -> float:
-        """Set the threshold from (text, text, label) rows: for the best F1, or else for the best
-        recall at the wanted `precision`. Returns the threshold.
+    def calibrate(
+        self,
+        pairs: Iterable[Any],
+        *,
+        precision: float | None = None,
+        standard: Standard | None = None,
+    ) -> float:
+        """Set a standard's threshold from (text, text, label) rows: for the best F1, or else for
+        the best recall at the wanted `precision`. Returns the threshold.
         """
         precision = None if precision is None else check_share("precision", precision)
-        rows, judge = labelled_pairs(pairs), self.judge()
-        scores: Any = judge.scores(judge.compare_labelled(rows))
-        self.threshold = best_threshold(scores, [row.label for row in rows], precision)
-        return self.threshold
+        judge = self.judge(standard)
+        rows = labelled_pairs(pairs, judge.standard)
+        scores: Any = judge.score_restated(judge.restated_rows(rows))
+        labels: Any = [row.label(judge.standard) for row in rows]
+        self._set_threshold(judge.standard, best_threshold(scores, labels, precision))
+        return self.threshold_for(judge.standard)
 
     def find_duplicates(
         self,
@@ -206,7 +238,7 @@ class ParaphraseDetector(FittedPipe):
 
     @property
     def embedder(self) -> TextEmbedder:
-        return _embedder(network_of(self.model).embedder)
+        return text_embedder(network_of(self.model).embedder)
 
     def serves(self, doc: Doc) -> bool:
         return doc.vocab is self.nlp.vocab and any(pipe is self for _, pipe in self.nlp.pipeline)

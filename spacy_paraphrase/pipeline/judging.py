@@ -1,146 +1,170 @@
 """From pairs of texts to verdicts, for one call of the detector's."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, cast
+from dataclasses import dataclass, field
+from functools import partial
+from typing import cast
 
 import numpy as np
 
-from ..detection.analysis import Analysis, Range
-from ..detection.classifier import Classifier
+from ..detection.analysis import Analysis
+from ..detection.cascade import FULL, Cascade, Cascades, Stage
 from ..detection.comparison import Comparison
-from ..detection.differences import find_differences
 from ..detection.labelled import LabelledPair
 from ..detection.limits import UNREADABLE, describe
-from ..detection.restating import agreed, restate
+from ..detection.recipes import Recipe
+from ..detection.restating import restate
 from ..detection.scripts import can_be_judged
+from ..detection.standards import STANDARDS, Standard
 from ..errors import DataError
-from ..models.embedder import StaticVectors
+from ..models.embedder import StaticVectors, text_embedder
 from ..models.pair import PairNetwork
-from ..results import Difference, Verdict
+from ..results import Verdict
 from ..runtime.loading import imported
-from ..syntax.typography import tidy
+from .explaining import Explainer, Judged, explain
 from .reading import Reader, Source, TextLike
 
-Compared = Comparison | str  # or the status of a pair that cannot be compared
-
-
-def _moved(place: Range | None, origins: list[int]) -> Range | None:
-    return place and (origins[place[0]], origins[place[1] - 1] + 1)
-
-
-def _untidied(found: list[Difference], texts: Sequence[TextLike]) -> list[Difference]:
-    """The differences with their offsets in the caller's texts."""
-    if not found:
-        return []
-    first, second = (tidy(str(text))[1] for text in texts)
-    return [
-        replace(d, first=_moved(d.first, first), second=_moved(d.second, second)) for d in found
-    ]
-
-
-def _as_given(
-    first: Analysis, second: Analysis, scored: Comparison
-) -> tuple[float, list[Difference]]:
-    """Smatch and the differences of two texts, which `scored` may hold turned round or restated."""
-    if first is scored.first and second is scored.second:
-        return scored.smatch, scored.differences
-    if first is scored.second and second is scored.first:
-        return scored.smatch, find_differences(first, second)
-    differences = find_differences(
-        first.without(agreed(first.text, second.text)),
-        second.without(agreed(second.text, first.text)),
-    )
-    return Comparison(first, second).smatch, differences
+Pair = tuple[Source, Source]
 
 
 @dataclass
 class Judge:
-    """With no `classifier`, the `encoder` decides alone, as it does while it is being tuned."""
+    """Scores pairs by one standard. With no `cascades`, the `encoder` decides alone.
 
+    It remembers the models' outputs, and shares those with a copy that has another `standard`.
+    """
+
+    recipe: Recipe
     reader: Reader
     vectors: StaticVectors
     encoder: PairNetwork | None
-    classifier: Classifier | None
+    cascades: Cascades
+    standard: Standard
     threshold: float
+    embeddings: dict[str, np.ndarray] = field(default_factory=dict)
+    readings: dict[tuple[str, str], np.ndarray] = field(default_factory=dict)
 
-    def _restated(self, pairs: Iterable[Sequence[Source]]) -> list[Analysis | str]:
-        """Two sides a pair, with their quantities in the same terms as far as the limits allow."""
-        sources = [source for pair in pairs for source in pair]
-        sides = self.reader(sources)
-        for i, (first, second) in enumerate(zip(sides[::2], sides[1::2], strict=True)):
-            if isinstance(first, Analysis) and isinstance(second, Analysis):
-                for at, text in enumerate(restate(first.text, second.text), 2 * i):
-                    sources[at] = sources[at]._replace(text=text)
-        restated = self.reader(sources)
-        for at in range(0, len(sides), 2):
-            if all(isinstance(side, Analysis) for side in restated[at : at + 2]):
-                sides[at : at + 2] = restated[at : at + 2]
-        return sides
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        """Return the texts' (texts, width) unit vectors."""
+        if new := [text for text in dict.fromkeys(texts) if text not in self.embeddings]:
+            found = text_embedder(self.vectors.base, True)(new, self.reader.threads)
+            self.embeddings.update(zip(new, found, strict=True))
+        return np.array([self.embeddings[text] for text in texts])
 
-    def compare(self, pairs: Iterable[Sequence[Source]]) -> list[Compared]:
-        """The pairs as they are scored. A repeated one, in either order, is compared once."""
-        sides = self._restated(pairs)
-        distinct: dict[frozenset[int], Comparison] = {}
-        found: list[Compared] = []
-        for first, second in zip(sides[::2], sides[1::2], strict=True):
-            if isinstance(first, Analysis) and isinstance(second, Analysis):
-                key = frozenset((id(first), id(second)))
-                found.append(distinct.setdefault(key, Comparison(first, second, self.vectors)))
-            else:
-                found.append(first if isinstance(first, str) else str(second))
-        if self.encoder and distinct:
-            texts = [(pair.first.text, pair.second.text) for pair in distinct.values()]
-            log_odds = self.encoder.log_odds(texts, self.reader.threads).tolist()
-            for pair, both in zip(distinct.values(), log_odds, strict=True):
-                pair.log_odds = tuple(both)
-        return found
+    def restated(self, first: Source, second: Source) -> Pair | str:
+        """Return a pair as it is scored, or the status that says why it cannot be.
 
-    def compare_labelled(self, pairs: Sequence[LabelledPair]) -> list[Comparison]:
-        """Refuses a row that cannot be compared, because to skip it would skew what is learned."""
-        compared: list[Any] = self.compare([Source.of(p.first), Source.of(p.second)] for p in pairs)
-        for pair, found in zip(pairs, compared, strict=True):
-            if isinstance(found, str):
-                raise DataError(describe(found, f"A text of {pair.place}"))
-        return compared
+        Its quantities are in the same terms as far as the limits allow, and its order is fixed.
+        """
+        if code := self.reader.status(first) or self.reader.status(second):
+            return code
+        texts = restate(first.text, second.text)
+        sides = [first._replace(text=texts[0]), second._replace(text=texts[1])]
+        if any(map(self.reader.status, sides)):
+            sides = [first, second]
+        sides.sort(key=lambda side: (side.text, side.graph or ""))
+        return sides[0], sides[1]
 
-    def scores(self, compared: Sequence[Compared]) -> list[float | None]:
-        pairs = list(dict.fromkeys(pair for pair in compared if isinstance(pair, Comparison)))
-        if not pairs:
-            return [None] * len(compared)
-        if self.classifier:
-            found = self.classifier.probabilities(pairs)
+    def restated_rows(self, rows: Iterable[LabelledPair]) -> list[Pair]:
+        """Refuse a row that cannot be compared, because to skip it would skew what is learned."""
+        pairs = []
+        for row in rows:
+            pair = self.restated(Source.of(row.first), Source.of(row.second))
+            if isinstance(pair, str):
+                raise DataError(describe(pair, f"A text of {row.place}"))
+            pairs.append(pair)
+        return pairs
+
+    def _read(self, pairs: Sequence[Pair], readings: int) -> list[np.ndarray]:
+        """Return each pair's (readings, heads) log-odds. A second reading turns the pair round."""
+        orders = [[(a.text, b.text), (b.text, a.text)][:readings] for a, b in pairs]
+        wanted = dict.fromkeys(order for own in orders for order in own)
+        if self.encoder and (new := [order for order in wanted if order not in self.readings]):
+            found = self.encoder.log_odds(new, self.reader.threads)
+            self.readings.update(zip(new, found, strict=True))
+        return [np.array([self.readings[order] for order in own]) for own in orders]
+
+    def compare(
+        self,
+        pairs: Sequence[Pair],
+        stage: Stage = FULL,
+        unparsed: dict[Pair, Comparison] | None = None,
+    ) -> list[Comparison]:
+        """Return restated pairs with all that the stage's classifier is shown.
+
+        `unparsed` keeps the comparisons of tokens alone, for the stages that share them.
+        """
+        known = {} if stage.parsed or unparsed is None else unparsed
+        new = [pair for pair in dict.fromkeys(pairs) if pair not in known]
+        sources = [source for pair in new for source in pair]
+        sides = cast(
+            list[Analysis], self.reader(sources) if stage.parsed else self.reader.tokens(sources)
+        )
+        for pair, first, second in zip(new, sides[::2], sides[1::2], strict=True):
+            known[pair] = Comparison(first, second, self.vectors)
+        if "cosine" in self.recipe.features:
+            vectors = self.embed([source.text for source in sources])
+            for pair, one, other in zip(new, vectors[::2], vectors[1::2], strict=True):
+                known[pair].cosine = float(one @ other)
+        if self.encoder:
+            for pair, log_odds in zip(pairs, self._read(pairs, stage.readings), strict=True):
+                known[pair].log_odds = log_odds
+        return [known[pair] for pair in pairs]
+
+    def _cascaded(self, pairs: list[Pair], cascade: Cascade) -> dict[Pair, float]:
+        scores: dict[Pair, float] = {}
+        unparsed: dict[Pair, Comparison] = {}
+        for stage, classifier in cascade:
+            if pairs:
+                found = classifier.probabilities(self.compare(pairs, stage, unparsed))
+                scores.update(zip(pairs, found.tolist(), strict=True))
+                pairs = [pair for pair in pairs if stage.doubt[0] <= scores[pair] <= stage.doubt[1]]
+        return scores
+
+    def _by_encoder(self, pairs: list[Pair]) -> dict[Pair, float]:
+        expit, head = imported("scipy.special").expit, STANDARDS.index(self.standard)
+        means = (log_odds.mean(0) for log_odds in self._read(pairs, FULL.readings))
+        return {pair: float(expit(x[head % len(x)])) for pair, x in zip(pairs, means, strict=True)}
+
+    def score_restated(self, pairs: Sequence[Pair | str]) -> list[float | None]:
+        """Return the scores of what `restated` gave. Identical texts score 1."""
+        distinct = [pair for pair in dict.fromkeys(pairs) if not isinstance(pair, str)]
+        different = [(a, b) for a, b in distinct if a.text != b.text]
+        if self.cascades:
+            scores = self._cascaded(different, self.cascades[self.standard])
         else:
-            found = imported("scipy.special").expit(
-                np.mean([pair.log_odds for pair in pairs], axis=1)
-            )
-        scores: dict[Compared, float] = {
-            pair: 1.0 if pair.first.text == pair.second.text else score
-            for pair, score in zip(pairs, found.tolist(), strict=True)
-        }
-        return [scores.get(pair) for pair in compared]
+            scores = self._by_encoder(different)
+        return [None if isinstance(pair, str) else scores.get(pair, 1.0) for pair in pairs]
 
-    def _refusal(self, first: Source, second: Source) -> str | None:
-        """Return the status of a pair that is not worth showing to the models."""
+    def scores(self, pairs: Iterable[Sequence[Source]]) -> list[float | None]:
+        """Return each pair's score, or None if it cannot be compared. A repeat is scored once."""
+        return self.score_restated([self.restated(*pair) for pair in pairs])
+
+    def _admitted(self, first: Source, second: Source) -> Pair | str:
+        """Return the restated pair, or the status of one that the models are not shown."""
         if code := self.reader.fault(first) or self.reader.fault(second):
             return code
-        return None if can_be_judged(first.text, second.text) else UNREADABLE
+        return (
+            self.restated(first, second) if can_be_judged(first.text, second.text) else UNREADABLE
+        )
 
     def verdicts(self, pairs: Sequence[Sequence[TextLike]]) -> list[Verdict]:
-        """Smatch and the differences are those of the texts as given, and not as restated."""
-        sources = [[Source.of(text) for text in pair] for pair in pairs]
-        refusals = [self._refusal(*pair) for pair in sources]
-        rest = iter(self.compare(p for p, code in zip(sources, refusals, strict=True) if not code))
-        compared = [code or next(rest) for code in refusals]
-        verdicts = []
-        for texts, keys, pair, score in zip(
-            pairs, sources, compared, self.scores(compared), strict=True
+        """Return the verdicts. Those on pairs that have not been parsed are explained on demand."""
+        sources = [(Source.of(first), Source.of(second)) for first, second in pairs]
+        admitted = [self._admitted(*pair) for pair in sources]
+        verdicts, later = [], Explainer(self.reader)
+        for texts, own, pair, score in zip(
+            pairs, sources, admitted, self.score_restated(admitted), strict=True
         ):
-            if isinstance(pair, str) or score is None:
+            if score is None:
                 verdicts.append(Verdict(None, None, None, str(pair)))
                 continue
-            first, second = (cast(Analysis, self.reader.known[key]) for key in keys)
-            smatch, found = _as_given(first, second, pair)
-            differences = _untidied(found, texts)
-            verdicts.append(Verdict(score, score >= self.threshold, smatch, "ok", differences))
+            judged = Judged((str(texts[0]), str(texts[1])), own, score >= self.threshold)
+            if all(source in self.reader.known for source in own):
+                smatch, differences = explain(judged, self.reader)
+                verdicts.append(Verdict(score, judged.is_paraphrase, smatch, "ok", differences))
+            else:
+                explanation = partial(later, len(later.pairs))
+                verdicts.append(Verdict.explained_later(score, judged.is_paraphrase, explanation))
+                later.pairs.append(judged)
         return verdicts

@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 from spacy.tokens import Doc, Span
 
 from ..detection.limits import describe
+from ..detection.standards import Standard
 from ..errors import NoDetectorError, TextError
 from .pairs import get_verdict, is_pair
 from .storage import entries, remove, set_extension, store
@@ -60,16 +61,25 @@ def owner(text: Doc | Span) -> Any:
     return detector
 
 
-def paraphrase_score(text: Doc | Span, other: str | Doc | Span) -> float:
-    verdict = owner(text).compare(text, other)
+def paraphrase_score(
+    text: Doc | Span, other: str | Doc | Span, *, standard: Standard | None = None
+) -> float:
+    verdict = owner(text).compare(text, other, standard=standard)
     if verdict.score is None:
         raise TextError(describe(verdict.status, "One of the texts"), verdict.status)
     return verdict.score
 
 
-def is_paraphrase(text: Doc | Span, other: str | Doc | Span) -> bool:
+def is_paraphrase(
+    text: Doc | Span,
+    other: str | Doc | Span,
+    *,
+    standard: Standard | None = None,
+    threshold: float | None = None,
+) -> bool:
     """A text that the models cannot read is a paraphrase of its equal only."""
-    return bool(owner(text).compare(text, other).is_paraphrase)
+    verdict = owner(text).compare(text, other, standard=standard, threshold=threshold)
+    return bool(verdict.is_paraphrase)
 
 
 def register(*, force: bool) -> None:

@@ -1,4 +1,4 @@
-"""Pair Docs: two texts in `doc.spans["pair"]`, a label in `doc.cats`, and a stored verdict."""
+"""Pair Docs: two texts in `doc.spans["pair"]`, labels in `doc.cats`, and a stored verdict."""
 
 from dataclasses import asdict
 
@@ -6,12 +6,14 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..detection.labelled import LabelledPair, labelled_pair
+from ..detection.standards import STANDARDS
 from ..errors import DataError
 from ..results import Difference, Verdict
 from .reading import TextLike, text_of
 from .storage import entries, remove, store
 
 PAIR, LABEL = "pair", "PARAPHRASE"
+_CATS = {"label": LABEL} | {standard: f"{LABEL}_{standard.upper()}" for standard in STANDARDS}
 _VERDICT = "spacy_paraphrase.paraphrase_verdict"
 
 
@@ -22,7 +24,16 @@ def make_pair(nlp: Language, first: TextLike, second: TextLike, label: int | Non
     doc = Doc(nlp.vocab, [t.text for t in tokens], [bool(t.whitespace_) for t in tokens])
     doc.spans[PAIR] = [doc[: len(sides[0])], doc[len(sides[0]) + 1 :]]
     if label is not None:
-        doc.cats[LABEL] = float(labelled_pair((first, second, label), "The pair").label)
+        doc.cats[LABEL] = float(labelled_pair((first, second, label), "The pair").strict or 0)
+    return doc
+
+
+def labelled_doc(nlp: Language, pair: LabelledPair) -> Doc:
+    """Return a pair Doc with one label, or with one for each standard if those are not the same."""
+    if pair.strict == pair.loose:
+        return make_pair(nlp, pair.first, pair.second, pair.strict)
+    doc = make_pair(nlp, pair.first, pair.second)
+    doc.cats = {_CATS[s]: float(label) for s in STANDARDS if (label := pair.label(s)) is not None}
     return doc
 
 
@@ -36,12 +47,14 @@ def sides_of(doc: Doc) -> tuple[Span, Span]:
 
 def read_labelled(doc: Doc, place: str) -> LabelledPair:
     place = f"{place} ({doc.text[:60]!r})"
-    if not is_pair(doc) or LABEL not in doc.cats:
+    labels = {key: doc.cats[name] for key, name in _CATS.items() if name in doc.cats}
+    if not is_pair(doc) or not labels:
         raise DataError(
             f"{place} is no labelled pair. It needs two spans in doc.spans['{PAIR}'], and 1 or 0 "
             f"in doc.cats['{LABEL}']. Make it with detector.make_pair(text1, text2, label)."
         )
-    return labelled_pair((*sides_of(doc), doc.cats[LABEL]), place)
+    first, second = sides_of(doc)
+    return labelled_pair({"text1": first, "text2": second, **labels}, place)
 
 
 def store_verdict(doc: Doc, verdict: Verdict | None) -> None:

@@ -1,6 +1,7 @@
 """Analysing the texts that are compared, with those of a pipeline's components that annotate."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from typing import Any, NamedTuple
 
 from spacy.language import Language
@@ -8,17 +9,19 @@ from spacy.tokens import Doc, Span
 from spacy.util import get_lang_class, minibatch
 
 from ..amr.documents import EMPTY, Amr, join
-from ..amr.triples import triples_of
+from ..amr.triples import Triples, triples_of
 from ..detection.analysis import Analysis, analyse, dependency_graph
 from ..detection.limits import MAX_SUBWORDS, describe, fault
 from ..errors import SettingError, TextError
 from ..runtime.loading import load_once
+from ..syntax.limits import is_too_long
 from ..syntax.typography import tidy
 from . import graphs
 from .annotators import annotate, annotators_of, pipes_made_by
 
 _PARSER = "amr_parser"
 _BATCH = 256
+_NO_GRAPH = Triples([], [], [], 0)
 
 TextLike = str | Doc | Span
 
@@ -76,6 +79,16 @@ class Reader:
         self.annotators = [] if fast else annotators_of(nlp, also)
         self.parser = next(iter(pipes_made_by(nlp, {_PARSER}, also)), None)
 
+    def blank(self) -> "Reader":
+        """Return a reader with the same components that remembers nothing yet."""
+        reader = copy(self)
+        reader.known = {}
+        return reader
+
+    @property
+    def _parser(self) -> Any:
+        return self.parser or _shipped_parser(self.threads)
+
     def fault(self, source: Source) -> str | None:
         """Return the status of a text that is refused before any model runs."""
         if source not in self.known:
@@ -86,6 +99,20 @@ class Reader:
             if code:
                 self.known[source] = code
         return found if isinstance(found := self.known.get(source), str) else None
+
+    def status(self, source: Source) -> str | None:
+        """Return why a text can have no analysis. Only a very long one is parsed to find out."""
+        if not self.fault(source) and source not in self.known:
+            most = self._parser.max_tokens
+            if len(source.text) > most and is_too_long(self.nlp.make_doc(source.text)[:], most):
+                self([source])
+        return self.fault(source)
+
+    def tokens(self, sources: Sequence[Source]) -> list[Analysis]:
+        """Return analyses with no annotations and no graphs, for which no model runs."""
+        texts = dict.fromkeys(source.text for source in sources)
+        found = {text: analyse(self.nlp.make_doc(text), _NO_GRAPH, {}) for text in texts}
+        return [found[source.text] for source in sources]
 
     def __call__(self, sources: Iterable[Source]) -> list[Analysis | str]:
         """Each text's analysis, or the status that says why it has none."""
@@ -106,8 +133,7 @@ class Reader:
         """None for a Doc with a sentence that is too long."""
         if not docs:
             return []
-        parser = self.parser or _shipped_parser(self.threads)
-        parsed = parser.predict(docs, int8=self.fast)
+        parsed = self._parser.predict(docs, int8=self.fast)
         parts: dict[Doc, list[tuple[int, Amr]]] = {doc: [] for doc in docs}
         for passage, amr, _ in parsed:
             parts[passage.doc].append((passage.start, amr))

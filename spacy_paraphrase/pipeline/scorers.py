@@ -11,6 +11,7 @@ from ..amr.documents import EMPTY
 from ..amr.evaluation import evaluate
 from ..detection.limits import describe
 from ..detection.measures import measure
+from ..detection.standards import Standard
 from ..errors import DataError
 from ..syntax.orders import kendall_tau, ranks
 from .extensions import get_paraphrases, get_reorderings
@@ -68,7 +69,11 @@ def score_graphs(examples: Iterable[Example], **settings: Any) -> dict[str, floa
 
 
 def score_verdicts(
-    examples: Iterable[Example], *, threshold: float = 0.5, **settings: Any
+    examples: Iterable[Example],
+    *,
+    threshold: float = 0.5,
+    standard: Standard = "strict",
+    **settings: Any,
 ) -> dict[str, Any]:
     """`spacy evaluate` prints only names that it knows, so the scores stand under `cats` too."""
     scores, labels = [], []
@@ -78,8 +83,9 @@ def score_verdicts(
             raise DataError(
                 describe(verdict.status if verdict else "empty", f"A text of {row.place}")
             )
-        scores.append(verdict.score)
-        labels.append(row.label)
+        if (label := row.label(standard)) is not None:
+            scores.append(verdict.score)
+            labels.append(label)
     if not scores:
         return dict.fromkeys(["detection_accuracy", "detection_f1", "detection_auc"])
     found = measure(scores, labels, threshold)

@@ -45,7 +45,7 @@ class SearchModels:
         found: list[Score] = []
         for chunk in minibatch(pairs, _CHUNK):
             self._make_room(_PAIR_SIZE * len(chunk))
-            scores = self.judge.scores(self.judge.compare(chunk))
+            scores = self.judge.scores(chunk)
             for pair, score in zip(chunk, scores, strict=True):
                 found.append(list(map(self.fault, pair)) if score is None else score)
         return found

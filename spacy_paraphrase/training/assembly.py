@@ -134,7 +134,7 @@ def _suit_detector(nlp: Language, source: Language | None, pairs: Path | None, l
     elif pairs:
         docs = [example.reference for example in create_reader(pairs)(nlp)]
         detector: Any = nlp.get_pipe(DETECTOR)
-        detector.fit([read_labelled(d, f"'{pairs}', Doc {i}")[:3] for i, d in enumerate(docs)])
+        detector.refit([read_labelled(d, f"'{pairs}', Doc {i}") for i, d in enumerate(docs)])
         log(f"Fitted the detector's SVM to this pipeline's parses of {len(docs)} pairs in {pairs}")
     else:
         log(

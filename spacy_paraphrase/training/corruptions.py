@@ -16,6 +16,9 @@ _OPPOSITE = dict(_OPPOSITES) | {second: first for first, second in _OPPOSITES}
 _NUMBERS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "twelve"]
 _NAME_KINDS = {"PERSON", "GPE", "ORG", "LOC", "NORP"}
 _FULL_FORMS = {"ca": "can", "wo": "will", "sha": "shall"}
+_DETAILS = {"prep", "npadvmod", "advcl", "appos", "relcl", "acl"}
+_ESSENTIAL = set("of to by if unless than as not no only except without".split())
+_DETAIL_WORDS, _DETAIL_SHARE, _SHORTEST_REST = 3, 0.4, 8
 
 
 def _phrase(token: Token, *, skip: int = 0) -> Span:
@@ -120,6 +123,28 @@ KINDS: list[Callable[[Doc, random.Random, Names], Iterator[_Edit]]] = [
     change_name,
     negate,
 ]
+
+
+def without_detail(doc: Doc, rng: random.Random) -> str | None:
+    """Return a long sentence without one of its side phrases, so that its main point stays."""
+    details = []
+    for token in doc:
+        span = _phrase(token)
+        fits = (
+            _DETAIL_WORDS <= len(span) <= min(_DETAIL_SHARE * len(doc), len(doc) - _SHORTEST_REST)
+        )
+        at_edge = span.start == 0 or span.end >= len(doc) - 1 or doc[span.end].text == ","
+        essential = span[0].lower_ in _ESSENTIAL or token.head.pos_ in ("AUX", "ADJ")
+        if token.dep_ in _DETAILS and fits and at_edge and not essential:
+            details.append(span)
+    if not details:
+        return None
+    span = rng.choice(details)
+    before, after = doc.text[: span.start_char].rstrip(", "), doc.text[span.end_char :]
+    if before:
+        return before + (after.removeprefix(",") if doc[span.start - 1].text == "," else after)
+    after = after.lstrip(", ")
+    return after[0].upper() + after[1:] if doc[0].is_title else after
 
 
 def collect_names(docs: Sequence[Doc]) -> Names:

@@ -52,7 +52,8 @@ def read_rows(path: Path) -> Iterator[dict[str, Any]]:
 
 def means_the_same(row: dict[str, Any], path: Path) -> bool:
     """Whether a row's texts do, as they all do unless they are a pair with the label 0."""
-    label = row.get("label", 1) if len(row["texts"]) == 2 else 1
+    given = (row[key] for key in ("strict", "label", "loose") if key in row)
+    label = next(given, 1) if len(row["texts"]) == 2 else 1
     if label not in (0, 1):
         raise DataError(
             f"'{path}', line {row['line']} has the label {label!r}. "

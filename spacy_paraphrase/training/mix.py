@@ -42,14 +42,20 @@ class GraphSource:
 
 @dataclass(frozen=True)
 class LabelledSource:
-    """Files for the detector. The pair encoder sees each pair `repeat` times, and the presets
-    without an encoder see `svm_pairs` at most. An `official_split` keeps its test sentences.
+    """Files for the detector, whose labels may be by the `loose` standard alone.
+
+    The pair encoder sees each pair `repeat` times. One that has learnt them before sees only
+    `rehearsed` of them, once, if that is given. The SVMs over it see `held_pairs` at most, and the
+    presets without an encoder `svm_pairs`. An `official_split` keeps its test sentences.
     """
 
     files: str
     repeat: int = 3
     svm_pairs: int = 10_000
     official_split: bool = False
+    loose: bool = False
+    rehearsed: int | None = None
+    held_pairs: int = 10_000
 
 
 @dataclass(frozen=True)
@@ -111,6 +117,7 @@ class Mix:
         counts = [s.pairs or 0 for s in self.sources] + [test.last for test in self.held_out]
         counts += [count for s in self.graphs for count in (s.graphs or 0, s.repeat)]
         counts += [count for s in self.labelled for count in (s.svm_pairs, s.repeat)]
+        counts += [count for s in self.labelled for count in (s.rehearsed or 0, s.held_pairs)]
         return (
             all(isinstance(p, str) and p and not Path(p).is_absolute() for p in self.patterns)
             and all(isinstance(count, int) and count >= 0 for count in counts)

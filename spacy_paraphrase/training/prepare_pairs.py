@@ -6,67 +6,38 @@ the encoder's scores. `svm.spacy`, drawn from both, fits the presets that have n
 """
 
 import random
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
 
-from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.language import Language
 
 from ..detection.labelled import LabelledPair, check_classes
 from ..detection.limits import fault
+from ..detection.standards import STANDARDS
 from ..errors import DataError
-from ..pipeline.pairs import make_pair
+from ..pipeline.pairs import labelled_doc
 from ..syntax.words import fingerprint
 from .corpus import write_corpus
 from .files import read_rows
-from .hard_pairs import hard_pairs
+from .hard_pairs import hard_pairs, rewrite_pairs
 from .mix import LabelledSource, Mix
-from .pair_files import Group, read_pair_rows
+from .pair_files import Group, labelled_loosely, read_pair_rows
+from .rewrites import public_sources, read_rewrites
+from .splitting import PARTS, Splitter
+
+_Sources = dict[LabelledSource, list[LabelledPair]]
+
+_ADDED_A_ROW = 0.5  # groups or pairs from each of the project's corpora, for a row of the data
+_MOST_GROUPS, _MOST_REWRITES = 4000, 7000
+_WRITTEN = LabelledSource("written", repeat=2, svm_pairs=1000)
+_REWRITES = LabelledSource("rewrites", repeat=1, held_pairs=600, svm_pairs=1000)
+_CONTRASTS = LabelledSource("contrasts", repeat=1, rehearsed=1000, held_pairs=200, svm_pairs=300)
+_EDITED = LabelledSource("edited", repeat=1, rehearsed=300, held_pairs=100, svm_pairs=300)
 
 
-class _Part(NamedTuple):
-    """It takes its `share` of a source, or up to the `largest_share` to have `least` pairs."""
-
-    share: float
-    largest_share: float
-    least: int
-
-    def size(self, total: int) -> float:
-        return max(self.share * total, min(self.largest_share * total, self.least))
-
-
-_PARTS = {"dev": _Part(0.03, 0.1, 40), "held": _Part(0.07, 0.25, 100)}
-_GROUPS_A_PAIR, _MOST_GROUPS = 0.5, 4000  # from each folder of written groups
-_CONTRASTS = LabelledSource("contrasts", repeat=1, svm_pairs=400)
-_EDITED = LabelledSource("edited", repeat=1, svm_pairs=1000)
-
-
-def pattern(text: str) -> str:
-    """A sentence's function words, with a gap for each run of other words."""
-    words = [w if w in STOP_WORDS else "_" for w in re.findall(r"\w+", text.lower())]
-    return " ".join(word for word, _ in groupby(words))
-
-
-def split(pairs: Sequence[LabelledPair], rng: random.Random) -> dict[str, list[LabelledPair]]:
-    """Pairs that are linked by a shared text stay in one part."""
-    from scipy.cluster.hierarchy import DisjointSet
-
-    linked = DisjointSet(fingerprint(text) for pair in pairs for text in pair[:2])
-    for pair in pairs:
-        linked.merge(fingerprint(pair.first), fingerprint(pair.second))
-    clusters: dict[str, list[LabelledPair]] = {}
-    for pair in pairs:
-        clusters.setdefault(linked[fingerprint(pair.first)], []).append(pair)
-    parts: dict[str, list[LabelledPair]] = {"dev": [], "held": [], "train": []}
-    sizes = {name: part.size(len(pairs)) for name, part in _PARTS.items()}
-    for cluster in rng.sample(list(clusters.values()), len(clusters)):
-        room = (name for name, size in sizes.items() if len(parts[name]) + len(cluster) <= size)
-        parts[next(room, "train")] += cluster
-    return parts
+def _some(items: Sequence, most: int | None, rng: random.Random) -> list:
+    return list(items) if most is None or len(items) <= most else rng.sample(items, most)
 
 
 def _read(paths: Iterable[Path]) -> tuple[list[LabelledPair], list[Group]]:
@@ -75,13 +46,13 @@ def _read(paths: Iterable[Path]) -> tuple[list[LabelledPair], list[Group]]:
     return pairs, [row for row in rows if isinstance(row, Group)]
 
 
-def _gather(
-    data: Path, mix: Mix, written: Sequence[Path], nlp: Language, rng: random.Random
-) -> dict[LabelledSource, list[LabelledPair]]:
+def _given(data: Path, mix: Mix) -> tuple[_Sources, list[Group]]:
+    """Return the data's labelled pairs by source, and its groups of paraphrases."""
     folder, mix = mix.locate(data)
     sources, groups = {}, []
     for source in mix.labelled:
-        sources[source], found = _read(folder.glob(source.files))
+        pairs, found = _read(folder.glob(source.files))
+        sources[source] = list(map(labelled_loosely, pairs)) if source.loose else pairs
         groups += [group for group in found if len(group.texts) > 1]
     given = [pair for pairs in sources.values() for pair in pairs]
     if not given and not groups:
@@ -90,14 +61,40 @@ def _gather(
             '{"text1": "It rains.", "text2": "Rain is falling.", "label": 1}'
         )
     if given:
-        check_classes(given)
-    most = min(_MOST_GROUPS, round(_GROUPS_A_PAIR * (len(given) + len(groups))))
+        check_classes(given, "strict" if all(pair.loose is None for pair in given) else "loose")
+    return sources, groups
+
+
+def _gather(
+    data: Path,
+    mix: Mix,
+    written: Sequence[Path],
+    rewrites: Path | None,
+    nlp: Language,
+    rng: random.Random,
+) -> _Sources:
+    sources, groups = _given(data, mix)
+    most = round(_ADDED_A_ROW * (sum(map(len, sources.values())) + len(groups)))
+    sources[_WRITTEN] = []
     for extra in written:
-        found = _read(extra.glob("*.jsonl"))[1]
-        groups += rng.sample(found, min(len(found), most))
+        pairs, found = _read(extra.glob("*.jsonl"))
+        sources[_WRITTEN] += _some(pairs, most, rng)
+        groups += _some(found, min(most, _MOST_GROUPS), rng)
     sources[_CONTRASTS] = hard_pairs([group for group in groups if group.contrast], nlp, rng)
     sources[_EDITED] = hard_pairs([group for group in groups if not group.contrast], nlp, rng)
+    if rewrites:
+        public = public_sources(mix.locate(data)[0], mix.rewritten)
+        rewritten = list(read_rewrites(rewrites, public, set(), Counter()))
+        sources[_REWRITES] = rewrite_pairs(
+            _some(rewritten, min(most, _MOST_REWRITES), rng), nlp, rng
+        )
     return {source: pairs for source, pairs in sources.items() if pairs}
+
+
+def _fault(pair: LabelledPair, tests: set[str]) -> str | None:
+    if not tests.isdisjoint(map(fingerprint, pair[:2])):
+        return "test_sentence"
+    return "length" if any(map(fault, pair[:2])) else None
 
 
 def prepare_pairs(
@@ -107,44 +104,49 @@ def prepare_pairs(
     nlp: Language,
     *,
     written: Sequence[Path] = (),
-    unseen: Path | None = None,
+    rewrites: Path | None = None,
+    unseen: Sequence[Path] = (),
+    earlier: Path | None = None,
     seed: int = 0,
     log: Callable[[str], None] = print,
 ) -> None:
-    """No row is kept that has the pattern of a sentence in the file `unseen`."""
+    """Write the four files. No row is kept that shares a text with one of the `unseen` files.
+
+    `earlier` is the prepared corpus of an encoder that is to be trained further. Its texts stay in
+    their parts, so that no SVM is fitted to pairs which that encoder has learnt.
+    """
     rng, tests = random.Random(seed), mix.test_sentences(mix.locate(data)[0])
-    patterns = {pattern(t) for row in (read_rows(unseen) if unseen else ()) for t in row["texts"]}
-    files: dict[str, list[tuple[LabelledPair, str]]] = {n: [] for n in ("train", "svm", *_PARTS)}
+    tests |= {fingerprint(t) for path in unseen for row in read_rows(path) for t in row["texts"]}
+    splitter = Splitter(rng)
+    if earlier:
+        splitter.follow(earlier, nlp)
+    files: dict[str, list[tuple[LabelledPair, str]]] = {name: [] for name in (*PARTS, "svm")}
     report = {}
-    for source, pairs in _gather(data, mix, written, nlp, rng).items():
-        kept, skipped = [], Counter[str]()
-        for pair in pairs:
-            texts = pair[:2]
-            faults = {
-                "test_sentence": not source.official_split and tests & set(map(fingerprint, texts)),
-                "test_pattern": patterns & set(map(pattern, texts)),
-                "length": any(map(fault, texts)),
-            }
-            if reason := next((name for name, found in faults.items() if found), None):
-                skipped[reason] += 1
-            else:
-                kept.append(pair)
-        parts = split(kept, rng)
-        pool = parts["train"] + parts["held"]
-        parts["svm"] = random.Random(seed).sample(pool, min(len(pool), source.svm_pairs))
+    for source, pairs in _gather(data, mix, written, rewrites, nlp, rng).items():
+        faults = [_fault(pair, set() if source.official_split else tests) for pair in pairs]
+        parts = splitter.split([p for p, fault in zip(pairs, faults, strict=True) if not fault])
+        skipped = Counter(filter(None, faults))
+        skipped += Counter(in_two_parts=faults.count(None) - sum(map(len, parts.values())))
+        parts["svm"] = _some(parts["train"] + parts["held"], source.svm_pairs, rng)
+        parts["held"] = _some(parts["held"], source.held_pairs, rng)
+        rehearsed = source.rehearsed if earlier else None
+        parts["train"] = _some(parts["train"], rehearsed, rng)
         counts = {name: len(part) for name, part in parts.items()}
-        parts["train"] *= source.repeat
+        parts["train"] *= source.repeat if rehearsed is None else 1
         for name, part in parts.items():
             files[name] += [(pair, source.files) for pair in part]
         report[source.files] = {**counts, "skipped": dict(skipped)}
         log(f"{source.files}: {counts}; skipped {dict(skipped)}")
-    if min(Counter(pair.label for pair, _ in files["held"])[label] for label in (0, 1)) < 2:
-        raise DataError(f"'{data}' holds too few usable pairs. Give 20 or more of each class.")
+    held = Counter((name, pair.label(name)) for pair, _ in files["held"] for name in STANDARDS)
+    if min(held[name, label] for name in STANDARDS for label in (0, 1)) < 2:
+        raise DataError(
+            f"'{data}' holds too few usable pairs. Give 20 or more of each class and standard."
+        )
 
     docs = {}
     for name, rows in files.items():
         rng.shuffle(rows)
-        docs[name] = [make_pair(nlp, pair.first, pair.second, pair.label) for pair, _ in rows]
+        docs[name] = [labelled_doc(nlp, pair) for pair, _ in rows]
         for doc, (_, origin) in zip(docs[name], rows, strict=True):
             doc.user_data["source"] = origin
     meta = {"single_file": data.is_file(), "sources": report}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from .files import read_rows
 from .mix import Mix
+from .pair_files import has_label
 
 PARAPHRASES, GRAPHS, LABELLED = "paraphrases", "AMR graphs", "labelled pairs"
 
@@ -20,7 +21,7 @@ def lacks_only(data: Path, mix: Mix, kind: str) -> bool:
     found = {
         PARAPHRASES: any(_matching(folder, (source.files for source in mix.sources))),
         GRAPHS: any(_matching(folder, (source.files for source in mix.graphs))),
-        LABELLED: any("label" in row for path in pairs for row in read_rows(path)),
+        LABELLED: any(has_label(row) for path in pairs for row in read_rows(path)),
     }
     return not found[kind] and any(found.values())
 

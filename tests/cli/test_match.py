@@ -129,7 +129,6 @@ def test_a_text_that_is_refused_only_when_it_is_judged_is_named(cli, warm, monke
         judge.reader.known.update({later: "too_long" for _, later in pairs})
         return [None] * len(pairs)
 
-    monkeypatch.setattr(Judge, "compare", lambda judge, pairs: pairs)
     monkeypatch.setattr(Judge, "scores", refuse)
     _, out, err = cli("dedupe", stdin=f"{ASKED}\n{ENTRY}\n")
     assert not out and "line 2 was not compared" in err and "too_long: 1" in err

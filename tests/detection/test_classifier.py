@@ -94,7 +94,7 @@ def test_a_wrong_recipe_is_refused(changes):
 
 def test_the_columns_that_stored_svms_rely_on():
     compared = pair(SEE, RUN)
-    compared.log_odds = (2.0, -1.0)
+    compared.log_odds = np.array([[2.0], [-1.0]])
     widths = {name: len(group(compared)) for name, group in GROUPS.items()}
     assert widths.items() >= {"surface": 35, "word_vectors": 5, "graph": 8, "clashes": 8}.items()
     assert GROUPS["encoder"](compared) == [-1.0, 2.0]

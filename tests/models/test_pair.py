@@ -1,5 +1,6 @@
 import shutil
 
+import numpy as np
 import pytest
 import torch
 
@@ -19,6 +20,29 @@ def test_the_fast_pass_equals_transformers(tiny_deberta, length):
     wanted = model(input_ids=ids, attention_mask=real.long()).logits
     assert torch.allclose(classify(model, (ids, real)), wanted, atol=1e-4)
     assert torch.allclose(classify(freeze(model), (ids, real)), wanted, atol=1e-4)
+
+
+PAIRS = [("We left early.", "We went home."), ("A much longer sentence, " * 4, "No."), ("a", "b")]
+
+
+def test_a_copied_head_scores_alike_and_learns_apart(tiny_deberta):
+    network = PairNetwork(BaseModel(str(tiny_deberta)), 4, MINILM)
+    network.start({"rank": 4})
+    before = network.log_odds(PAIRS)
+    network.copy_head(2)
+    assert network.weights().version == 2
+    assert network.log_odds(PAIRS) == pytest.approx(before.repeat(2, 1), abs=0.1)
+    network([(*PAIRS[0], [None, 1])]).sum().backward()
+    strict, loose = network.layers.get_base_model().classifier.weight.grad.chunk(2)
+    assert loose.any() and not strict.any()
+
+
+def test_in_int8_no_output_depends_on_its_batch(tiny_deberta):
+    network = PairNetwork(BaseModel(str(tiny_deberta)), 4, MINILM)
+    network.start({"rank": 4, "heads": 2})
+    texts = ["We left early.", "We went home.", "A much longer sentence than those."]
+    for run, items in ((network.log_odds, PAIRS), (TextEmbedder(int8=True), texts)):
+        assert run(items) == pytest.approx(np.concatenate([run([x]) for x in items]), abs=1e-5)
 
 
 def test_another_kind_of_base_model_is_refused():

@@ -9,10 +9,13 @@ from spacy.cli.train import train
 from spacy.training import Example
 
 from spacy_paraphrase import DataError, SettingError
+from spacy_paraphrase.detection.labelled import labelled_pair
+from spacy_paraphrase.pipeline.pairs import labelled_doc, read_labelled
 from spacy_paraphrase.training import corruptions
 from spacy_paraphrase.training.corpus import create_reader
 from spacy_paraphrase.training.mix import HeldOut, LabelledSource, Mix
-from spacy_paraphrase.training.prepare_pairs import pattern, prepare_pairs
+from spacy_paraphrase.training.pair_files import labelled_loosely
+from spacy_paraphrase.training.prepare_pairs import prepare_pairs
 from spacy_paraphrase.training.promotion import write_weights
 
 ROOT, NAME = Path(__file__).parents[2], "amr_paraphrase_detector"
@@ -32,8 +35,8 @@ def corpus(parser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pairs")
     write(folder / "train.jsonl", [*ROWS, ("They were at the zoo.", "They visited it.", 1)])
     srsly.write_jsonl(folder / "test.jsonl", [{"text": GROUPS[0][1].upper()}])
-    srsly.write_jsonl(folder / "hard.jsonl", [{"text": "They were at the old harbour."}])
-    prepare_pairs(folder, folder, MIX, parser, unseen=folder / "hard.jsonl")
+    srsly.write_jsonl(folder / "hard.jsonl", [{"text": "they were at the zoo"}])
+    prepare_pairs(folder, folder, MIX, parser, unseen=[folder / "hard.jsonl"])
     return folder
 
 
@@ -58,8 +61,46 @@ def test_the_parts_share_no_text_and_skipped_rows_are_counted(corpus):
     )
     assert train_texts and held and dev and not (train_texts & held or dev & (train_texts | held))
     report = srsly.read_json(corpus / "meta.json")["sources"]["train.jsonl"]
-    assert report["skipped"] == {"test_sentence": 1, "test_pattern": 1}
-    assert pattern("The old dog was fed by Tom.") == "the _ was _ by _"
+    assert report["skipped"] == {"test_sentence": 2}
+
+
+def test_an_earlier_corpus_keeps_its_split(corpus, tmp_path):
+    def texts(folder, name):
+        return {side.text for e in examples(folder, name) for side in e.y.spans["pair"]}
+
+    write(tmp_path / "train.jsonl", ROWS)
+    prepare_pairs(tmp_path, tmp_path, MIX, spacy.blank("en"), earlier=corpus, seed=1)
+    assert all(texts(corpus, name) <= texts(tmp_path, name) for name in ("train", "held", "dev"))
+
+
+@pytest.mark.parametrize(
+    "labels", [{"label": 1}, {"strict": 0, "loose": 1}, {"loose": 1}, {"label": 1, "strict": 0}]
+)
+def test_a_doc_keeps_each_standards_label(labels):
+    pair = labelled_pair({"text1": "We left.", "text2": "We left at six.", **labels}, "A row")
+    doc = labelled_doc(spacy.blank("en"), pair)
+    assert read_labelled(doc, "A Doc")[2:4] == (labels.get("strict", labels.get("label")), 1)
+
+
+@pytest.mark.parametrize(
+    ("second", "loose", "strict"),
+    [
+        ("The company closed its plant.", 1, 1),
+        ("The firm shut its plant in Ohio on Monday, blaming costs.", 1, 0),
+        ("The company closed the factory.", 1, None),
+        ("The firm opened a plant.", 0, 0),
+    ],
+)
+def test_a_loose_label_gives_a_strict_one_only_where_the_words_show_it(second, loose, strict):
+    pair = labelled_loosely(labelled_pair(("The firm shut its plant.", second, loose), "A row"))
+    assert (pair.strict, pair.loose) == (strict, loose)
+
+
+def test_only_a_long_sentence_loses_a_detail(parser):
+    text = "After a long debate, the council voted to close the old swimming pool."
+    shorter = corruptions.without_detail(parser(text), random.Random(0))
+    assert shorter == "The council voted to close the old swimming pool."
+    assert corruptions.without_detail(parser("We met in the old park."), random.Random(0)) is None
 
 
 def test_the_encoder_learns_and_the_svm_is_fitted_over_it(corpus, tiny_deberta, tmp_path, capsys):

@@ -49,7 +49,7 @@ def run_project(folder, workflow, **variables):
 def copy_project(folder):
     for name in ("configs", "corpus/sample"):
         shutil.copytree(ROOT / name, folder / name)
-    for name in ("corpus/written", "corpus/contrasts", "corpus/rewrites/part-1"):
+    for name in ("corpus/written", "corpus/contrasts", "corpus/pairs", "corpus/rewrites/part-1"):
         (folder / name).mkdir(parents=True)
         for path in (ROOT / name).glob("*.jsonl"):  # their starts take every step, in less time
             lines = path.read_bytes().splitlines(keepends=True)

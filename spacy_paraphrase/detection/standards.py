@@ -1,0 +1,18 @@
+"""The two standards by which texts can mean the same.
+
+Under "strict", either text could replace the other, as the same facts or the same request. Under
+"loose", they have the same main point, though one may add or omit a detail.
+"""
+
+from typing import Any, Literal, get_args
+
+from ..errors import SettingError
+
+Standard = Literal["strict", "loose"]
+STANDARDS: tuple[Standard, ...] = get_args(Standard)
+
+
+def check_standard(value: Any) -> Standard:
+    if not isinstance(value, str) or value not in STANDARDS:
+        raise SettingError(f'`standard` is {value!r}. Give "strict" or "loose".')
+    return STANDARDS[STANDARDS.index(value)]
