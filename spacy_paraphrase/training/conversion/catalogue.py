@@ -71,6 +71,7 @@ CORPORA = {
     ),
     "prose": Corpus(sentences.prose, ["text/prose.jsonl.gz"]),
     "sts16": Corpus(rated.sts16, ["detect/sts16.jsonl.gz"]),
+    "multipit": Corpus(labelled.multipit, ["detect/multipit-expert.jsonl.gz"]),
     "parabank-eval": Corpus(rated.parabank_eval, ["judged/parabank-eval.jsonl.gz"]),
 }
 

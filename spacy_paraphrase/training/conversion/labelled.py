@@ -46,6 +46,14 @@ def paws(reader: Reader) -> Iterator[Row]:
                 )
 
 
+def multipit(reader: Reader) -> Iterator[Row]:
+    """Yield the test split of the experts' labels, detokenised. Nothing is trained on the rest."""
+    reader.unpack("multipit_expert.zip")
+    for row in reader.table("test.csv", ",", quoted=True):
+        first, second = (tidy(row[f"sentence{side}"])[0] for side in (1, 2))
+        yield _pair("detect/multipit-expert.jsonl.gz", first, second, row["label"], split="test")
+
+
 def qqp(reader: Reader) -> Iterator[Row]:
     file = "detect/qqp-sample.all.jsonl.gz"
     for row in reader.table("quora-dev.csv", "\t", quoted=True):

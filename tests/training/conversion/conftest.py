@@ -194,6 +194,10 @@ def sentence_files():
         "sts16/question-question.tsv": "4\tWhy wax skis?\tWhy are skis waxed?\n\tWho?\tWhen?\n",
         "sts16/answer-answer.tsv": '3\t"Oil it.\tGrease it.\n',
         "sts16/postediting.tsv": "\tTaxes fell.\tTaxes sank.\n",
+        "multipit/multipit_expert.zip": zipped(
+            {"test.csv": 'sentence1,sentence2,label\n"Snow , at last !",It is snowing .,1\n'},
+            "multipit_expert/",
+        ),
         "parabank-eval/ref.tsv": "ref_id\tref_sent\n7\tIt's cold outside.\n",
         "parabank-eval/candidates.tsv": "ref_id\tcandidate\thuman_score\tgm\n"
         + "".join(f"7\t{text}\t{score}\t{grammar}\n" for text, score, grammar in ratings),

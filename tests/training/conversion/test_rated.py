@@ -14,3 +14,8 @@ def test_a_parabank_paraphrase_needs_both_meaning_and_grammar(converted):
         ("Outside cold is.", 0, 95, 1.5, 2),
         ("It is warm out.", 0, 20, 2, 1),
     ]
+
+
+def test_multipit_is_detokenised(converted):
+    (row,) = converted.rows("detect/multipit-expert")
+    assert (row["text1"], row["text2"], row["label"]) == ("Snow, at last!", "It is snowing.", 1)
