@@ -127,7 +127,7 @@ def main(
         bool, typer.Option("--tune", help="Try settings on banking77.train.")
     ] = False,
 ) -> None:
-    search = remembering(load_detector().duplicate_search(None, CANDIDATES, None))
+    search = remembering(load_detector().duplicate_search())
     if tuning:
         tune(search, development_slices(data))
         return

@@ -14,7 +14,7 @@ from typing import Annotated, NamedTuple
 import typer
 
 from spacy_paraphrase import Match
-from spacy_paraphrase.detection.matching import CANDIDATES, relevance
+from spacy_paraphrase.detection.matching import relevance
 from spacy_paraphrase.pipeline.searching import Search
 
 from .data import Row
@@ -112,7 +112,7 @@ def main(
     checkout: Checkout = None,
     tuning: Annotated[bool, typer.Option("--tune", help="Try weights on banking77.train.")] = False,
 ) -> None:
-    search = remembering(load_detector().match_search(None, CANDIDATES, None))
+    search = remembering(load_detector().match_search())
     if tuning:
         rows = development_rows(data)
         tune([Trial.of(rows, size // 2, seed) for seed in (0, 1)], search)

@@ -16,7 +16,7 @@ import typer
 from sklearn.preprocessing import normalize
 
 from spacy_paraphrase.pipeline.reading import Source
-from spacy_paraphrase.pipeline.search_models import Score, SearchModels, TextPair
+from spacy_paraphrase.pipeline.search_models import Scores, SearchModels, TextPair
 from spacy_paraphrase.pipeline.searching import Search
 from spacy_paraphrase.syntax.words import fingerprint
 
@@ -43,7 +43,7 @@ def load_detector() -> Any:
 
 class _Remembering(SearchModels):
     def __init__(self, own: SearchModels) -> None:
-        super().__init__(own.new_judge, own.embedder)
+        super().__init__(own.new_judge)
         self.known: dict[Any, Any] = {}
 
     def _looked_up(self, compute: Any, items: Sequence[Any]) -> list[Any]:
@@ -54,7 +54,7 @@ class _Remembering(SearchModels):
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         return np.stack(self._looked_up(super().embed, texts))
 
-    def score(self, pairs: Sequence[TextPair]) -> list[Score]:
+    def score(self, pairs: Sequence[TextPair]) -> Scores:
         return self._looked_up(super().score, pairs)
 
 

@@ -29,7 +29,7 @@ _FILES = [
     "pairs/mqr-questions.groups",
     "pairs/spider.train.groups",
 ]
-_MOST_WORDS, _SAMPLE = 14, 1024
+_MOST_WORDS, _SAMPLE = 18, 1024
 
 
 def _sentences(data: Path, size: int) -> list[str]:
@@ -76,7 +76,7 @@ def main(
 ) -> None:
     texts, detector = _sentences(data, size), load_detector()
     detector.threads = 1
-    search = detector.match_search(None, CANDIDATES, None)
+    search = detector.match_search()
     unit_vectors(search, ["Loading is not timed."])
     parts, seconds = [], []
     for tenth in np.array_split(np.array(texts, object), 10):

@@ -16,7 +16,7 @@ from ..formats.rasa import Rasa
 from ..formats.row_labels import MARKS, RowLabels
 from ..formats.writing import TABLES
 from .bulk.job import Job
-from .compare import Method
+from .compare import Method, Standard
 from .inputs import check_written_back, opened, with_file
 from .options import Input, Models, Output, Spread, with_groups
 from .searching import Searching, spread_search
@@ -35,6 +35,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Strictness:
+    standard: Standard = None
     threshold: Annotated[
         float | None, typer.Option(min=0, max=1, help="The lowest score of a duplicate (0.9).")
     ] = None
@@ -51,7 +52,9 @@ class Strictness:
 @dataclass(frozen=True, kw_only=True)
 class Grouping(Searching):
     def search(self, detector: Any) -> "Search":
-        return detector.duplicate_search(self.threshold, self.candidates, self.min_similarity)
+        return detector.duplicate_search(
+            self.standard, self.threshold, self.candidates, self.min_similarity
+        )
 
 
 def _search(job: Job, rows: list[Row], spread: Spread) -> tuple["Duplicates", dict[str, list[int]]]:

@@ -14,7 +14,7 @@ from ..errors import DataError, SettingError
 from ..formats.base import Record, Source, unused
 from . import reports
 from .bulk.job import Job
-from .compare import Method
+from .compare import Method, Standard
 from .inputs import opened, with_file
 from .options import Input, Models, Output, Spread, with_groups
 from .reports import Result
@@ -47,6 +47,7 @@ class Choosing:
     top_k: Annotated[
         int | None, typer.Option(min=1, max=1000, help="The most matches for a query (all).")
     ] = None
+    standard: Standard = None
     threshold: Annotated[
         float | None,
         typer.Option(min=0, max=1, help="The lowest score of a match (0.5); 0 to rank alone."),
@@ -65,7 +66,9 @@ class Matching(Searching):
     top_k: int | None = None
 
     def search(self, detector: Any) -> "Search":
-        return detector.match_search(self.threshold, self.candidates, self.min_similarity)
+        return detector.match_search(
+            self.standard, self.threshold, self.candidates, self.min_similarity
+        )
 
 
 class Entry(NamedTuple):

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from spacy.language import Language
@@ -19,7 +20,6 @@ from ..detection.recipes import FORMAT_1_PRESETS, make_recipe
 from ..detection.standards import Standard, check_standard
 from ..errors import ParaphraseWarning, SettingError, TextError
 from ..models.architectures import network_of
-from ..models.embedder import TextEmbedder, text_embedder
 from ..models.weights import SHIPPED
 from ..results import Match, Verdict
 from ..syntax.limits import check_range
@@ -170,6 +170,7 @@ class ParaphraseDetector(FittedPipe):
         texts: Iterable[TextLike],
         *,
         labels: Iterable[Any] | None = None,
+        standard: Standard | None = None,
         threshold: float | None = None,
         candidates: int = CANDIDATES,
         min_similarity: float = DUPLICATE_SIMILARITY,
@@ -180,7 +181,7 @@ class ParaphraseDetector(FittedPipe):
         detector's own if that is higher. Texts with different `labels` are never grouped, and a
         warning names those that match.
         """
-        search = self.duplicate_search(threshold, candidates, min_similarity)
+        search = self.duplicate_search(standard, threshold, candidates, min_similarity)
         collection = search.collect("texts", texts)
         found = search.duplicates(collection, hashable_labels(labels, collection.size))
         collection.warn()
@@ -199,6 +200,7 @@ class ParaphraseDetector(FittedPipe):
         texts: Iterable[TextLike],
         *,
         top_k: int | None = None,
+        standard: Standard | None = None,
         threshold: float | None = None,
         candidates: int = CANDIDATES,
         min_similarity: float = MIN_SIMILARITY,
@@ -208,7 +210,7 @@ class ParaphraseDetector(FittedPipe):
         By default those are all the texts that mean the same. They are ranked by their scores and
         their cosines together, so a threshold of 0 gives the best ones whatever their verdicts.
         """
-        search = self.match_search(threshold, candidates, min_similarity)
+        search = self.match_search(standard, threshold, candidates, min_similarity)
         lists = search.collect("queries", queries), search.collect("texts", texts)
         found = search.matches(*lists, top_k)
         for collection in lists:
@@ -216,29 +218,33 @@ class ParaphraseDetector(FittedPipe):
         return found
 
     def match_search(
-        self, threshold: float | None, candidates: int, min_similarity: float | None
+        self,
+        standard: Standard | None = None,
+        threshold: float | None = None,
+        candidates: int = CANDIDATES,
+        min_similarity: float | None = None,
     ) -> Search:
         """Return the search behind `match`, the method and the command."""
-        threshold = self.threshold if threshold is None else check_share("threshold", threshold)
+        models = SearchModels(partial(self.judge, standard, threshold))
         floor = MIN_SIMILARITY if min_similarity is None else min_similarity
-        return Search(SearchModels(self.judge, lambda: self.embedder), candidates, floor, threshold)
+        return Search(models, candidates, floor, models.judge.threshold)
 
     def duplicate_search(
-        self, threshold: float | None, candidates: int, min_similarity: float | None
+        self,
+        standard: Standard | None = None,
+        threshold: float | None = None,
+        candidates: int = CANDIDATES,
+        min_similarity: float | None = None,
     ) -> Search:
         """Return the search behind `find_duplicates` and the `dedupe` command."""
         if threshold is None:
-            threshold = max(DUPLICATE_THRESHOLD, self.threshold)
+            threshold = max(DUPLICATE_THRESHOLD, self.threshold_for(standard))
         floor = DUPLICATE_SIMILARITY if min_similarity is None else min_similarity
-        return self.match_search(threshold, candidates, floor)
+        return self.match_search(standard, threshold, candidates, floor)
 
     def make_pair(self, first: TextLike, second: TextLike, label: int | None = None) -> Doc:
         """A pair Doc, for `nlp.pipe` or, with a label, for training."""
         return pairs.make_pair(self.nlp, first, second, label)
-
-    @property
-    def embedder(self) -> TextEmbedder:
-        return text_embedder(network_of(self.model).embedder)
 
     def serves(self, doc: Doc) -> bool:
         return doc.vocab is self.nlp.vocab and any(pipe is self for _, pipe in self.nlp.pipeline)

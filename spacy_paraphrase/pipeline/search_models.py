@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from spacy.util import minibatch
 
-from ..models.embedder import TextEmbedder
 from .judging import Judge
 from .reading import Source
 
@@ -14,16 +13,14 @@ _MEMORY, _TEXT_SIZE, _PAIR_SIZE = 300_000, 2, 50  # kilobytes
 _CHUNK = 1024
 
 TextPair = tuple[Source, Source]
-Score = float | list[str | None]  # for a pair that has none, the status of each text that is faulty
+Scores = list[float | None]
 
 
 class SearchModels:
     """Runs the models in this process, in a memory that does not grow with the collection."""
 
-    def __init__(
-        self, new_judge: Callable[[], Judge], embedder: Callable[[], TextEmbedder]
-    ) -> None:
-        self.new_judge, self.embedder = new_judge, embedder
+    def __init__(self, new_judge: Callable[[], Judge]) -> None:
+        self.new_judge = new_judge
         self.judge, self._used = new_judge(), 0
 
     def _make_room(self, kilobytes: int) -> None:
@@ -33,19 +30,17 @@ class SearchModels:
 
     def fault(self, source: Source) -> str | None:
         """Return the status of a text that is refused."""
-        return self.judge.reader.fault(source)
+        return self.judge.reader.status(source)
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """Return a vector for each of one or more texts, in float16, as a job saves them."""
         self._make_room(_TEXT_SIZE * len(texts))
-        return self.embedder()(texts, self.judge.reader.threads).astype(np.float16)
+        return self.judge.embed(texts).astype(np.float16)
 
-    def score(self, pairs: Sequence[TextPair]) -> list[Score]:
+    def score(self, pairs: Sequence[TextPair]) -> Scores:
         """Return each pair's score."""
-        found: list[Score] = []
+        found: Scores = []
         for chunk in minibatch(pairs, _CHUNK):
             self._make_room(_PAIR_SIZE * len(chunk))
-            scores = self.judge.scores(chunk)
-            for pair, score in zip(chunk, scores, strict=True):
-                found.append(list(map(self.fault, pair)) if score is None else score)
+            found += self.judge.scores(chunk)
         return found

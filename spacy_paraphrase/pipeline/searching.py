@@ -19,12 +19,10 @@ from ..results import Match
 from ..syntax.limits import check_range
 from ..syntax.words import fingerprint
 from .reading import Source, TextLike
-from .search_models import SearchModels, TextPair
+from .search_models import Scores, SearchModels, TextPair
 
 _CHUNK, _QUERIES = 4096, 1024  # texts that are embedded, and queries that are judged, together
 _LISTED = 20
-
-Scores = list[float | None]
 
 
 def listed(items: Sequence[object]) -> str:
@@ -104,38 +102,27 @@ class Search:
         vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
         return vectors
 
-    def _accept(
-        self, pairs: list[TextPair], may_match: Callable[[str, str], bool], *sides: Collection
-    ) -> Scores:
-        """Return the score of each pair that passes `may_match` and reaches the threshold.
-
-        A text that the models refuse only now is noted in its own of the two `sides`.
-        """
-        scores = {(a, b): 1.0 for a, b in pairs if a == b}
+    def _accept(self, pairs: list[TextPair], may_match: Callable[[str, str], bool]) -> Scores:
+        """Return the score of each pair that passes `may_match` and reaches the threshold."""
         wanted = [(a, b) for a, b in dict.fromkeys(pairs) if a != b and may_match(a.text, b.text)]
-        for pair, score in zip(wanted, self.models.score(wanted), strict=True):
-            if not isinstance(score, list):
-                scores[pair] = score
-                continue
-            for side, source, code in zip(sides, pair, score, strict=True):
-                if code:
-                    side.faults[source] = code
+        scores = dict(zip(wanted, self.models.score(wanted), strict=True))
+        scores |= {(a, b): 1.0 for a, b in pairs if a == b}
         found = map(scores.get, pairs)
         return [None if score is None or score < self.threshold else score for score in found]
 
-    def _among_readable(self, texts: Collection, rows: list[tuple[Source, Hashable]]) -> Duplicates:
+    def _among_readable(self, name: str, rows: list[tuple[Source, Hashable]]) -> Duplicates:
         if not rows:
             return Duplicates()
         sources, labels = [source for source, _ in rows], [label for _, label in rows]
 
         def accept(pairs: list[Pair]) -> Scores:
             both = [(sources[i], sources[j]) for i, j in pairs]
-            return self._accept(both, lambda a, b: not differing_particular(a, b), texts, texts)
+            return self._accept(both, lambda a, b: not differing_particular(a, b))
 
         # Punctuation moves a short text's vector far, so texts of one wording share a vector.
         wordings: dict[str, tuple[int, Source]] = {}
         alike = [wordings.setdefault(fingerprint(x.text), (len(wordings), x))[0] for x in sources]
-        vectors = self._embed(texts.name, [first for _, first in wordings.values()])[alike]
+        vectors = self._embed(name, [first for _, first in wordings.values()])[alike]
         settings = self.candidates, self.min_similarity, self.steps
         return find_duplicates(vectors, labels, accept, *settings)
 
@@ -147,7 +134,7 @@ class Search:
                 rows.setdefault((source, labels[place]), []).append(place)
         readable = set(texts.readable)
         judged = sorted((row for row in rows if row[0] in readable), key=rows.__getitem__)
-        among = self._among_readable(texts, judged)
+        among = self._among_readable(texts.name, judged)
         dropped, conflicts = (
             {judged[i]: replace(m, index=rows[judged[m.index]][0]) for i, m in matches.items()}
             for matches in (among.dropped, among.conflicts)
@@ -177,7 +164,7 @@ class Search:
 
         def accept(asked: list[Source], pairs: list[Pair]) -> Scores:
             both = [(asked[i], texts.readable[j]) for i, j in pairs]
-            return self._accept(both, can_be_judged, queries, texts)
+            return self._accept(both, can_be_judged)
 
         found: dict[Source, list[Match]] = {}
         size = max(self.candidates, top_k or 0)

@@ -11,7 +11,6 @@ from openpyxl import Workbook, load_workbook
 
 from spacy_paraphrase.cli.bulk.journal import Journal
 from spacy_paraphrase.cli.bulk.search_work import SearchWork
-from spacy_paraphrase.pipeline.judging import Judge
 
 ASKED, ENTRY = "How can I change my address?", "How do I change my address?"
 FAQ = f"question,line,answer\nWhere is my parcel?,post,Track it.\n{ENTRY},web,=Open() settings.\n"
@@ -124,14 +123,10 @@ def test_a_stopped_search_repeats_no_work(cli, warm, monkeypatch, command, batch
     assert Path("out.txt").read_text() == Path("whole.txt").read_text()
 
 
-def test_a_text_that_is_refused_only_when_it_is_judged_is_named(cli, warm, monkeypatch):
-    def refuse(judge, pairs):
-        judge.reader.known.update({later: "too_long" for _, later in pairs})
-        return [None] * len(pairs)
-
-    monkeypatch.setattr(Judge, "scores", refuse)
-    _, out, err = cli("dedupe", stdin=f"{ASKED}\n{ENTRY}\n")
-    assert not out and "line 2 was not compared" in err and "too_long: 1" in err
+def test_a_sentence_that_is_too_long_to_parse_stays_and_is_named(cli, warm):
+    long = "Call us, " * 60
+    _, out, err = cli("dedupe", stdin=f"{long}now.\n{long}now!\n")
+    assert not out and "line 2 was not compared" in err and "too_long: 2" in err
 
 
 def test_actors_on_ray_give_the_plain_runs_output(cli, warm, monkeypatch):

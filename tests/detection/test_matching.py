@@ -111,7 +111,14 @@ def test_a_near_copy_with_swapped_roles_ranks_below_a_rewording(detector):
 
 
 @pytest.mark.parametrize(
-    "setting", [{"top_k": 0}, {"top_k": 2.5}, {"threshold": 50}, {"min_similarity": "high"}]
+    "setting",
+    [
+        {"top_k": 0},
+        {"top_k": 2.5},
+        {"threshold": 50},
+        {"min_similarity": "high"},
+        {"standard": "exact"},
+    ],
 )
 def test_a_bad_setting_is_named(detector, setting):
     with pytest.raises(SettingError, match=f"`{next(iter(setting))}` is"):

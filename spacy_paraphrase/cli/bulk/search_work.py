@@ -16,7 +16,7 @@ from spacy.util import minibatch
 from ...detection.neighbours import steps
 from ...formats.jsonl import json_line
 from ...pipeline.reading import Source
-from ...pipeline.search_models import Score, SearchModels, TextPair
+from ...pipeline.search_models import Scores, SearchModels, TextPair
 from ...pipeline.searching import Search
 from ...training.cache import progress
 from .journal import Journal
@@ -42,7 +42,7 @@ class SpreadModels(SearchModels):
     """The command's side, which asks the workers for whatever the journal does not have."""
 
     def __init__(self, own: SearchModels, run: Run, size: int, journal: Journal | None) -> None:
-        super().__init__(own.new_judge, own.embedder)
+        super().__init__(own.new_judge)
         self._run, self._size, self._journal = run, size, journal
         self._saved = dict(journal.results()) if journal else {}
 
@@ -63,9 +63,8 @@ class SpreadModels(SearchModels):
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         return np.stack([np.frombuffer(b64decode(x), _STORED) for x in self._results(texts)])
 
-    def score(self, pairs: Sequence[TextPair]) -> list[Score]:
-        results = self._results([[first.text, second.text] for first, second in pairs])
-        return [[None, None] if x is None else x for x in results]  # 0.1.0 saved no statuses
+    def score(self, pairs: Sequence[TextPair]) -> Scores:
+        return self._results([[first.text, second.text] for first, second in pairs])
 
 
 def shown_steps(what: str, total: int, size: int) -> Iterator[range]:
