@@ -13,13 +13,13 @@ from spacy_paraphrase.models.embedder import MINILM
 from spacy_paraphrase.models.hub import BaseModel, quiet_loading
 from spacy_paraphrase.models.pair import NLI
 from spacy_paraphrase.models.reap import BART, FLAN
-from spacy_paraphrase.pipeline import meaning
+from spacy_paraphrase.pipeline import augmenting, meaning
 from spacy_paraphrase.pipeline import paraphraser as component
 from spacy_paraphrase.reap.export import CACHE_VARIABLE
 from spacy_paraphrase.reap.loading import load_t5
 from spacy_paraphrase.training.promotion import write_networks
 from tests import tiny
-from tests.fakes import FakeChecker, FakeWriter
+from tests.fakes import FakeChecker, FakeWriter, bag_of_words
 
 # Only these files may run the large writer. All others use `fakes` or a tiny model.
 END_TO_END = {"test_shipped.py", "test_docs.py", "test_documented.py", "test_devices.py"}
@@ -64,11 +64,12 @@ def _ration_the_large_model(request, _large_models):
 
 @pytest.fixture
 def fakes(monkeypatch):
-    """Give every paraphraser this fake `writer`, `verifier` and `judge`."""
+    """Give every paraphraser this fake `writer`, `verifier` and `judge`, and a fake embedder."""
     models = SimpleNamespace(writer=FakeWriter(), verifier=FakeChecker(), judge=FakeChecker())
     monkeypatch.setattr(component.Paraphraser, "_decoder", lambda self, seed: models.writer)
     monkeypatch.setattr(meaning, "verifier_checker", lambda *arguments: models.verifier)
     monkeypatch.setattr(meaning, "entailment_checker", lambda *arguments: models.judge)
+    monkeypatch.setattr(augmenting, "text_embedder", lambda base: bag_of_words)
     return models
 
 

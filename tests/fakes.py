@@ -1,9 +1,12 @@
-"""A writer and a checker that need no model, for the tests of everything around the models."""
+"""A writer, a checker and an embedder with no model, for the tests of everything around them."""
 
 import zlib
 
+import numpy as np
+
 from spacy_paraphrase.reap.decoders import Hypothesis
 from spacy_paraphrase.syntax.style import conventional
+from spacy_paraphrase.syntax.words import pieces
 
 ADVERBS = """
     frankly honestly basically actually clearly plainly simply apparently evidently naturally
@@ -73,3 +76,11 @@ class FakeChecker:
         ]
 
     both_ways = one_way
+
+
+def bag_of_words(texts, threads=0):
+    """Embed texts as unit vectors, which are the closer the more words the texts share."""
+    vectors = np.full((len(texts), 512), 1e-6, np.float32)
+    for vector, text in zip(vectors, texts, strict=True):
+        vector[[zlib.crc32(word.encode()) % 512 for word in pieces(text)]] = 1
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)

@@ -1,8 +1,9 @@
 """The `augment` command."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,64 +11,109 @@ import typer
 
 from ..errors import SettingError
 from ..formats.base import Record
-from ..formats.docbin import pack, unpack
-from ..formats.labels import Copy
+from ..formats.labels import LabelledSource
 from ..formats.writing import check_output
+from .augment_task import NO_COPY, Augmenting, saved_candidates
 from .bulk.job import Job
-from .bulk.task import Work
-from .generate import Rewriting
 from .inputs import check_written_back, opened, with_file
 from .options import Input, Models, Output, Spread, Wording, with_groups
 from .reports import Result
+from .shortfalls import Shortfalls
+from .terminal import note
 
 if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.tokens import Doc
+    from ..paraphrase.dataset import DataSet
 
-_SPANS = "labelled"
-
-
-def _doc(nlp: "Language", example: dict[str, Any]) -> "Doc":
-    """The example's spans are in one group, and its tokens are cut to fit them."""
-    from spacy.tokens import Doc
-
-    from ..paraphrase.labels import tokenise
-
-    if "doc" in example:
-        return unpack(example["doc"], nlp.vocab)
-    cuts = {offset for span in example["spans"] for offset in span}
-    tokenizer = (lambda x: Doc(nlp.vocab, x.split())) if example.get("split") else nlp.make_doc
-    doc: Any = tokenise(example["text"], cuts, tokenizer, nlp.vocab)
-    doc.spans[_SPANS] = [doc.char_span(start, end, _SPANS) for start, end in example["spans"]]
-    return doc
+_in_classes = partial(typer.Option, rich_help_panel="Classes")
 
 
-def _copies(example: dict[str, Any], docs: list["Doc"]) -> list[Copy]:
-    """Return the copies in which every span covers the same text as in the example."""
-    copies = (
-        Copy(doc.text.rstrip(), [(span.start_char, span.end_char) for span in doc.spans[_SPANS]])
-        for doc in docs
-    )
-    return [copy for copy in copies if copy.fits(example)]
+@dataclass(frozen=True)
+class Classes:
+    label: Annotated[
+        list[str] | None, _in_classes(help="The column with each row's class; may be repeated.")
+    ] = None
+    no_labels: Annotated[bool, _in_classes("--no-labels", help="The rows have no classes.")] = False
+    balance: Annotated[
+        bool, _in_classes("--balance", help="Only top up the classes, to the size of the largest.")
+    ] = False
+    class_size: Annotated[
+        int | None, _in_classes(help="Only top up the classes, to so many rows.", min=1)
+    ] = None
+    embedder: Annotated[
+        str | None, _in_classes(help="The name or folder of the model that tells classes apart.")
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.label and self.no_labels:
+            raise SettingError("--label and --no-labels contradict each other. Give one.")
+
+    @property
+    def columns(self) -> tuple[str, ...] | None:
+        """The columns that the user has named, or None if they are to be found."""
+        return () if self.no_labels else tuple(self.label or ()) or None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Augmenting(Rewriting):
-    def prepare(self, nlp: "Language", threads: int) -> Work:
-        pipe = self.paraphraser(nlp, threads)
+def _read_data_set(job: Job, classes: Classes, idle: set[int]) -> "DataSet":
+    """Return the data set of a job's rows, and put the lines of those to leave alone in `idle`."""
+    from ..formats.row_classes import RowClasses
+    from ..pipeline.augmenting import empty_data_set
+    from ..training.cache import progress
 
-        def result(example: dict[str, Any], docs: list["Doc"]) -> Result:
-            copies: list[Any] = (
-                list(map(pack, docs)) if "doc" in example else _copies(example, docs)
-            )
-            status = "ok" if len(copies) >= pipe.settings.n else "too_few" if copies else "no_copy"
-            return {"copies": copies, "status": status}
+    source, class_of = job.source, RowClasses(job.source, classes.columns)
+    if class_of.columns and not classes.label:
+        note(
+            f"The classes were read from: {', '.join(class_of.columns)}. To choose others, give "
+            "--label or --no-labels."
+        )
+    lines, uncopied = [], []
 
-        def work(examples: list[dict[str, Any]]) -> list[Result]:
-            docs = (_doc(nlp, example) for example in examples)
-            return list(map(result, examples, pipe.augment_docs(docs, batch_size=len(examples))))
+    def originals() -> Iterator[tuple[str, Hashable | None]]:
+        for record, item in job.items():
+            if item is not None:
+                lines.append(record.line)
+                yield source.texts_of(record)[0], class_of(record)
+            elif record.row and isinstance(source.holder(record.fields).get(source.texts[0]), str):
+                uncopied.append(source.texts_of(record)[0])
 
-        return work
+    data_set = empty_data_set(classes.embedder)
+    data_set.add(progress(originals(), "Reading", job.total))
+    if classes.balance or classes.class_size:
+        data_set.balance(classes.class_size)
+    data_set.add((text, None) for text in uncopied)  # A bad row stays in the file too.
+    idle.update(line for row, line in enumerate(lines) if not data_set.needs_candidates(row))
+    return data_set
+
+
+def _chosen(data_set: "DataSet", results: Iterator[Result]) -> Iterator[Result]:
+    """Yield each row's chosen copies in place of its candidates."""
+    from ..paraphrase.dataset import NOT_NEEDED
+
+    for copies in data_set.choose(enumerate(map(saved_candidates, results))):
+        status = copies.status
+        if copies:
+            code = "ok" if status.returned == status.requested else "too_few"
+        else:
+            code = NOT_NEEDED if status.code == NOT_NEEDED else NO_COPY
+        yield {"copies": copies, "status": code}
+
+
+def _check_source(source: LabelledSource, given: Input, output: Output) -> None:
+    check_written_back(source, given, output)
+    if source.format == "conllu":
+        raise SettingError(
+            f"{source.name} holds dependency trees, which a paraphrase would lack. To "
+            "paraphrase its sentences, use `generate`."
+        )
+    if output.json and source.format in ("spacy", "conll", "iob", "rasa"):
+        raise SettingError(f"--json would lose the entities of {source.name}. Leave it out.")
+    is_binary = source.format in ("xlsx", "spacy") and not output.json
+    if is_binary and not output.path and sys.stdout.isatty():
+        raise SettingError(f"A terminal cannot show {source.format}. Give --output.")
+
+
+def _sizes(data_set: "DataSet") -> str:
+    sizes = list(data_set.sizes.values()) or [0]
+    return f"{min(sizes):,} to {max(sizes):,}"
 
 
 @with_groups
@@ -76,35 +122,44 @@ def augment(
     file: Annotated[Path | None, typer.Argument(help="The training data.")] = None,
     wording: Wording,
     only_new: Annotated[bool, typer.Option("--only-new", help="Leave out the originals.")] = False,
+    report: Annotated[
+        Path | None, typer.Option(help="List the rows that got no copy, and why, in this file.")
+    ] = None,
+    classes: Classes,
     models: Models,
     given: Input,
     output: Output,
     spread: Spread,
 ) -> None:
-    """Follow each example of training data with paraphrases that keep its labels and entities."""
-    with opened(given := with_file(given, file), output) as source:
-        check_written_back(source, given, output)
-        if source.format == "conllu":
-            raise SettingError(
-                f"{source.name} holds dependency trees, which a paraphrase would lack. To "
-                "paraphrase its sentences, use `generate`."
-            )
-        if output.json and source.format in ("spacy", "conll", "iob", "rasa"):
-            raise SettingError(f"--json would lose the entities of {source.name}. Leave it out.")
-        is_binary = source.format in ("xlsx", "spacy") and not output.json
-        if is_binary and not output.path and sys.stdout.isatty():
-            raise SettingError(f"A terminal cannot show {source.format}. Give --output.")
+    """Follow each example of training data with new paraphrases that keep its labels."""
+    given = with_file(given, file)
+    shortfalls = Shortfalls(report, given, output)
+    balancing = {"balance": classes.balance, "class_size": classes.class_size}
+    task = Augmenting.of(wording, models, **balancing, label=classes.columns)
+    with opened(given, output) as source:
+        _check_source(source, given, output)
         format = "jsonl" if output.json else source.format
         check_output(source, format)
-        job = Job(source, Augmenting.of(wording, models), source.example, output)
+        idle: set[int] = set()
 
-        def records(found: Any) -> Iterator[Record]:
+        def example(record: Record) -> dict[str, Any]:
+            return source.example(record) | ({"idle": True} if record.line in idle else {})
+
+        def records(found: Iterable[tuple[Record, Any]]) -> Iterator[Record]:
             for record, result in found:
                 if not (only_new and record.row):
                     yield record
+                if result and result["status"] == NO_COPY:
+                    shortfalls.add(record, result["copies"].status)
                 yield from (source.copy(record, x) for x in (result["copies"] if result else ()))
 
+        job = Job(source, task, example, output)
         with job.running():
-            found = records(job.results(spread))
+            data_set = _read_data_set(job, classes, idle)
+            before, job.revise = _sizes(data_set), partial(_chosen, data_set)
+            found = job.results(spread)
             with job.writing() as target:
-                job.write(found, target, format)
+                job.write(records(found), target, format)
+            shortfalls.tell(job)
+            if len(data_set.sizes) > 1:
+                note(f"Classes: {len(data_set.sizes):,}, of {before} rows, now {_sizes(data_set)}")

@@ -36,13 +36,13 @@ _CODE = re.compile(r"\S*\d\S*( [\d:.+-]+)?")  # a serial number, or a date with 
 _ROWS_TO_TELL = 10  # with fewer, a class's number looks like a row's
 
 
-def _is_label_name(name: str) -> bool:
+def is_label_name(name: str) -> bool:
     return keys.is_label(name) or not _LABEL_WORDS.isdisjoint(keys.words(name))
 
 
 def _is_origin(name: str) -> bool:
     named = keys.is_hash(name) or not _ORIGIN_WORDS.isdisjoint(keys.words(name))
-    return (named and not _is_label_name(name)) or name.rstrip("_0123456789") in MARKS
+    return (named and not is_label_name(name)) or name.rstrip("_0123456789") in MARKS
 
 
 def _is_numbering(name: str) -> bool:
@@ -88,7 +88,7 @@ class RowLabels:
         for record in source:
             if record.row and not record.fault:
                 text = hash(source.texts_of(record)[0])
-                for name, value in self._fields(record).items():
+                for name, value in self.fields(record).items():
                     texts_by_value[name][cell_text(value)].add(text)
         if named is None:
             named = [name for name, own in texts_by_value.items() if self._counts(name, own)]
@@ -104,13 +104,13 @@ class RowLabels:
         """An id that several texts share, as an FAQ entry's questions do, is a label."""
         if _is_origin(name):
             return False
-        if _is_label_name(name) or any(len(own) > 1 for x, own in texts_by_value.items() if x):
+        if is_label_name(name) or any(len(own) > 1 for x, own in texts_by_value.items() if x):
             return True
         values = list(filter(None, texts_by_value))
         are_codes = len(values) >= _ROWS_TO_TELL and all(map(_CODE.fullmatch, values))
         return not (_is_numbering(name) or are_codes)
 
-    def _fields(self, record: Record) -> dict[str, Any]:
+    def fields(self, record: Record) -> dict[str, Any]:
         """Return all fields but the text. Those beside a nested text count like the others."""
         holder = self.source.holder(record.fields)
         beside = {name: value for name, value in holder.items() if name not in self.source.texts}
@@ -120,7 +120,7 @@ class RowLabels:
         return outer | {f"data.{name}": value for name, value in beside.items()}
 
     def _of_fields(self, source: OffsetSource, record: Record) -> list[Any]:
-        fields = self._fields(record)
+        fields = self.fields(record)
         values = [parsed_field(fields.get(name)) for name in self.columns]
         if not any(isinstance(value, list | dict) for value in values):
             return [cell_text(value).strip() for value in values]

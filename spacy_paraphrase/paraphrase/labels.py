@@ -4,7 +4,9 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from itertools import pairwise
+from statistics import fmean, mode
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, SpanGroup
@@ -12,7 +14,9 @@ from spacy.vocab import Vocab
 
 from ..results import ParaphraseStatus, Rewrites
 from .candidates import Outcome
+from .dataset import CandidateCopy, Candidates
 from .joining import join_statuses
+from .selection import choose
 
 Tokenizer = Callable[[str], Doc]
 
@@ -108,14 +112,25 @@ def _fits(doc: Doc, tokenizer: Tokenizer) -> bool:
     return all(own.char_span(span.start_char, span.end_char) is not None for span in spans)
 
 
-def labelled_copies(doc: Doc, outcomes: Sequence[Outcome], tokenizer: Tokenizer) -> Rewrites[Doc]:
-    """Copy k takes each sentence's k-th paraphrase. The plans must protect `labelled_spans`."""
-    must_fit, status = _fits(doc, tokenizer), join_statuses(doc[:], [x.status() for x in outcomes])
-    made = (
-        _carry(doc, *_rewrite(doc.text, outcomes, k), tokenizer) for k in range(status.returned)
-    )
-    copies = [new for new in made if new is not None and (not must_fit or _fits(new, tokenizer))]
-    if lost := status.returned - len(copies):
-        dropped = dict(Counter(status.dropped) + Counter(protected_changed=lost))
-        status = ParaphraseStatus("too_few", status.requested, len(copies), dropped)
-    return Rewrites(copies, status)
+def _with_all_that_passed(outcome: Outcome) -> Outcome:
+    source, passed = outcome.plan.sentence.span.text, outcome.passed
+    return replace(outcome, chosen=choose(source, passed, len(passed)))
+
+
+def labelled_copies(
+    doc: Doc, outcomes: Sequence[Outcome], tokenizer: Tokenizer, n: int
+) -> Candidates:
+    """Return the candidates, with Docs as values, of which `n` are wanted.
+
+    Candidate k takes each sentence's k-th paraphrase. The plans must protect `labelled_spans`.
+    """
+    outcomes, must_fit = list(map(_with_all_that_passed, outcomes)), _fits(doc, tokenizer)
+    status, found = join_statuses(doc[:], [own.status() for own in outcomes]), []
+    for k in range(status.returned):
+        new = _carry(doc, *_rewrite(doc.text, outcomes, k), tokenizer)
+        if new is not None and (not must_fit or _fits(new, tokenizer)):
+            parts = [x.chosen[k % len(x.chosen)].paraphrase for x in outcomes if x.chosen]
+            score, kind = fmean(x.score for x in parts), mode(x.kind for x in parts)
+            found.append(CandidateCopy(new.text, round(score, 3), kind, new))
+    dropped = Counter(status.dropped) + Counter(protected_changed=status.returned - len(found))
+    return Rewrites(found, ParaphraseStatus(status.code, n, len(found), dict(dropped)))

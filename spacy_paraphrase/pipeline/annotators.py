@@ -57,16 +57,21 @@ def as_docs(texts: Sequence[str | Doc | Span], nlp: Language, pipe: Any) -> list
     return [next(made) if isinstance(text, str) else text for text in texts]
 
 
+def checked_doc(doc: Doc) -> Doc:
+    """Return a Doc that is to be augmented, or raise an error if it is none."""
+    if not isinstance(doc, Doc):
+        raise SettingError(
+            f"Augmenting takes a Doc, not a {type(doc).__name__}. Pass nlp.make_doc(text), "
+            "span.as_doc() or example.reference."
+        )
+    return doc
+
+
 def parsed_copies(docs: Sequence[Doc], nlp: Language) -> list[Doc]:
     """Each Doc itself if it has a parse, and else an annotated copy of its tokens."""
     copies = {}
     for i, doc in enumerate(docs):
-        if not isinstance(doc, Doc):
-            raise SettingError(
-                f"Augmenting takes a Doc, not a {type(doc).__name__}. Pass nlp.make_doc(text), "
-                "span.as_doc() or example.reference."
-            )
-        if not doc.has_annotation("DEP"):
+        if not checked_doc(doc).has_annotation("DEP"):
             copies[i] = Doc(nlp.vocab, [t.text for t in doc], [bool(t.whitespace_) for t in doc])
     parsed = dict(zip(copies, annotate(copies.values(), annotators_of(nlp)), strict=True))
     return [parsed.get(i, doc) for i, doc in enumerate(docs)]

@@ -1,11 +1,13 @@
 """The `reap_paraphraser` component, which rewrites sentences."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any, Literal, Unpack
 
 import torch
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, DocBin, Span
 from spacy.training import Example
 from spacy.util import minibatch
 from thinc.api import Model
@@ -18,7 +20,9 @@ from ..models.paper_reap import PaperReapNetwork
 from ..models.quantised import int8_layer
 from ..models.weights import SHIPPED
 from ..paraphrase.candidates import Outcome
+from ..paraphrase.dataset import Candidates, candidates_to_ask_for
 from ..paraphrase.engine import rewrite
+from ..paraphrase.fragments import as_example, for_fragments, is_fragment
 from ..paraphrase.joining import join_outcomes
 from ..paraphrase.labels import labelled_copies, labelled_spans
 from ..paraphrase.plan import Plan, Request
@@ -39,6 +43,7 @@ from ..syntax.limits import MAX_TOKENS, check_range
 from ..syntax.typography import plain
 from . import extensions
 from .annotators import as_docs, parse_output, parsed_copies
+from .augmenting import DocAugmenter, empty_data_set
 from .meaning import JudgeName, Judges
 from .ordering import OrderingPipe
 from .owners import awaits_verdict
@@ -182,33 +187,61 @@ class Paraphraser(OrderingPipe):
                 yield join_outcomes(doc[:], own, extensions.final_space(doc))
 
     def augment(self, doc: Doc, **settings: Any) -> Rewrites[Doc]:
-        """Up to `n` paraphrases as new Docs, with this one's `ents`, `spans` and `cats`.
+        """Return up to `n` paraphrases as new Docs, with this one's `ents`, `spans` and `cats`.
 
-        It takes the settings of `augment_docs`.
+        It takes the settings of `augment_docs`, which should be given a data set's Docs together.
         """
         return next(self.augment_docs([doc], **settings))
 
     def augment_docs(
+        self,
+        docs: Iterable[Doc] | DocBin,
+        *,
+        balance: bool = False,
+        class_size: int | None = None,
+        embedder: str | None = None,
+        tokenizer: Callable[[str], Doc] | None = None,
+        batch_size: int = 256,
+        **options: Unpack[Options],
+    ) -> Iterator[Rewrites[Doc]]:
+        """Yield each Doc's copies, which are new to the data set and stay in their Doc's class.
+
+        The data set is the whole of a list or a DocBin, and of a stream, the batches read so far.
+        With `balance`, classes only grow to the size of the largest, or to `class_size`. `embedder`
+        names the model that tells classes apart. `tokenizer` splits the new texts, in place of this
+        pipeline's. The `options` are those of `paraphrase`.
+        """
+        self.planner(**options)  # A bad option is refused before the data set is read.
+        check_range("batch_size", batch_size, 1, 100_000)
+        write = partial(self.candidates, tokenizer=tokenizer, batch_size=batch_size, **options)
+        augmenter = DocAugmenter(empty_data_set(embedder, self.threads), write, balance, class_size)
+        return augmenter(docs, self.vocab, batch_size)
+
+    def candidates(
         self,
         docs: Iterable[Doc],
         *,
         tokenizer: Callable[[str], Doc] | None = None,
         batch_size: int = 256,
         **options: Unpack[Options],
-    ) -> Iterator[Rewrites[Doc]]:
-        """What `augment` gives for each Doc, streamed in batches.
-
-        `tokenizer` splits the new texts, in place of this pipeline's. The `options` are those of
-        `paraphrase`.
-        """
+    ) -> Iterator[Candidates]:
+        """Yield the copies that a data set may choose from for each Doc. No Doc affects another."""
         planner = self.planner(**options)
-        for batch in minibatch(docs, check_range("batch_size", batch_size, 1, 100_000)):
+        n = planner.settings.n
+        usual = replace(planner.settings, n=candidates_to_ask_for(n))
+        lenient = for_fragments(usual) if options.get("min_quality") is None else usual
+        for batch in minibatch(docs, batch_size):
             found = [
-                find_sentences(copy[:], [*planner.settings.protect, *labelled_spans(doc)])
+                as_example(find_sentences(copy[:], [*usual.protect, *labelled_spans(doc)]))
                 for doc, copy in zip(batch, parsed_copies(batch, self.nlp), strict=True)
             ]
-            for doc, own in zip(batch, self._outcomes(found, planner), strict=True):
-                yield labelled_copies(doc, own, tokenizer or self.nlp.make_doc)
+            fragments = [own for own in found if is_fragment(own)]
+            others = [own for own in found if not is_fragment(own)]
+            of_fragments = iter(self._outcomes(fragments, replace(planner, settings=lenient)))
+            of_others = iter(self._outcomes(others, replace(planner, settings=usual)))
+            for doc, own in zip(batch, found, strict=True):
+                outcomes = next(of_fragments if is_fragment(own) else of_others)
+                yield labelled_copies(doc, outcomes, tokenizer or self.nlp.make_doc, n)
 
     def _outcomes(
         self, texts: Sequence[list[Sentence]], planner: Planner, front: str | Span | None = None

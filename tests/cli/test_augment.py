@@ -28,7 +28,7 @@ nlu:
 - intent: again
   examples:
   - text: |
-      [Ann Lee](PER) flew to [Paris](LOC:paris) on Monday.
+      [Ann Lee](PER) went back to [Paris](LOC:paris) last week.
     metadata:
       mood: calm
   # the end
@@ -61,7 +61,7 @@ def test_json_lines_in_the_styles_of_spacy_prodigy_and_doccano(augment):
     lines = augment("a.jsonl", "\n".join([*map(json.dumps, rows), *bad])).read_text().splitlines()
     assert lines[-2:] == bad and "line 4 is not JSON" in augment.err and "line 5 has" in augment.err
     found = [json.loads(line) for line in lines[:-2]]
-    assert found[::3] == rows and len({row["text"] for row in found}) == 3
+    assert found[::3] == rows and len({row["text"] for row in found}) == 7
     for row in found:
         own = row.get("entities") or row.get("label") or [[*s.values()][:3] for s in row["spans"]]
         assert [(row["text"][a:b], label) for a, b, label in own] == NAMED

@@ -15,13 +15,15 @@ import openpyxl
 import pytest
 import spacy
 
-from spacy_paraphrase.cli.augment import Augmenting
+from spacy_paraphrase import ParaphraseStatus, Rewrites
+from spacy_paraphrase.cli.augment_task import Augmenting
 from spacy_paraphrase.cli.bulk import task
 from spacy_paraphrase.cli.bulk.job import Job
 from spacy_paraphrase.cli.bulk.migration import results_to_keep
 from spacy_paraphrase.cli.inputs import opened
 from spacy_paraphrase.cli.options import Input, Output
 from spacy_paraphrase.cli.terminal import printable_warnings
+from spacy_paraphrase.paraphrase.dataset import CandidateCopy
 
 COMMAND = ["augment", "in.jsonl", "-o", "out.jsonl", "--batch-size", 1, "--workers", 1]
 
@@ -31,16 +33,16 @@ def fake(monkeypatch):
     """Puts "So " before each text, and moves its spans by `step` tokens. `seen` has the texts."""
     nlp = spacy.blank("en")
 
-    def augment_docs(docs, batch_size):
+    def candidates(docs, **settings):
         for doc in docs:
             pipe.seen.append(doc.text)
             pipe.before(doc.text)
             new = nlp(f"So {doc.text}")
             for key, spans in doc.spans.items():
                 new.spans[key] = [new[s.start + pipe.step : s.end + pipe.step] for s in spans]
-            yield [new]
+            yield Rewrites([CandidateCopy(new.text, 1, None, new)], ParaphraseStatus("ok", 1, 1))
 
-    pipe = SimpleNamespace(augment_docs=augment_docs, settings=SimpleNamespace(n=1), step=1)
+    pipe = SimpleNamespace(candidates=candidates, step=1)
     pipe.seen, pipe.before = [], lambda text: None
     monkeypatch.setattr(task, "load_pipeline", lambda name: nlp)
     monkeypatch.setattr(task, "digest", lambda *paths: "")

@@ -1,10 +1,12 @@
 from collections import Counter
+from itertools import count, islice
 
 import pytest
 import spacy
-from spacy.tokens import Span
+from spacy.tokens import DocBin, Span
 
 from spacy_paraphrase import SettingError
+from tests.fakes import reciting
 
 pytestmark = pytest.mark.usefixtures("fakes")
 
@@ -104,3 +106,66 @@ def test_repeated_and_nested_spans_keep_their_order(paraphraser):
 def test_a_style_reaches_the_writer(fakes, paraphraser):
     assert paraphraser.augment(gold("Play some jazz in the kitchen."), style="formal")
     assert {prompt.kind for prompt in fakes.writer.prompts} == {"formal"}
+
+
+def intent(text, name):
+    doc = BLANK(text)
+    doc.cats = {own: float(own == name) for own in ("order", "card")}
+    return doc
+
+
+def texts(found):
+    return [[copy.text for copy in copies] for copies in found]
+
+
+@pytest.mark.parametrize("collect", [list, tuple, lambda docs: DocBin(docs=docs)])
+def test_a_collection_is_seen_whole_whatever_the_batches(fakes, paraphraser, collect):
+    fakes.writer.script = reciting("My parcel is late.", "My package is overdue.")
+    docs = collect([BLANK("My order is delayed."), BLANK("my parcel is late")])
+    first, second = paraphraser.augment_docs(docs, batch_size=1)
+    assert texts([first, second]) == [["My package is overdue."], []]
+    assert (first.status.dropped["in_data_set"], second.status.dropped["in_data_set"]) == (1, 1)
+
+
+def test_an_endless_stream_is_read_a_batch_at_a_time_and_repeats_nothing(paraphraser):
+    read = count()
+    stream = (BLANK("My order is delayed.") for _ in read)
+    found = texts(islice(paraphraser.augment_docs(stream, n=1, batch_size=1), 2))
+    assert next(read) == 2 and found[0] and found[1] and found[0] != found[1]
+
+
+def test_a_copy_stays_in_the_class_of_its_cats(fakes, paraphraser):
+    fakes.writer.script = reciting("My card is blocked now.", "My order is overdue.")
+    docs = [intent("My order is delayed.", "order"), intent("My card is blocked.", "card")]
+    copies = next(paraphraser.augment_docs(docs))
+    assert texts([copies]) == [["My order is overdue."]] and copies[0].cats == docs[0].cats
+    assert copies.status.dropped["other_class"] == 1
+
+
+def test_balancing_rewrites_only_the_small_classes(fakes, paraphraser):
+    docs = [intent(f"My order of {n} chairs is late.", "order") for n in range(2, 5)]
+    docs.append(intent("The bank has blocked this card.", "card"))
+    found = list(paraphraser.augment_docs(docs, balance=True))
+    assert [(len(x), x.status.code) for x in found] == [(0, "not_needed")] * 3 + [(2, "ok")]
+    assert {prompt.source for prompt in fakes.writer.prompts} == {docs[-1].text}
+    assert list(map(len, paraphraser.augment_docs(docs, class_size=5))) == [1, 1, 0, 4]
+    with pytest.raises(SettingError, match="a list or a DocBin"):
+        next(paraphraser.augment_docs(iter(docs), balance=True))
+    with pytest.raises(SettingError, match="no classes"):
+        next(paraphraser.augment_docs([BLANK("We left.")], balance=True))
+
+
+def test_a_single_word_is_an_example_like_any_other_unless_it_is_protected(paraphraser):
+    assert paraphraser.paraphrase("refund").status.code == "not_a_sentence"
+    assert paraphraser.augment(BLANK("refund"))
+    assert paraphraser.augment(gold("refund", (0, 1, "TOPIC"))).status.code == "not_a_sentence"
+
+
+def test_a_fragment_has_a_lower_floor_unless_one_is_given(fakes, paraphraser):
+    fakes.writer.script = reciting("Status of my parcel.")
+    fakes.verifier.scores = {"Status of my parcel": 0.6}
+    assert texts([paraphraser.augment(BLANK("status of my order"))]) == [["status of my parcel"]]
+    assert not paraphraser.augment(BLANK("status of my order"), min_quality=0.75)
+    fakes.writer.script = reciting("My parcel is late.")
+    fakes.verifier.scores = {"My parcel is late": 0.6}
+    assert paraphraser.augment(BLANK("my order is late")).status.dropped["low_quality"] == 1

@@ -6,9 +6,12 @@ import spacy
 from spacy.cli.init_config import init_config
 from spacy.tokens import DocBin, Span
 from spacy.training import Corpus
+from spacy.training.initialize import init_nlp
+from spacy.util import resolve_dot_names
 
 from spacy_paraphrase import ModelUnavailableError, SettingError
 from spacy_paraphrase.training.augmenter import create_augmenter
+from tests.fakes import reciting
 
 pytestmark = pytest.mark.usefixtures("fakes")
 
@@ -67,3 +70,52 @@ def test_bad_settings_name_the_remedy(data):
         create_augmenter(level=2)
     with pytest.raises(ModelUnavailableError, match="spacy download"):
         read(data, pipeline="en_absent_sm")
+
+
+def write_intents(path, *rows):
+    docs = DocBin()
+    for text, name in rows:
+        doc = BLANK(text)
+        doc.cats = {own: float(own == name) for own in ("order", "card")}
+        docs.add(doc)
+    docs.to_disk(path)
+    return path
+
+
+def test_in_training_it_sees_the_examples_that_are_still_to_come(fakes, tmp_path):
+    fakes.writer.script = reciting("My parcel is late.", "My card is frozen.", "My order is slow.")
+    rows = [("My order is delayed.", "order"), ("My parcel is late.", "order")]
+    path = write_intents(tmp_path / "train.spacy", *rows, ("My card is blocked.", "card"))
+    config = init_config(lang="en", pipeline=["textcat"])
+    config["corpora"]["train"]["augmenter"] = {
+        "@augmenters": "spacy_paraphrase.ParaphraseAugmenter.v1",
+        "n": 4,
+    }
+    config["paths"].update(train=str(path), dev=str(path))
+    nlp = init_nlp(config)
+    calls = len(fakes.writer.calls)
+    (corpus,) = resolve_dot_names(nlp.config.interpolate(), ["corpora.train"])
+    assert [example.x.text for example in corpus(nlp)] == [
+        *("My order is delayed.", "My order is slow."),
+        "My parcel is late.",
+        *("My card is blocked.", "My card is frozen."),
+    ]
+    assert len(fakes.writer.calls) == calls
+
+
+def test_equal_examples_get_different_copies_in_every_epoch(tmp_path):
+    path = write_intents(tmp_path / "train.spacy", *[("My order is delayed.", "order")] * 2)
+    first = [text for text, _ in read(path, n=1, corpus=path)]
+    assert len(first) == 4 and len(set(first)) == 3
+    assert [text for text, _ in read(path, n=1, corpus=path)] == first
+
+
+def test_balancing_needs_the_corpus(tmp_path):
+    rows = [(f"My order of {n} chairs is late.", "order") for n in range(2, 5)]
+    path = write_intents(tmp_path / "train.spacy", *rows, ("The bank blocked this card.", "card"))
+    found = [text for text, _ in read(path, balance=True, corpus=path)]
+    assert ["card" in text.lower() for text in found] == [False] * 3 + [True] * 3
+    with pytest.raises(SettingError, match="as `corpus`"):
+        read(path, balance=True)
+    with pytest.raises(SettingError, match="only one"):
+        create_augmenter(balance=True, level=0.5)

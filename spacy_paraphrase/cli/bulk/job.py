@@ -27,12 +27,16 @@ Item = Callable[[Record], Any]  # a ValueError makes it a bad row
 
 
 class Job:
-    """With an output file, results go to a journal first. Without one, they stream."""
+    """With an output file, results go to a journal first. Without one, they stream.
+
+    `revise` reads the results in their order, once they are saved, and yields one for each.
+    """
 
     def __init__(self, source: Source, task: Task, item: Item, output: Output) -> None:
         self.source, self.task, self.item, self.output = source, task, item, output
         self.journal = Journal(output.path, output.overwrite) if output.path else None
         self.total, self.guarded, self.statuses = 0, 0, Counter[str]()
+        self.revise: Callable[[Iterator[Any]], Iterator[Any]] = iter
         for text in source.notes:
             note(f"{source.name}: {text}")
         for record, _ in self.items():
@@ -120,6 +124,7 @@ class Job:
             note(f"{saved - journal.done:,} of them are redone, since a row is now read otherwise.")
 
     def _paired(self, results: Iterator[Any]) -> Iterator[tuple[Record, Any]]:
+        results = self.revise(results)
         for record, item in self.items():
             result = None if item is None else next(results)
             if result:
