@@ -71,19 +71,25 @@ def _filtered(
         yield found
 
 
+def _chosen(plan: Plan, passed: Sequence[Candidate]) -> tuple[Candidate, ...]:
+    """Where a construction is the change asked for, new words earn nothing and only fill places."""
+    if not plan.confirms:
+        return choose(plan.sentence.span.text, passed, plan.n)
+    plain = choose("", [own for own in passed if own.paraphrase.kind == "reorder"], plan.n)
+    return plain if len(plain) == plan.n else choose("", passed, plan.n)
+
+
 def _updated(
     outcome: Outcome, outputs: Sequence[Hypothesis], filtered: Results, verified: Results
 ) -> Outcome:
     passed = outcome.passed + tuple(x for x in verified if isinstance(x, Candidate))
-    # A construction is the change that was asked for, so other words count for nothing.
-    source = "" if outcome.plan.confirms else outcome.plan.sentence.span.text
     return replace(
         outcome,
         written=outcome.written + tuple(output.text for output in outputs),
         seen=outcome.seen | {fingerprint(x.text) for x in filtered if isinstance(x, Candidate)},
         rejections=outcome.rejections + tuple(x for x in verified if isinstance(x, Rejection)),
         passed=passed,
-        chosen=choose(source, passed, outcome.plan.n),
+        chosen=_chosen(outcome.plan, passed),
     )
 
 

@@ -6,7 +6,7 @@ from ..reap.decoders import Hypothesis
 from ..results import Paraphrase
 from ..syntax.style import conventional, follow_punctuation, follow_words
 from ..syntax.typography import plain, restore_typography
-from ..syntax.words import complete_order, pieces, realised_tau
+from ..syntax.words import complete_order, fingerprint, pieces, realised_tau
 from .candidates import Candidate, Rejection
 from .content import drops_content, is_near_copy
 from .mood import Mood
@@ -27,6 +27,7 @@ class Filters:
         self.plan, self.source = plan, plain(span.text)
         self.tokens = [plain(token.text) for token in span]
         self.mood, self.relations = Mood(span, self.source), Relations(span)
+        self.drafts = {fingerprint(draft.text) for draft in plan.drafts}
         self.front = (
             pieces(plain(span[plan.front.start : plan.front.stop].text)) if plan.front else []
         )
@@ -62,4 +63,7 @@ class Filters:
                 return "construction_missing"
         elif is_near_copy(text, self.source):
             return "near_copy"
-        return "content_dropped" if drops_content(self.source, text) else self.relations.fault(text)
+        # A rule drops words on purpose: "A fire broke out" gives "There was a fire".
+        if fingerprint(text) not in self.drafts and drops_content(self.source, text):
+            return "content_dropped"
+        return self.relations.fault(text)

@@ -41,16 +41,24 @@ def test_a_rules_own_text_is_left_out_without_rules_or_for_another_kind(fakes, p
 def test_a_rules_text_must_pass_the_verifier_and_is_not_outranked_for_its_plainness(
     fakes, paraphraser
 ):
-    fakes.writer.script = reciting(REWORDED)
-    for score, expected in [(0.9, PASSIVE), (0.1, REWORDED)]:
+    fakes.writer.script = reciting(TEXT, REWORDED)  # The second request is for a rewording.
+    for score, expected in [(0.88, PASSIVE), (0.1, REWORDED)]:
         fakes.verifier.scores = {PASSIVE: score, REWORDED: 0.89}
         assert texts(paraphraser.paraphrase(TEXT, construction="passive", n=1)) == {expected}
 
 
-def test_a_cleft_is_no_near_copy(fakes, paraphraser):
+@pytest.mark.parametrize(
+    ("construction", "source", "expected"),
+    [
+        ("cleft", "Maria laughed.", "It was Maria who laughed."),
+        ("existential", "A fire broke out.", "There was a fire."),
+    ],
+)
+def test_a_construction_is_no_near_copy_and_no_loss_of_content(
+    fakes, paraphraser, construction, source, expected
+):
     fakes.writer.script = reciting()
-    found = paraphraser.paraphrase("Maria laughed.", construction="cleft")
-    assert texts(found) == {"It was Maria who laughed."}
+    assert texts(paraphraser.paraphrase(source, construction=construction)) == {expected}
 
 
 def test_a_rough_draft_is_never_an_output(fakes, paraphraser):
