@@ -16,6 +16,7 @@ vars:
   contrasts: "corpus/contrasts"
   pairs: "corpus/pairs"
   judged: "corpus/judged"
+  graphs: "corpus/graphs"
   assets: "assets"
   public: "corpus/public"
   cache: "corpus/cache"
@@ -40,6 +41,7 @@ directories: ["assets"]
 workflows:
   convert: [convert-assets, prepare-pairs, prepare, prepare-amr]
   train-writer: [start-writer, continue-writer]
+  tune-amr: [correct-amr, finish-amr]
   train-critic: [start-critic, finish-critic]
   train-detector: [train-encoder, fit-hybrid, fit-amr, fit-lsa]
   continue-detector: [prepare-pairs, continue-encoder, fit-hybrid, fit-amr, fit-lsa]
@@ -192,6 +194,38 @@ commands:
         --paths.train "${vars.prepared_amr}/train.spacy" --paths.dev "${vars.prepared_amr}/dev.spacy"
         --gpu-id ${vars.gpu} --start "${vars.start}"
     deps: ["${vars.prepared_amr}/", "${vars.configs}/amr.cfg"]
+    outputs: ["${vars.output}/amr/model-last"]
+
+  - name: correct-amr
+    help: "Tune the top of amr-base on all the corrected graphs, and the first part of corpus/graphs"
+    script:
+      - >-
+        python -m spacy_paraphrase prepare-amr "${vars.data}" "${vars.prepared_amr}-1"
+        --mix "${vars.mix}" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu}
+        --written "${vars.graphs}/part-1" --cache "${vars.cache}"
+      - >-
+        python -m spacy_paraphrase train "${vars.configs}/amr.cfg" "${vars.output}/amr-corrected"
+        --paths.train "${vars.prepared_amr}-1/train.spacy" --paths.dev "${vars.prepared_amr}-1/dev.spacy"
+        --gpu-id ${vars.gpu} --start shipped --training.max_epochs 1 --training.batcher.size 32
+        --components.amr_parser.pretrained "${vars.weights}/amr-base.safetensors"
+        --initialize.components.amr_parser.recount true --initialize.components.amr_parser.tuned_layers 1
+    deps: ["${vars.data}/", "${vars.graphs}/part-1", "${vars.configs}/amr.cfg"]
+    outputs: ["${vars.output}/amr-corrected/model-last"]
+
+  - name: finish-amr
+    help: "Tune it briefly on mostly gold graphs and all of corpus/graphs, into the shipped parser"
+    script:
+      - >-
+        python -m spacy_paraphrase prepare-amr "${vars.data}" "${vars.prepared_amr}-2"
+        --mix "${vars.configs}/mix-gold-amr.yml" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu}
+        --written "${vars.graphs}" --cache "${vars.cache}"
+      - >-
+        python -m spacy_paraphrase train "${vars.configs}/amr.cfg" "${vars.output}/amr"
+        --paths.train "${vars.prepared_amr}-2/train.spacy" --paths.dev "${vars.prepared_amr}-2/dev.spacy"
+        --gpu-id ${vars.gpu} --training.max_epochs 1
+        --components.amr_parser.pretrained "${vars.output}/amr-corrected/amr.safetensors"
+        --training.optimizer.learn_rate.peak 0.0002 --initialize.components.amr_parser.tuned_layers 1
+    deps: ["${vars.data}/", "${vars.graphs}/", "${vars.configs}/amr.cfg", "${vars.output}/amr-corrected"]
     outputs: ["${vars.output}/amr/model-last"]
 
   - name: train-encoder

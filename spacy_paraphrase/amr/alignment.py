@@ -13,7 +13,6 @@ import numpy as np
 from ..runtime.loading import imported
 from .anchored import CONSTANT, NAME, AnchoredGraph, Node, constant, is_concept
 from .evidence import Lexicon, is_structural, name_tokens, scores
-from .numbers import read_number
 from .words import FAR, PATH_STEPS, Words
 
 _MIN_ASSOCIATION, _MIN_SEEN = 0.12, 2.0
@@ -142,7 +141,7 @@ def anchor(problem: Problem, associations: dict[str, dict[str, float]]) -> Ancho
     for i, token in problem.assign(_evidence(problem, associations))[0].items():
         label, size = problem.labels[i], 1
         if label[0] == CONSTANT and label[-1].isdigit():
-            value, size = read_number(words.lowers, token) or (label[1:], 1)
+            value, size = words.number(token) or (label[1:], 1)
             label = constant(value)
         nodes[i] = Node(label, tuple(range(token, token + size)))
     if not nodes:

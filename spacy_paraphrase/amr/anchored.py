@@ -15,6 +15,7 @@ from .roles import NUMBERED, forward, inverse
 
 CONSTANT, NAME = "=", "@"
 
+_SPEAKERS = ("i", "you", "we")
 _IGNORED = (":wiki", ":plural")
 _BARE = re.compile(r"[-+]|-?\d+(\.\d+)?|imperative|expressive|interrogative")
 _UNSAFE = re.compile(r'[\s"()/:~#\\=@\x00-\x1f]+')
@@ -81,6 +82,31 @@ def from_tree(tree: penman.Tree) -> tuple[AnchoredGraph, dict[str, int]]:
                 graph.nodes.append(Node(constant(unquoted(target))))
             graph.edges.append((source, role, index))
     return graph, indices
+
+
+def with_cause_frames(graph: AnchoredGraph) -> AnchoredGraph:
+    """Return the graph with the frame `cause-01` wherever it has the shortcut `:cause`."""
+    nodes, edges = list(graph.nodes), []
+    for edge in graph.edges:
+        effect, role, cause = forward(*edge)
+        if role == ":cause":
+            edges += [(len(nodes), ":ARG0", cause), (len(nodes), ":ARG1", effect)]
+            nodes.append(Node("cause-01", nodes[cause].tokens, secondary=True))
+        else:
+            edges.append(edge)
+    return AnchoredGraph(nodes, edges, graph.top)
+
+
+def with_speakers_unaligned(graph: AnchoredGraph) -> AnchoredGraph:
+    """Return the graph with no tokens for an implied speaker or addressee, as in a command.
+
+    The network finds such a node through the verb, but it is not what the verb stands for.
+    """
+    nodes = [
+        node._replace(tokens=()) if node.secondary and node.label in _SPEAKERS else node
+        for node in graph.nodes
+    ]
+    return AnchoredGraph(nodes, graph.edges, graph.top)
 
 
 def _numbered(graph: AnchoredGraph) -> list[tuple[int, str, int]]:

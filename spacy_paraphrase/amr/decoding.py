@@ -1,14 +1,21 @@
 """From the network's probabilities to nodes, and then to a connected graph."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from .anchored import NAME, AnchoredGraph, Node, constant, is_concept, safe_concept
+from .anchored import (
+    NAME,
+    AnchoredGraph,
+    Node,
+    constant,
+    is_concept,
+    safe_concept,
+    with_cause_frames,
+)
 from .inventory import MORE, NOTHING, NUMBER, SPELT, STRING
 from .negation import confine
-from .numbers import read_number
 from .roles import bare_concept
 from .words import Words
 
@@ -25,17 +32,33 @@ def _with_whole_numbers(words: Words, own: Sequence[str]) -> list[str]:
     """A number found on any token of "2.5 million" moves to the first, and so takes in them all."""
     labels, start = list(own), 0
     while start < len(labels):
-        _, size = read_number(words.lowers, start) or ("", 1)
+        _, size = words.number(start) or ("", 1)
         inside = labels[start : start + size]
-        if size > 1 and any(x == NUMBER or _NUMERIC.fullmatch(x) for x in inside):
+        is_found = any(x == NUMBER or _NUMERIC.fullmatch(x) for x in inside)
+        if size > 1 and (is_found or words.spaced_number(start)):
             labels[start] = labels[start] if labels[start] in (SPELT, MORE) else NUMBER
         start += size
     return labels
 
 
+def _with_one_bundle_a_number(
+    words: Words, own: Sequence[str], bundles: Sequence[Sequence[str]]
+) -> list[Sequence[str]]:
+    """Give the groups of "4 500 000" one bundle between them, as they are one amount."""
+    kept = list(bundles)
+    for start, label in enumerate(own):
+        if label == NUMBER and (number := words.spaced_number(start)):
+            end = start + number[1]
+            amounts = (x for x in bundles[start:end] if any("-quantity" in y for y in x))
+            first = next(amounts, bundles[start])
+            kept[start:end] = [first] + [()] * (number[1] - 1)
+    return kept
+
+
 def make_nodes(words: Words, own: Sequence[str], bundles: Sequence[Sequence[str]]) -> list[Node]:
     """The nodes for each token's own label and secondary labels. At least one is a concept."""
     nodes, covered, own = [], 0, _with_whole_numbers(words, own)
+    bundles = _with_one_bundle_a_number(words, own, bundles)
     for i, label in enumerate(own):
         size = 1
         if i < covered:
@@ -44,7 +67,7 @@ def make_nodes(words: Words, own: Sequence[str], bundles: Sequence[Sequence[str]
             while i + size < len(own) and own[i + size] == MORE:
                 size += 1
             label = NAME + words.text(range(i, i + size))
-        elif label == NUMBER and (number := read_number(words.lowers, i)):
+        elif label == NUMBER and (number := words.number(i)):
             label, size = constant(number[0]), number[1]
         elif label in (NUMBER, STRING):
             label = constant(words.texts[i])
@@ -62,19 +85,24 @@ def make_nodes(words: Words, own: Sequence[str], bundles: Sequence[Sequence[str]
 
 
 def connect(
-    nodes: list[Node], edges: np.ndarray, tops: np.ndarray, roles: Sequence[str]
+    nodes: list[Node],
+    edges: np.ndarray,
+    tops: np.ndarray,
+    roles: Sequence[str],
+    free: Collection[int] = (),
 ) -> AnchoredGraph:
     """A spanning tree of the likeliest edges, with the other likely ones as re-entrancies.
 
     `edges[i, j, r]` is the probability of role `r` from node `i` to node `j`. A constant or a name
-    gets one parent and no children, and no node gets one of the `_SINGLE` roles twice.
+    gets one parent and no children, and no node gets one of the `_SINGLE` roles twice. A token's
+    secondary negation stays with that token's concept, unless the token is among the `free`.
     """
     concepts = np.array([is_concept(node.label) for node in nodes])
     names = np.array([node.label[0] == NAME for node in nodes])
     odds = edges + 1e-9
     odds[~concepts[:, None] | np.eye(len(nodes), dtype=bool)] = 0
     odds[:, names] *= np.array(roles) == ":name"
-    confine(nodes, odds, roles)
+    confine(nodes, odds, roles, free)
     best, groups = odds.max(2), np.arange(len(nodes))
     chosen: list[tuple[int, str, int]] = []
     while best.item(cell := int(best.argmax())):
@@ -93,16 +121,4 @@ def connect(
             odds[source, :, role] *= 1e-6  # not 0: it may be a leaf's only way into the graph
             best[source] = odds[source].max(1) * (best[source] > 0)
     top = int(np.where(concepts, tops, -np.inf).argmax())
-    return _without_shortcuts(AnchoredGraph(nodes, chosen, top))
-
-
-def _without_shortcuts(graph: AnchoredGraph) -> AnchoredGraph:
-    """Some corpora write `:cause` for the frame `cause-01`. Our graphs always have the frame."""
-    nodes, edges = list(graph.nodes), []
-    for source, role, target in graph.edges:
-        if role == ":cause":
-            edges += [(len(nodes), ":ARG0", target), (len(nodes), ":ARG1", source)]
-            nodes.append(Node("cause-01", nodes[target].tokens, secondary=True))
-        else:
-            edges.append((source, role, target))
-    return AnchoredGraph(nodes, edges, graph.top)
+    return with_cause_frames(AnchoredGraph(nodes, chosen, top))

@@ -7,7 +7,7 @@ from os.path import commonprefix
 import numpy as np
 
 from .anchored import CONSTANT, NAME, unquoted
-from .numbers import read_number
+from .numbers import MONTH_NUMBERS
 from .roles import bare_concept
 from .words import Words
 
@@ -25,12 +25,6 @@ _PRONOUNS = {
     )
 }
 _QUESTION_WORDS = "what who whom whose which where when why how".split()
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH_NUMBERS = {
-    form: str(number)
-    for number, month in enumerate(_MONTHS.split(), 1)
-    for form in (month, month[:3], f"{month[:3]}.")
-}
 
 
 def is_structural(label: str) -> bool:
@@ -103,10 +97,10 @@ def scores(label: str, words: Words, lexicon: Lexicon) -> np.ndarray:
         value = unquoted(label[1:]).lower()
         if value in ("-", "+", "imperative", "expressive"):
             return np.array([0.9 * (value == "-" and w in ("not", "no")) for w in words.lemmas])
-        numbers = [read_number(words.lowers, i) for i in range(len(words))]
+        numbers = [words.number(i) for i in range(len(words))]
         return np.array(
             [
-                float(value in (word, number and number[0], _MONTH_NUMBERS.get(word)))
+                float(value in (word, number and number[0], MONTH_NUMBERS.get(word)))
                 for word, number in zip(words.lowers, numbers, strict=True)
             ]
         )

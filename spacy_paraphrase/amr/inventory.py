@@ -48,7 +48,7 @@ def token_labels(words: Words, graph: AnchoredGraph) -> tuple[list[str], list[li
             bundles[first].append(label)
         elif label == NAME + words.text(tokens):
             own[first : first + len(tokens)] = [SPELT] + [MORE] * (len(tokens) - 1)
-        elif (number := read_number(words.lowers, first)) and label == constant(number[0]):
+        elif (number := words.number(first)) and label == constant(number[0]):
             own[first] = NUMBER
         else:
             spelt = label.startswith(CONSTANT + '"') and label == constant(words.texts[first])
@@ -124,12 +124,15 @@ class Inventory:
         }
 
     @staticmethod
-    def extend(data: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
-        """Add the words' labels in `new`. The lists stay, because the layers have their sizes."""
+    def extend(data: dict[str, Any], new: dict[str, Any], recount: bool) -> dict[str, Any]:
+        """Add the words' labels in `new`, which with `recount` replace those words' old labels.
+
+        The lists stay, because the layers have their sizes.
+        """
         merged = dict(data)
         for table in ("by_word", "by_lemma"):
             merged[table] = data[table] | {
-                key: Counter(data[table].get(key, {})) + counts
+                key: counts if recount else Counter(data[table].get(key, {})) + counts
                 for key, counts in new[table].items()
             }
         return merged

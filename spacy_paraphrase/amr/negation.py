@@ -6,7 +6,7 @@ Either turns the meaning round.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -16,6 +16,14 @@ from .inventory import NOTHING, SPECIAL, Inventory
 from .words import Words
 
 MINUS = constant("-")
+# Each of these concepts is written as its counterpart under a negation, as in "not ... anyone".
+NEGATIVE_PRONOUNS = {
+    "nobody": "anyone",
+    "no-one": "anyone",
+    "nothing": "anything",
+    "nowhere": "anywhere",
+    "none": "any",
+}
 
 _ACTIVE = ("VB", "VBD", "VBG", "VBP", "VBZ")
 _CLIPPED = re.compile(r"(do|does|did|is|are|was|were|ha(s|ve|d)|.*ould|must|ca|wo|ai)n|.*'")
@@ -25,7 +33,12 @@ _ONLY_LOOKS_NEGATIVE = re.compile(r"invaluabl|inflamma|infam|inhabit|indifferen|
 _QUALITY = re.compile(r"non.*|(?!dis).*(ive|ble|[ae]nt|al|ic|ous|ful|ly|ity|[ae]nc[ey]|acy|ness)")
 
 
-def _stem(word: str) -> str:
+def negative_pronouns(words: Words) -> set[int]:
+    """Return the tokens that negate their clause and also stand for one of its arguments."""
+    return {i for i, word in enumerate(words.lowers) if word in NEGATIVE_PRONOUNS}
+
+
+def positive_stem(word: str) -> str:
     """The word without its negating prefix, or "" if it has none."""
     stem = NEGATING_PREFIX.sub("", word)
     return "" if stem == word or _ONLY_LOOKS_NEGATIVE.match(word) else stem
@@ -36,7 +49,7 @@ def settled(
 ) -> tuple[str, list[str]]:
     """The token's own label and its secondary ones, given those that the network chose."""
     word, others = words.lowers[i], [x for x in bundle if x != MINUS]
-    negated, stem = MINUS in bundle, _stem(word)
+    negated, stem = MINUS in bundle, positive_stem(word)
     if label == MINUS and word == "t" and not (i and _CLIPPED.fullmatch(words.lowers[i - 1])):
         return word, others  # "T cells", unlike "don t"
     if label in (MINUS, *SPECIAL[1:]) or _OTHER_AFFIX.fullmatch(word):
@@ -59,9 +72,12 @@ def settled(
     return label, others + [MINUS] * (negated or stripped)
 
 
-def confine(nodes: Sequence[Node], odds: np.ndarray, roles: Sequence[str]) -> None:
+def confine(
+    nodes: Sequence[Node], odds: np.ndarray, roles: Sequence[str], free: Collection[int]
+) -> None:
     """Lower the `odds` of edges that give an affix's negation to another word."""
     for target, node in enumerate(nodes):
         if node.label == MINUS and node.secondary:
-            odds[[other.tokens != node.tokens for other in nodes], target] *= 1e-9
+            if node.tokens[0] not in free:
+                odds[[other.tokens != node.tokens for other in nodes], target] *= 1e-9
             odds[:, target, np.array(roles) != ":polarity"] *= 1e-6

@@ -19,6 +19,14 @@ _DIGITS = re.compile(
     r"(?:st|nd|rd|th|s|(bn|mln)|-[a-z-]+)?",
     re.ASCII,
 )
+_MONTHS = "january february march april may june july august september october november december"
+MONTH_NUMBERS = {
+    form: str(number)
+    for number, month in enumerate(_MONTHS.split(), 1)
+    for form in (month, month[:3], f"{month[:3]}.")
+}
+_SPACED = re.compile(r"[-+]?[1-9]\d{0,2}( \d{3}){1,6}(\.\d{1,8})?", re.ASCII)
+_MAX_SPACED_TOKENS = 16  # A no-break space is a token of its own.
 
 
 def read_number(words: Sequence[str], start: int) -> tuple[str, int] | None:
@@ -52,3 +60,23 @@ def read_number(words: Sequence[str], start: int) -> tuple[str, int] | None:
         end += 1
     scaled = end > start + 1 or (digits and digits[2])
     return format((total + group).normalize() if scaled else total + group, "f"), end - start
+
+
+def read_spaced_number(words: Sequence[str], start: int) -> tuple[str, int] | None:
+    """Return the value and the length in tokens of digits grouped by spaces, as in "4 500 000".
+
+    The whole run of digits must have that form, which a phone number seldom does, and it must not
+    begin with a month's day, as in "On May 5 200 people came".
+    """
+    if not words[start][-1:].isdigit():
+        return None
+    before = next((word for word in reversed(words[:start]) if not word.isspace()), "")
+    if before[-1:].isdigit() or before in MONTH_NUMBERS:
+        return None
+    groups, size = [words[start]], 1
+    for length, word in enumerate(words[start + 1 : start + _MAX_SPACED_TOKENS], 2):
+        if word[:1].isdigit():
+            groups, size = [*groups, word], length
+        elif not word.isspace() or "\n" in word or "\t" in word:
+            break
+    return ("".join(groups).lstrip("+"), size) if _SPACED.fullmatch(" ".join(groups)) else None

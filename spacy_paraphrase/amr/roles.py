@@ -1,6 +1,7 @@
 """Frames and roles. `a :ARG0-of b` says the same as `b :ARG0 a`, `a :domain b` as `b :mod a`."""
 
 import re
+from collections.abc import Collection
 from string import digits
 from typing import TypeVar
 
@@ -9,12 +10,23 @@ _End = TypeVar("_End")
 NUMBERED = (":op", ":snt")  # their numbers follow from the word order
 
 _SENSE = re.compile(r"-\d\d$")
+_PERSONAL = frozenset(["person", "have-org-role-91", "have-rel-role-91"])
 _NOT_INVERSES = frozenset([":consist-of", ":prep-on-behalf-of", ":prep-out-of"])
 
 
 def bare_concept(concept: str) -> str:
     """Without a frame's sense number: "want" for "want-01"."""
     return _SENSE.sub("", concept)
+
+
+def is_frame(concept: str) -> bool:
+    """Return whether the concept has a sense number, as "want-01" does."""
+    return bool(_SENSE.search(concept))
+
+
+def is_personal(labels: Collection[str]) -> bool:
+    """Return whether a word's secondary labels make it a person, with or without a role."""
+    return "person" in labels and _PERSONAL.issuperset(labels)
 
 
 def unnumbered(role: str) -> str:

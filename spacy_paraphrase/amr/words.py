@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from spacy.tokens import Span
 
+from .numbers import read_number, read_spaced_number
+
 PATH_STEPS = 4
 FAR = PATH_STEPS**2  # the code of a longer path, and of any path where there is no parse
 
@@ -20,6 +22,7 @@ class Words:
     lemmas: list[str]
     heads: list[int]
     features: list[tuple[str, str, str, str]]  # shape, tag, dependency label, entity
+    spaced_numbers: bool = True  # Whether "4 500 000" is read as one number.
 
     @classmethod
     def of(cls, sentence: Span, *, annotated: bool = True) -> "Words":
@@ -44,6 +47,14 @@ class Words:
 
     def text(self, tokens: Sequence[int]) -> str:
         return " ".join("".join(self.texts[i] + " " * self.spaces[i] for i in tokens).split())
+
+    def spaced_number(self, start: int) -> tuple[str, int] | None:
+        """Return the value and length in tokens of digits that are grouped by spaces."""
+        return read_spaced_number(self.lowers, start) if self.spaced_numbers else None
+
+    def number(self, start: int) -> tuple[str, int] | None:
+        """Return the value and length in tokens of the number that starts at a token, if any."""
+        return self.spaced_number(start) or read_number(self.lowers, start)
 
     def focus(self, tokens: Sequence[int]) -> int:
         """The token through which a run of tokens hangs in the parse."""

@@ -5,7 +5,7 @@ Reading both voices as one makes their graphs agree. Unlike a paraphrase, this t
 and its quantifiers may change places, because AMR has no scope either.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, Token
@@ -145,12 +145,15 @@ def _active(passive: _Passive) -> list[_Word]:
     return [*subject, *_verb_group(passive), *after[:particle], *done, *after[particle:]]
 
 
-def in_active_voice(sentence: Span) -> tuple[Span, list[int]]:
-    """The sentence to read, and each of its tokens' places in the given one."""
+def in_active_voice(sentence: Span, locatives: Collection[int] = ()) -> tuple[Span, list[int]]:
+    """Return the sentence to read, and each of its tokens' places in the given one.
+
+    `locatives` has the index in the Doc of each "by" that leads to a place, and to no doer.
+    """
     start, words = sentence.start, list[_Word]()
     spaces = {token.i: bool(token.whitespace_) for token in sentence}
     for passive in _passives(sentence):
-        if passive.thing.start >= start:
+        if passive.thing.start >= start and passive.by.i not in locatives:
             words += [*map(_Word.of, sentence.doc[start : passive.thing.start]), *_active(passive)]
             start = passive.doer.end
             spaces[start - 1], spaces[words[-1].token.i] = True, spaces[start - 1]

@@ -1,6 +1,8 @@
 """The AMR parser's network. It labels all tokens at once, then scores all edges at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,10 +11,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from ..amr.anchored import AnchoredGraph, Node
+from ..amr.anchored import AnchoredGraph, Node, with_speakers_unaligned
 from ..amr.decoding import connect, make_nodes
 from ..amr.inventory import SPECIAL, Inventory
-from ..amr.negation import settled
+from ..amr.negation import negative_pronouns, settled
+from ..amr.roles import is_personal
 from ..amr.words import Words
 from .amr_inputs import IGNORED, Sentence, edge_targets, token_targets
 from .amr_int8 import Int8Bert
@@ -26,9 +29,9 @@ _FORGET = 0.08  # the share of training tokens that are treated as unseen words
 _ENCODER_RATE = 0.2  # of the learning rate, for the pretrained layers
 # A token gets no own node, or no secondary ones, when that is at least so likely.
 _NO_OWN, _NO_BUNDLE = 0.5, 0.5
-# The corpora expand "uncle" or "sailor" into a person with a role only some of the time, so a
-# word's nodes would change with its place in the sentence. A bonus makes the expansion the rule.
-_PERSONAL, _PERSON_BONUS = frozenset(["person", "have-org-role-91", "have-rel-role-91"]), 3.0
+# Uncorrected corpora expand "uncle" into a person with a role only some of the time, so a word's
+# nodes would change with its place in the sentence. A bonus makes the expansion the rule.
+_PERSON_BONUS = 3.0
 
 
 def _choose(logits: Tensor, threshold: float) -> Tensor:
@@ -40,8 +43,9 @@ def _choose(logits: Tensor, threshold: float) -> Tensor:
 
 
 class AmrLayers(torch.nn.Module):
-    def __init__(self, base: BaseModel, inventory: Inventory) -> None:
+    def __init__(self, base: BaseModel, inventory: Inventory, corrected: bool) -> None:
         super().__init__()
+        self.corrected = corrected
         self.inventory, self.tokenizer = inventory, base.tokenizer()
         bert = base.load(
             "AutoModel",
@@ -52,7 +56,7 @@ class AmrLayers(torch.nn.Module):
         bert.embeddings.requires_grad_(False)
         self.encoder = Encoder(bert, inventory)
         self.heads = Heads(inventory, self.encoder.width)
-        self.personal = ["person" in x and _PERSONAL.issuperset(x) for x in inventory.bundles]
+        self.personal = [is_personal(bundle) for bundle in inventory.bundles]
 
     def read(
         self, batch: Sequence[Words], int8: bool = False
@@ -65,8 +69,14 @@ class AmrLayers(torch.nn.Module):
 
     @torch.inference_mode()
     def parse(self, batch: Sequence[Words], int8: bool = False) -> list[AnchoredGraph]:
+        batch = [replace(words, spaced_numbers=self.corrected) for words in batch]
         sentences, states, paths, hidden = self.read(batch, int8)
-        return self._connect(sentences, self._nodes(batch, hidden), states, paths)
+        graphs = self._connect(sentences, self._nodes(batch, hidden), states, paths)
+        return list(map(with_speakers_unaligned, graphs)) if self.corrected else graphs
+
+    def _clause_negations(self, words: Words) -> set[int]:
+        """Return the tokens whose negation is the network's to decide, whatever their spelling."""
+        return negative_pronouns(words) if self.corrected else set()
 
     def _nodes(self, batch: Sequence[Words], hidden: Tensor) -> list[list[Node]]:
         """Each sentence's nodes, from each token's own label and its bundle of secondary ones."""
@@ -76,16 +86,20 @@ class AmrLayers(torch.nn.Module):
         picks = _choose(self.heads.own_logits(hidden, tables), _NO_OWN)
         label_ids = tables[range(len(picks)), picks, 0]
         bundle_logits = self.heads.bundle_logits(hidden, label_ids)
-        nouns = [row[1] in ("NN", "NNS") for words in batch for row in words.features]
-        worded = hidden.new_tensor(nouns) * (label_ids >= len(SPECIAL))
-        bundle_logits += _PERSON_BONUS * worded[:, None] * hidden.new_tensor(self.personal)
+        if not self.corrected:
+            nouns = [row[1] in ("NN", "NNS") for words in batch for row in words.features]
+            worded = hidden.new_tensor(nouns) * (label_ids >= len(SPECIAL))
+            bundle_logits += _PERSON_BONUS * worded[:, None] * hidden.new_tensor(self.personal)
         bundles = (inventory.bundles[i] for i in _choose(bundle_logits, _NO_BUNDLE).tolist())
         own = (option.labels[i] for option, i in zip(options, picks.tolist(), strict=True))
 
         nodes = []
         for words in batch:
+            chosen = [(next(own), list(next(bundles))) for _ in words.texts]
+            free = self._clause_negations(words)
             found = [
-                settled(words, i, next(own), next(bundles), inventory) for i in range(len(words))
+                labels if i in free else settled(words, i, *labels, inventory)
+                for i, labels in enumerate(chosen)
             ]
             nodes.append(make_nodes(words, [x for x, _ in found], [x for _, x in found]))
         return nodes
@@ -104,7 +118,8 @@ class AmrLayers(torch.nn.Module):
             pairs = codes[one, :size, :size], offsets[one, :size, :size]
             logits = self.heads.edge_logits(ends[one, :size], *pairs)[0]
             odds = logits.softmax(2)[..., 1 : 1 + len(roles)].cpu().numpy()
-            graphs.append(connect(found, odds, tops[i, :size].cpu().numpy(), roles))
+            free = self._clause_negations(sentences[i].words)
+            graphs.append(connect(found, odds, tops[i, :size].cpu().numpy(), roles, free))
         return graphs
 
     def losses(self, examples: Sequence[tuple[Words, AnchoredGraph]]) -> Tensor:
@@ -137,13 +152,21 @@ class AmrLayers(torch.nn.Module):
 
 class AmrNetwork(LazyNetwork):
     kind = "amr"
+    tuned_layers: int | None = None  # Only so many of the encoder's top layers learn, or else all.
 
     def __init__(self, base: BaseModel) -> None:
         super().__init__()
         self.base = base
 
+    @property
+    def corrected(self) -> bool:
+        """Whether it learnt from corrected graphs. Weights of format 1 did not, and are decoded
+        as they were then, so that they keep giving their graphs.
+        """
+        return bool(self.settings.get("corrected"))
+
     def build(self) -> AmrLayers:
-        return AmrLayers(self.base, Inventory(self.settings["inventory"]))
+        return AmrLayers(self.base, Inventory(self.settings["inventory"]), self.corrected)
 
     def freeze(self, layers: AmrLayers) -> AmrLayers:
         if Int8Bert.suits(layers.encoder.bert):
@@ -161,5 +184,22 @@ class AmrNetwork(LazyNetwork):
         return in_batches(run, sentences, _BATCH_TOKENS, threads, self.device)
 
     def forward(self, examples: Sequence[tuple[Words, AnchoredGraph]]) -> Any:
-        with mixed_precision(self):
+        with mixed_precision(self), self._lower_layers_held():
             return self.ready().losses(examples)
+
+    @contextmanager
+    def _lower_layers_held(self) -> Iterator[None]:
+        """Record no gradient below the tuned layers. Outside the block they count as trained."""
+        held = []
+        if self.tuned_layers is not None:
+            encoder = self.ready().encoder
+            layers = list(encoder.bert.encoder.layer)
+            lower = layers[: max(len(layers) - self.tuned_layers, 0)]
+            held = [encoder.before, encoder.attention, *lower]
+        try:
+            for module in held:
+                module.requires_grad_(False)
+            yield
+        finally:
+            for module in held:
+                module.requires_grad_(True)

@@ -15,12 +15,14 @@ from ..errors import UPGRADE, WeightsError
 FORMAT_VERSION = 2
 SHIPPED = "default"
 SHIPPED_FOLDER = Path(__file__).parent.parent / "weights"
+_OVER = "over"  # This setting holds the checksum of the weights that have the other tensors.
 
 # Format 2 adds these settings, by kind of model. A release that ignored them would misread a file.
 _SINCE_FORMAT_2 = {
     "reap": {"kinds"},
     "critic": {"base", "calibration"},
     "detector": {"heads", "cascades"},
+    "amr": {"corrected"},
 }
 _ENTRY = "spacy_paraphrase"
 _REMEDY = (
@@ -40,7 +42,7 @@ class Weights:
     @property
     def version(self) -> int:
         """The earliest format that holds these weights, so that most releases can read them."""
-        return 2 if self.settings.keys() & _SINCE_FORMAT_2.get(self.kind, ()) else 1
+        return 2 if self.settings.keys() & {_OVER, *_SINCE_FORMAT_2.get(self.kind, ())} else 1
 
     def checksum(self) -> str:
         digest = hashlib.sha256(json.dumps([self.kind, self.settings], sort_keys=True).encode())
@@ -53,6 +55,20 @@ class Weights:
         """The same weights as float16, for shipping."""
         tensors = {name: tensor.astype(np.float16) for name, tensor in self.tensors.items()}
         return Weights(self.kind, tensors, self.settings)
+
+    def over(self, base: "Weights") -> "Weights":
+        """Return only the tensors that differ from those of `base`, if any are the same.
+
+        `load_weights` reads the others from the file that `base_path` names.
+        """
+        changed = {
+            name: tensor
+            for name, tensor in self.tensors.items()
+            if name not in base.tensors or not np.array_equal(tensor, base.tensors[name])
+        }
+        if len(changed) == len(self.tensors) or self.tensors.keys() != base.tensors.keys():
+            return self
+        return Weights(self.kind, changed, self.settings | {_OVER: base.checksum()})
 
     def to_bytes(self) -> bytes:
         header = {
@@ -90,17 +106,36 @@ class Weights:
         return weights
 
 
+def base_path(folder: Path, kind: str) -> Path:
+    """Return the file with the weights from which those of this kind in a folder were tuned."""
+    return folder / f"{kind}-base.safetensors"
+
+
+def _read(path: Path, kind: str, remedy: str) -> Weights:
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise WeightsError(
+            f"Cannot read the weights '{path}' ({error.strerror}). {remedy}"
+        ) from None
+    return Weights.from_bytes(data, kind, f"'{path}'")
+
+
 def load_weights(pretrained: str, kind: str, name: str = "") -> Weights:
     """Read the shipped weights ("default") or the file that `pretrained` names."""
     shipped = pretrained == SHIPPED
     path = (
         SHIPPED_FOLDER / f"{name or kind}.safetensors" if shipped else Path(pretrained).expanduser()
     )
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        remedy = _REMEDY if shipped else f'Set `pretrained` to a weight file or to "{SHIPPED}".'
-        raise WeightsError(
-            f"Cannot read the weights '{path}' ({error.strerror}). {remedy}"
-        ) from None
-    return Weights.from_bytes(data, kind, f"'{path}'")
+    remedy = _REMEDY if shipped else f'Set `pretrained` to a weight file or to "{SHIPPED}".'
+    weights = _read(path, kind, remedy)
+    if _OVER not in weights.settings:
+        return weights
+    settings, beside = dict(weights.settings), base_path(path.parent, kind)
+    needs = (
+        f"'{path.name}' holds only changes. Keep it beside the '{beside.name}' that it came with."
+    )
+    base = _read(beside, kind, _REMEDY if shipped else needs)
+    if base.checksum() != settings.pop(_OVER):
+        raise WeightsError(f"'{beside}' has other weights than were tuned. {needs}")
+    return Weights(kind, base.tensors | weights.tensors, settings)

@@ -11,6 +11,7 @@ from spacy.training import Example
 from thinc.api import Model
 
 from ..amr.amrlib_backend import AmrlibBackend
+from ..amr.anchored import AnchoredGraph
 from ..amr.documents import Amr
 from ..amr.inventory import Inventory
 from ..amr.words import Words
@@ -78,6 +79,13 @@ def _open_passages(doc: Doc) -> list[Span]:
     return [p for start, end in zip(starts, ends, strict=True) for p in passages(doc[start:end])]
 
 
+def _locative_bys(sentence: Span, graph: AnchoredGraph) -> set[int]:
+    """Return the index in the Doc of each "by" whose phrase is a place in the sentence's graph."""
+    places = [graph.nodes[target] for _, role, target in graph.edges if role == ":location"]
+    tokens = [sentence[i] for node in places for i in node.tokens]
+    return {by.i for token in tokens for by in (token, token.head) if by.lower_ == "by"}
+
+
 class AmrParser(NetworkPipe):
     max_tokens = MAX_TOKENS
     threads = 0
@@ -100,12 +108,24 @@ class AmrParser(NetworkPipe):
             parsed += [(part, amr, "ok") for part, amr in found if amr]
             waiting = [part for part, amr in found if not amr]
         if waiting:
-            read, places = zip(*map(in_active_voice, waiting), strict=True)
-            built = self.network.parse([Words.of(part) for part in read], self.threads, int8)
             code = "fallback" if self.amrlib else "ok"
-            rows = zip(waiting, built, places, strict=True)
-            parsed += [(part, Amr.of(graph).moved(to), code) for part, graph, to in rows]
+            rows = zip(waiting, self._parse(waiting, int8), strict=True)
+            parsed += [(part, amr, code) for part, amr in rows]
         return parsed
+
+    def _parse(self, parts: list[Span], int8: bool) -> list[Amr]:
+        """Read plain passives as active, unless the network finds that their "by" gives a place."""
+
+        def parse(sentences: Iterable[Span]) -> list[AnchoredGraph]:
+            return self.network.parse(list(map(Words.of, sentences)), self.threads, int8)
+
+        read = [in_active_voice(part) for part in parts]
+        passives = [i for i, part in enumerate(parts) if read[i][0].doc is not part.doc]
+        if passives and self.network.corrected:
+            for i, graph in zip(passives, parse(parts[i] for i in passives), strict=True):
+                read[i] = in_active_voice(parts[i], _locative_bys(parts[i], graph))
+        built = parse(sentence for sentence, _ in read)
+        return [Amr.of(graph).moved(to) for graph, (_, to) in zip(built, read, strict=True)]
 
     def set_annotations(self, docs: Iterable[Doc], scores: _Parsed) -> None:
         for doc in docs:
@@ -121,7 +141,7 @@ class AmrParser(NetworkPipe):
     def fresh_settings(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:
         docs = {example.reference.text: example.reference for example in get_examples()}
         examples = ((Words.of(doc[:]), get_target_graph(doc)[1]) for doc in docs.values())
-        return {"inventory": Inventory.learn(examples)}
+        return {"inventory": Inventory.learn(examples), "corrected": True}
 
     def initialize(
         self,
@@ -129,10 +149,18 @@ class AmrParser(NetworkPipe):
         *,
         nlp: Language | None = None,
         extend: bool = False,
+        recount: bool = False,
+        tuned_layers: int | None = None,
     ) -> None:
-        """With `extend`, `pretrained` weights add the examples' concepts to those they know."""
+        """With `extend`, `pretrained` weights add the examples' concepts to those they know, and
+        with `recount` too, these replace the old concepts of the same words. `tuned_layers` limits
+        training to the heads and so many of the encoder's top layers.
+        """
         super().initialize(get_examples, nlp=nlp)
+        if tuned_layers is not None:
+            check_range("tuned_layers", tuned_layers, 0, 100)
+        self.network.tuned_layers = tuned_layers
         if extend and self.pretrained is not None:
-            weights, new = self.network.weights(), self.fresh_settings(get_examples)["inventory"]
-            inventory = Inventory.extend(weights.settings["inventory"], new)
-            self.network.load(replace(weights, settings={"inventory": inventory}))
+            weights, new = self.network.weights(), self.fresh_settings(get_examples)
+            inventory = Inventory.extend(weights.settings["inventory"], new["inventory"], recount)
+            self.network.load(replace(weights, settings=new | {"inventory": inventory}))

@@ -153,7 +153,9 @@ class FittedPipe(NetworkPipe):
     def judge(self, standard: Standard | None = None, threshold: float | None = None) -> Judge:
         """Return what scores the pairs of one call. None stands for the detector's own setting."""
         cascades = self._fitted(self._standard(standard))
-        return replace(self._unfitted(self._recipe_in_use, standard, threshold), cascades=cascades)
+        judge = self._unfitted(self._recipe_in_use, standard, threshold)
+        judge.reader.tuned = not self._is_format_1
+        return replace(judge, cascades=cascades)
 
     def _unfitted(
         self,

@@ -13,6 +13,7 @@ from ..amr.triples import Triples, triples_of
 from ..detection.analysis import Analysis, analyse, dependency_graph
 from ..detection.limits import MAX_SUBWORDS, describe, fault
 from ..errors import SettingError, TextError
+from ..models.weights import SHIPPED, SHIPPED_FOLDER, base_path
 from ..runtime.loading import load_once
 from ..syntax.limits import is_too_long
 from ..syntax.typography import tidy
@@ -48,9 +49,11 @@ class Source(NamedTuple):
         return cls(cls.of(text.text).text, graphs.get_text(text) if given else None)
 
 
-@load_once()
-def _shipped_parser(threads: int) -> Any:
-    return get_lang_class("en")().add_pipe(_PARSER, config={"threads": threads})
+@load_once(keep=2)
+def _shipped_parser(threads: int, tuned: bool) -> Any:
+    weights = SHIPPED if tuned else str(base_path(SHIPPED_FOLDER, "amr"))
+    config = {"threads": threads, "pretrained": weights}
+    return get_lang_class("en")().add_pipe(_PARSER, config=config)
 
 
 class Reader:
@@ -58,6 +61,10 @@ class Reader:
 
     A text is always annotated anew and by itself, so that a string, a Doc and a Span agree.
     """
+
+    # A pipeline with no AMR parser gets the shipped one. Without `tuned` it gets that one's base,
+    # to whose graphs the detectors of format 1 were fitted.
+    tuned = True
 
     def __init__(
         self,
@@ -87,7 +94,7 @@ class Reader:
 
     @property
     def _parser(self) -> Any:
-        return self.parser or _shipped_parser(self.threads)
+        return self.parser or _shipped_parser(self.threads, self.tuned)
 
     def fault(self, source: Source) -> str | None:
         """Return the status of a text that is refused before any model runs."""

@@ -1,6 +1,7 @@
 """Turning AMR files into the prepared corpus that the parser trains on."""
 
 import random
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -10,13 +11,14 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..amr.alignment import Problem, anchor, learn_associations
-from ..amr.anchored import from_tree
+from ..amr.anchored import from_tree, with_cause_frames
 from ..amr.reading import read_tree
 from ..amr.words import Words
 from ..errors import DataError, GraphError
 from ..formats.penman import Entry
 from ..pipeline.targets import set_target_graph
 from ..syntax.words import fingerprint
+from .amr_corrections import corrected
 from .amr_files import read_entries, read_lexicon
 from .cache import DocCache, progress
 from .corpus import write_corpus
@@ -25,6 +27,8 @@ from .synthetic import learn_participles, moved_adjunct, passive, statement_root
 
 MAX_TOKENS = 80
 _DEV_SHARE, _MAX_DEV = 0.05, 300
+_WRITTEN_REPEAT = 3
+_GROUPED = re.compile(r"(?<![\d,.])[1-9]\d{0,2}(,\d{3})+(?![\d,]*\d)")
 
 
 def _select(
@@ -65,9 +69,13 @@ def _select(
 
 
 def _rewordings(docs: list[Doc]) -> list[tuple[int, str]]:
-    """Passives and moved adjuncts, by the index of the sentence whose graph they share."""
+    """Return passives, moved adjuncts and digits grouped by spaces, each with the index of the
+    sentence whose graph it shares.
+    """
     participles, found = learn_participles(docs), []
     for i, doc in enumerate(docs):
+        spaced = _GROUPED.sub(lambda number: number[0].replace(",", " "), doc.text)
+        found += [(i, spaced)] if spaced != doc.text else []
         if (root := statement_root(doc)) is not None:
             moved = next((text for _, text in moved_adjunct(root)), None)
             found += [(i, text) for text in (passive(root, participles), moved) if text]
@@ -80,17 +88,28 @@ def _align(
     """Docs with their graphs: those of `train`, their rewordings, and those of `dev`."""
     parsed = nlp.pipe((entry.sentence for entry in train), batch_size=128)
     docs = list(progress(parsed, "Parsing", len(train)))
-    reworded = [(i, text) for i, text in _rewordings(docs) if fingerprint(text) not in used]
+    reworded = [
+        (i, text)
+        for i, text in _rewordings(docs)
+        if fingerprint(text) not in used or fingerprint(text) == fingerprint(docs[i].text)
+    ]
     docs += nlp.pipe([text for _, text in reworded] + [entry.sentence for entry in dev])
     entries = train + [train[i] for i, _ in reworded] + dev
+    graphs = (with_cause_frames(from_tree(read_tree(entry.graph))[0]) for entry in entries)
     problems = [
-        Problem(from_tree(read_tree(entry.graph))[0], Words.of(doc[:]), lexicon)
-        for entry, doc in progress(zip(entries, docs, strict=True), "Matching words", len(docs))
+        Problem(graph, Words.of(doc[:]), lexicon)
+        for graph, doc in progress(zip(graphs, docs, strict=True), "Matching words", len(docs))
     ]
-    associations = learn_associations(problems[: len(entries) - len(dev)])
-    rows = zip(docs, entries, problems, strict=True)
-    for doc, entry, problem in progress(rows, "Aligning", len(docs)):
-        set_target_graph(doc, entry.graph, anchor(problem, associations))
+    trained = len(entries) - len(dev)
+    associations = learn_associations(problems[:trained])
+    aligned = [
+        (problem.words, anchor(problem, associations))
+        for problem in progress(problems, "Aligning", len(docs))
+    ]
+    # The development graphs are scored as the corpus has them, so they need no correction.
+    targets = corrected(aligned[:trained]) + [graph for _, graph in aligned[trained:]]
+    for doc, entry, graph in zip(docs, entries, targets, strict=True):
+        set_target_graph(doc, entry.graph, graph)
     return docs
 
 
@@ -100,11 +119,15 @@ def prepare_amr(
     mix: Mix,
     nlp: Language,
     *,
+    written: Path | None = None,
     cache: Path | None = None,
     seed: int = 0,
     log: Callable[[str], None] = print,
 ) -> None:
-    """Write `train.spacy`, `dev.spacy` and `meta.json`, which counts what was used and skipped."""
+    """Write `train.spacy`, `dev.spacy` and `meta.json`, which counts what was used and skipped.
+
+    The `.amr` files under the folder `written` are mixed into the training graphs.
+    """
     folder, mix = mix.locate(data)
     rng, tests, used = random.Random(seed), mix.test_sentences(folder), set[str]()
     dev: list[Entry] = []
@@ -128,6 +151,15 @@ def prepare_amr(
     rng.shuffle(train)
     if not dev:
         dev = [train.pop()[0] for _ in range(min(_MAX_DEV, max(1, int(_DEV_SHARE * len(train)))))]
+
+    if written:
+        skipped, source = Counter[str](), GraphSource("**/*.amr")
+        entries = _select(source, written.glob(source.files), used, tests, skipped)
+        if not entries:
+            raise DataError(f"'{written}' has no new graphs. Name a folder of .amr files.")
+        train += [(entry, _WRITTEN_REPEAT) for entry in entries]
+        report["written"] = {"graphs": len(entries), "skipped": dict(skipped)}
+        log(f"{written}: {len(entries)} graphs; skipped {dict(skipped)}")
 
     lexicons = [path for files in mix.lexicons for path in folder.glob(files)]
     lexicon, entries = read_lexicon(lexicons), [entry for entry, _ in train]

@@ -7,6 +7,7 @@ from spacy.language import Language
 
 from ..errors import WeightsError
 from ..models.network import LazyNetwork
+from ..models.weights import base_path, load_weights
 from ..pipeline.base import NetworkPipe
 
 
@@ -22,12 +23,15 @@ def write_weights(nlp: Language, folder: Path) -> list[Path]:
 
 
 def write_networks(networks: Sequence[LazyNetwork], folder: Path) -> list[Path]:
+    """Write a file for each network. It leaves out the tensors of a base file in the folder."""
     paths = [folder / f"{network.name}.safetensors" for network in networks]
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for network, path in zip(networks, paths, strict=True):
-            draft = path.with_suffix(".draft")
-            draft.write_bytes(network.weights().halved().to_bytes())
+            weights, draft = network.weights().halved(), path.with_suffix(".draft")
+            if (base := base_path(folder, network.kind)).exists():
+                weights = weights.over(load_weights(str(base), network.kind))
+            draft.write_bytes(weights.to_bytes())
             draft.replace(path)
     except OSError as error:
         raise WeightsError(

@@ -13,7 +13,7 @@ from spacy_paraphrase.amr.alignment import Problem, anchor, learn_associations
 from spacy_paraphrase.amr.anchored import Node, from_tree
 from spacy_paraphrase.amr.decoding import connect, make_nodes
 from spacy_paraphrase.amr.documents import Amr
-from spacy_paraphrase.amr.numbers import read_number
+from spacy_paraphrase.amr.numbers import read_number, read_spaced_number
 from spacy_paraphrase.amr.reading import read_tree
 from spacy_paraphrase.amr.words import Words
 from spacy_paraphrase.training.amr_files import read_entries
@@ -84,6 +84,30 @@ def test_a_corpus_teaches_what_spelling_cannot(parser):
 )
 def test_numbers_are_read(text, wanted):
     assert read_number(text.split(), 0) == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "wanted"),
+    [
+        ("4|500|000|euros", 0, ("4500000", 3)),
+        ("12|\u202f|750.5|\u202f|km", 0, ("12750.5", 3)),
+        ("4|500|000", 1, None),
+        ("in|2019|500|came", 1, None),
+        ("may|5|200|came", 1, None),
+        ("555|123|4567", 0, None),
+        ("020|794|609", 0, None),
+        ("4|\n|500", 0, None),
+        ("4|50", 0, None),
+    ],
+)
+def test_digits_grouped_by_spaces_are_one_number(text, start, wanted):
+    assert read_spaced_number(text.split("|"), start) == wanted
+
+
+def test_the_groups_of_a_number_make_one_amount(parser):
+    words, amount = Words.of(parser("4 500 000")[:]), ["monetary-quantity"]
+    nodes = make_nodes(words, ["<number>"] * 3, [[], amount, amount])
+    assert nodes == [Node("=4500000", (0, 1, 2)), Node("monetary-quantity", (0, 1, 2), True)]
 
 
 @given(

@@ -39,6 +39,26 @@ def test_a_later_format_asks_for_an_upgrade(monkeypatch):
         Weights.from_bytes(data, "sow")
 
 
+def test_tuned_weights_hold_only_their_changes_and_need_their_base(tmp_path):
+    base = Weights("amr", {"low": np.zeros(3), "top": np.zeros(2)})
+    tuned = Weights("amr", base.tensors | {"top": np.ones(2)}, {"corrected": True})
+    path, changes = tmp_path / "amr.safetensors", tuned.over(base)
+    assert (list(changes.tensors), changes.version) == (["top"], 2)
+    path.write_bytes(changes.to_bytes())
+    with pytest.raises(WeightsError, match="Keep it beside the 'amr-base.safetensors'"):
+        load_weights(str(path), "amr")
+    (tmp_path / "amr-base.safetensors").write_bytes(tuned.to_bytes())
+    with pytest.raises(WeightsError, match="other weights than were tuned"):
+        load_weights(str(path), "amr")
+    (tmp_path / "amr-base.safetensors").write_bytes(base.to_bytes())
+    assert load_weights(str(path), "amr").checksum() == tuned.checksum()
+
+
+def test_weights_that_share_nothing_with_a_base_stay_whole():
+    own = Weights("sow", {"a": np.ones((2, 3), "f")})
+    assert own.over(WEIGHTS) is own
+
+
 def test_a_missing_file_names_the_setting(tmp_path):
     with pytest.raises(WeightsError, match="Set `pretrained`"):
         load_weights(str(tmp_path / "none"), "sow")
@@ -77,6 +97,6 @@ def test_only_what_release_0_1_0_would_misread_has_format_2(tmp_path, kind, sett
     assert load_weights(str(tmp_path / "w"), kind).settings == settings
 
 
-@pytest.mark.parametrize("kind", ["reap", "critic"])
-def test_release_0_1_0_refuses_the_shipped_writer_and_verifier(kind):
+@pytest.mark.parametrize("kind", ["reap", "critic", "amr"])
+def test_release_0_1_0_refuses_the_shipped_weights_that_it_would_misread(kind):
     assert stored_version(SHIPPED_FOLDER / f"{kind}.safetensors") == 2

@@ -11,6 +11,7 @@ from spacy.tokens import Doc, DocBin
 
 from spacy_paraphrase import GraphError
 from spacy_paraphrase.amr import merge, read_graph, smatch
+from spacy_paraphrase.models.weights import SHIPPED_FOLDER
 
 TEXTS = ["The baker did not sell the cake.", "", "It rained. We stayed in Paris."]
 GIVEN = "(r / rain-01 :degree (h / heavy))"
@@ -47,6 +48,12 @@ def results(docs):
         ("If it rains, we will stay.", ["stay-01 :condition rain-01"]),
         ("I read his description of her.", ["describe-01 :arg0 he", "describe-01 :arg1 she"]),
         ("I met the man who built it.", ["build-01 :arg0 man", ":arg1 man"]),
+        ("They paid 4 500 000 euros.", ["monetary-quantity :quant 4500000"]),
+        ("Nobody phoned the bank.", [":arg0 anyone", "-01 :polarity -"]),
+        ("She sold nothing.", ["sell-01 :arg1 anything", "sell-01 :polarity -"]),
+        ("The bar is open 24/7.", ["24/7"]),
+        ("The trailer was parked by the river.", ["park-01 :location by", "by :op1 river"]),
+        ("The trailer was parked by the farmer.", ["park-01 :arg0 farmer"]),
         ("They florbed the wugs.", [":arg1 wug", "-01 :arg0 they"]),
     ],
 )
@@ -60,6 +67,23 @@ def test_voice_changes_nothing_and_roles_do(nlp):
     active, passive, swapped = (doc._.amr for doc in nlp.pipe(texts))
     assert active == passive
     assert smatch(active, swapped).f1 < 1
+
+
+def test_a_commands_addressee_has_no_token(nlp):
+    doc = nlp("Open the window.")
+    concepts = {variable: concept for variable, _, concept in doc._.amr_graph.instances()}
+    tokens = {concepts[variable]: at for variable, at in doc._.amr_alignments.items()}
+    assert tokens == {"open-01": [0], "you": [], "window": [2]}
+
+
+def test_weights_of_format_1_keep_giving_their_graphs():
+    """These graphs are wrong, but a detector that was fitted to such graphs depends on them."""
+    nlp = spacy.load("en_core_web_sm")
+    nlp.add_pipe("amr_parser", config={"pretrained": str(SHIPPED_FOLDER / "amr-base.safetensors")})
+    assert "(n / nobody)" in nlp("Nobody came.")._.amr
+    assert "4500000" not in nlp("It cost 4 500 000 euros.")._.amr
+    assert ":ARG0 (r / river)" in nlp("The car was parked by the river.")._.amr
+    assert nlp("Open the window.")._.amr_alignments["y"] == [0]
 
 
 def test_a_passive_has_the_actives_graph_and_its_own_tokens(nlp):
@@ -106,7 +130,8 @@ def test_any_text_gives_a_valid_graph_with_anchors(nlp, parts):
     doc = nlp("".join(parts))
     graph = read_graph(doc._.amr)
     assert set(doc._.amr_alignments) == graph.variables()
-    assert doc._.amr_status.code == "empty" or all(doc._.amr_alignments.values())
+    unaligned = {c for v, _, c in graph.instances() if not doc._.amr_alignments[v]}
+    assert unaligned <= {"amr-empty", "i", "you", "we"}
 
 
 def test_it_works_on_a_blank_pipeline():

@@ -54,6 +54,23 @@ def test_a_tiny_parser_learns_its_corpus(corpus, tiny_bert, tmp_path):
     assert nlp.evaluate(list(create_reader(corpus / "train.spacy")(nlp)))["amr_smatch"] > 0.7
 
 
+def test_tuning_the_top_leaves_the_lower_layers_as_they_are(corpus, tiny_bert):
+    nlp = spacy.blank("en")
+    config = {"pretrained": None, "model": {"base": str(tiny_bert)}}
+    pipe = nlp.add_pipe("amr_parser", config=config)
+    examples = list(create_reader(corpus / "train.spacy")(nlp))
+    pipe.initialize(lambda: examples, tuned_layers=0)
+    before = pipe.network.weights()
+    pipe.update(examples[:4], sgd=nlp.create_optimizer())
+    changed = pipe.network.weights().over(before).tensors
+    assert "heads.roles.weight" in changed and not any(".bert." in name for name in changed)
+
+
+def test_the_last_stages_mix_holds_out_every_test_set():
+    gold, whole = (Mix.read(ROOT / f"configs/{name}.yml") for name in ("mix-gold-amr", "mix"))
+    assert gold.held_out == whole.held_out
+
+
 def test_amr_files_are_read_with_their_fields(tmp_path):
     text = "# Title\n\n# ::id 1 ::x\n# ::snt A :: b\n(a / b\n :mod 1)\n# ::snt C\n(c / d)"
     (tmp_path / "a.amr").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
