@@ -16,8 +16,10 @@ from ..syntax.words import fingerprint
 from .candidates import Outcome
 from .sentences import FRONT_NOT_FOUND, NOT_A_SENTENCE, NOT_APPLICABLE, NOT_ENGLISH, TOO_LONG
 
+UNCHANGED = "sentence_unchanged"
+
 _LEFT_ALONE = [NOT_APPLICABLE, NOT_ENGLISH, NOT_A_SENTENCE]
-_CODES = [FRONT_NOT_FOUND, TOO_LONG, "too_few", "ok", *_LEFT_ALONE]
+_CODES = [FRONT_NOT_FOUND, TOO_LONG, "ok", "too_few", *_LEFT_ALONE]
 
 _Result = TypeVar("_Result", Paraphrase, Reordering)
 
@@ -74,17 +76,23 @@ def join_paraphrases(
 
 
 def join_statuses(span: Span, statuses: Sequence[ParaphraseStatus]) -> ParaphraseStatus:
-    """The worst code. A passage that was left alone counts in `dropped`, unless all were."""
+    """Return the status of a text, which has as many paraphrases as its best passage.
+
+    So one full passage makes it "ok", unless another is too long. `dropped` also counts the
+    passages that stay as they are in every paraphrase, unless the code says so already.
+    """
     if not statuses:
         return ParaphraseStatus("not_processed" if fingerprint(span.text) else "empty", 0, 0)
-    codes = [status.code for status in statuses]
-    code = min(codes, key=_CODES.index)
-    skipped = Counter(c for c in codes if c in _LEFT_ALONE and c != code)
+    code = min((status.code for status in statuses), key=_CODES.index)
+    returned = max(status.returned for status in statuses)
+    left = Counter(own.code for own in statuses if own.code in _LEFT_ALONE and own.code != code)
+    if returned:
+        left[UNCHANGED] = sum(own.code == "too_few" and not own.returned for own in statuses)
     return ParaphraseStatus(
         code,
         max(status.requested for status in statuses),
-        max(status.returned for status in statuses),
-        dict(sum((Counter(status.dropped) for status in statuses), skipped)),
+        returned,
+        dict(sum((Counter(status.dropped) for status in statuses), +left)),
     )
 
 
