@@ -48,6 +48,7 @@ setup(
         "typer>=0.19",
         "rapidfuzz>=3",
         "regex>=2023.6",
+        "markdown-it-py>=3,<5",
         "jinja2>=3.1",
         "openpyxl>=3.1,<4",
         "defusedxml>=0.7",  # with which openpyxl refuses XML bombs

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -10,43 +10,16 @@ import typer
 from ..errors import OrderError, SettingError
 from ..results import Paraphrase, Rewrites
 from . import reports
-from .bulk.task import Task, Work, component
+from .bulk.task import Work
 from .inputs import opened
 from .options import Html, Input, Models, Output, Spread, Wording, with_groups
+from .pages import Rewording, as_document, document_input, reword_page
 from .reports import Result
+from .rewriting import Rewriting
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
-
-
-@dataclass(frozen=True, kw_only=True)
-class Rewriting(Task):
-    """A setting that is None stays as the pipeline has it."""
-
-    batch_size = 64
-
-    n: int | None = None
-    novelty: str | None = None
-    style: str | None = None
-    construction: str | None = None
-    protect: tuple[str, ...] = ()
-    seed: int | None = None
-    check: bool | None = None
-    rules: bool | None = None
-    min_quality: float | None = None
-
-    @classmethod
-    def of(cls, wording: Wording, models: Models, **more: Any) -> "Rewriting":
-        settings: Any = asdict(wording) | {"protect": tuple(wording.protect or ())}
-        return cls(**settings, **asdict(models), **more)
-
-    def paraphraser(self, nlp: "Language", threads: int) -> Any:
-        """Return the pipeline's paraphraser, with the command's options as its settings."""
-        pipe = component(nlp, "reap_paraphraser", threads=threads)
-        options = {field.name: getattr(self, field.name) for field in fields(Wording)}
-        pipe.settings = pipe.planner(**options).settings
-        return pipe
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,7 +90,7 @@ def generate(
     html: Html = None,
     spread: Spread,
 ) -> None:
-    """Paraphrase texts, a file or standard input. Paraphrases come best first, with scores."""
+    """Paraphrase texts, best first and with scores, or reword a Markdown or plain document."""
     numbers = re.findall(r"[^\s,\[\]]+", order or "")
     if order is not None and (front or len(texts or ()) != 1):
         raise SettingError("--order fits one text on the command line. Give one, and no --front.")
@@ -127,5 +100,10 @@ def generate(
         raise SettingError(f'--order is {order!r}. Give the tokens\' numbers, as in "2 0 1".')
     wanted = tuple(map(int, numbers)) or None
     task = Generating.of(wording, models, front=front, order=wanted, pictures=bool(html))
-    with opened(given, output, texts or ()) as source:
-        reports.run(source, task, Paraphrases(), output, spread, html)
+    for_lists = {"-n": (wording.n or 1) > 1, "--front": front, "--html": html}
+    list_options = [name for name, value in for_lists.items() if value]
+    with opened(document_input(given), output, texts or ()) as source:
+        if page := as_document(source, given, output, list_options):
+            reword_page(page, Rewording.of(wording, models), given, output, spread)
+        else:
+            reports.run(source, task, Paraphrases(), output, spread, html)

@@ -28,7 +28,10 @@ class Input:
     ] = None
     format: Annotated[
         str | None,
-        _in("Input", "txt, csv, tsv, xlsx, json, jsonl, spacy, conll or rasa, if not as named."),
+        _in(
+            "Input",
+            "txt, csv, tsv, xlsx, json, jsonl, spacy, conll or rasa; for generate, md or prose.",
+        ),
     ] = None
     column: Annotated[
         list[str] | None, _in("Input", "The column or key with the text; twice for pairs.")

@@ -35,7 +35,7 @@ def format_of(path: Path | None, named: str | None = None) -> str:
         subject = f"--format {named}" if named else f"The extension of '{path}'"
         raise SettingError(
             f"{subject} is unknown. The formats are {', '.join(FORMATS)}: save the file as one "
-            "of them, or name an input's with --format."
+            "of them, or name an input's with --format. `generate` also rewords md and prose."
         )
     return found
 

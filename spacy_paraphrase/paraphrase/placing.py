@@ -1,6 +1,7 @@
 """Finding a sentence's anchors in a rewrite, and putting their exact text there."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,7 +10,7 @@ import numpy as np
 
 from ..syntax.typography import loose_pattern, plain
 from ..syntax.words import pieces, stem
-from .protection import Anchor
+from .protection import Anchor, merged
 
 _TAKEN = "\0"
 _CONTEXT = 3
@@ -101,3 +102,15 @@ def place(source: str, anchors: Sequence[Anchor], text: str) -> Placed | Anchor:
         starts[anchor], done = len(result), end
         result += wording
     return Placed(result + text[done:], [starts[anchor] for anchor in anchors])
+
+
+def place_spans(source: str, spans: Sequence[Range], text: str) -> list[Range] | None:
+    """Return where a rewrite has each of the source's spans, which may overlap, or else None."""
+    anchors = merged(Anchor(*span) for span in spans)
+    placed = place(source, anchors, text)
+    if isinstance(placed, Anchor) or placed.text != text:
+        return None
+    starts = [anchor.start for anchor in anchors]
+    steps = [new - old for new, old in zip(placed.starts, starts, strict=True)]
+    own = (steps[bisect_right(starts, start) - 1] for start, _ in spans)
+    return [(start + step, end + step) for (start, end), step in zip(spans, own, strict=True)]
