@@ -7,6 +7,7 @@ Installing the package registers its components, so most programs never import i
     nlp("If it keeps raining, I will stay at home.")._.paraphrases
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .errors import (
@@ -21,6 +22,7 @@ from .errors import (
     TextError,
     WeightsError,
 )
+from .probing.report import ProbeReport
 from .results import (
     AmrStatus,
     Difference,
@@ -34,6 +36,7 @@ from .results import (
 
 if TYPE_CHECKING:
     from .cli.views.rendering import render
+    from .probing.running import probe
 
 __version__ = "0.1.0"
 
@@ -50,20 +53,21 @@ __all__ = [
     "ParaphraseError",
     "ParaphraseStatus",
     "ParaphraseWarning",
+    "ProbeReport",
     "Reordering",
     "Rewrites",
     "SettingError",
     "TextError",
     "Verdict",
     "WeightsError",
+    "probe",
     "render",
 ]
 
 
 def __getattr__(name: str) -> Any:
-    """`render` needs spaCy, which the command's --help must not wait for."""
-    if name != "render":
+    """These functions need spaCy, which the command's --help must not wait for."""
+    modules = {"render": ".cli.views.rendering", "probe": ".probing.running"}
+    if name not in modules:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from .cli.views.rendering import render
-
-    return render
+    return getattr(import_module(modules[name], __name__), name)

@@ -84,3 +84,16 @@ def bag_of_words(texts, threads=0):
     for vector, text in zip(vectors, texts, strict=True):
         vector[[zlib.crc32(word.encode()) % 512 for word in pieces(text)]] = 1
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def brittle_model(doc):
+    """Tells "card" from "cash" and finds "gold plan", unless one of the first two adverbs is there.
+
+    It stands for a pipeline that is probed.
+    """
+    words = doc.text.lower()
+    is_card = "card" in words and ADVERBS[0] not in words
+    doc.cats = {"card": 0.9 if is_card else 0.2, "cash": 0.1 if is_card else 0.8}
+    if (start := words.find("gold plan")) >= 0 and ADVERBS[1] not in words:
+        doc.ents = [doc.char_span(start, start + len("gold plan"), "PLAN")]
+    return doc

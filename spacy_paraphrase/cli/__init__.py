@@ -15,6 +15,7 @@ from .generate import generate
 from .installation import download, info
 from .match import match
 from .preparation import prepare, prepare_amr, prepare_pairs, prepare_rewrites
+from .probe import probe
 from .release import assemble, evaluate, package
 from .signals import stopping_cleanly
 from .smatch import smatch
@@ -22,7 +23,7 @@ from .terminal import printable, printable_warnings
 from .training import promote, train, train_critic
 
 _PANELS: dict[str, list[Any]] = {
-    "Texts and files": [generate, compare, dedupe, match, augment, amr, smatch],
+    "Texts and files": [generate, compare, dedupe, match, augment, probe, amr, smatch],
     "Installation": [download, info],
     "Steps of `spacy project run train`": [
         convert,

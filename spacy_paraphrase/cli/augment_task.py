@@ -4,37 +4,19 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ..formats.docbin import pack, unpack
-from ..formats.labels import Copy
+from ..formats.docbin import unpack
 from ..results import ParaphraseStatus, Rewrites
 from .bulk.task import Work
-from .generate import Rewriting
+from .examples import example_copy, example_doc
 from .reports import Result
+from .rewriting import Rewriting
 
 if TYPE_CHECKING:
     from spacy.language import Language
-    from spacy.tokens import Doc
 
     from ..paraphrase.dataset import Candidates
 
 NO_COPY = "no_copy"
-
-_SPANS = "labelled"
-
-
-def _doc(nlp: "Language", example: dict[str, Any]) -> "Doc":
-    """The example's spans are in one group, and its tokens are cut to fit them."""
-    from spacy.tokens import Doc
-
-    from ..paraphrase.labels import tokenise
-
-    if "doc" in example:
-        return unpack(example["doc"], nlp.vocab)
-    cuts = {offset for span in example["spans"] for offset in span}
-    tokenizer = (lambda x: Doc(nlp.vocab, x.split())) if example.get("split") else nlp.make_doc
-    doc: Any = tokenise(example["text"], cuts, tokenizer, nlp.vocab)
-    doc.spans[_SPANS] = [doc.char_span(start, end, _SPANS) for start, end in example["spans"]]
-    return doc
 
 
 def _result(example: dict[str, Any], found: "Candidates") -> Result:
@@ -42,14 +24,10 @@ def _result(example: dict[str, Any], found: "Candidates") -> Result:
     copies: list[Any] = []
     ratings, dropped = [], Counter(found.status.dropped)
     for _, score, kind, doc in found:
-        if "doc" in example:
-            copies.append(pack(doc))
-        else:
-            copy = Copy(doc.text.rstrip(), [(x.start_char, x.end_char) for x in doc.spans[_SPANS]])
-            if not copy.fits(example):
-                dropped["protected_changed"] += 1
-                continue
-            copies.append(copy)
+        if (copy := example_copy(example, doc)) is None:
+            dropped["protected_changed"] += 1
+            continue
+        copies.append(copy)
         ratings.append((score, kind))
     status = {"status": found.status.code, "requested": found.status.requested, "dropped": dropped}
     return {"copies": copies, "ratings": ratings, **status}
@@ -88,7 +66,7 @@ class Augmenting(Rewriting):
         pipe = self.paraphraser(nlp, threads)
 
         def work(examples: list[dict[str, Any]]) -> list[Result]:
-            docs = (_doc(nlp, example) for example in examples if "idle" not in example)
+            docs = (example_doc(nlp, example) for example in examples if "idle" not in example)
             found = pipe.candidates(docs, batch_size=len(examples), min_quality=self.min_quality)
             return [_result(x, no_candidates() if "idle" in x else next(found)) for x in examples]
 

@@ -86,6 +86,24 @@ def _joined(
             yield record.extended({names[key]: row[key] for key in names if key in row})
 
 
+def write_rows(
+    found: Iterable[tuple[Record, Any]], file: IO[bytes], job: Job, report: Report, format: str
+) -> None:
+    """Write each row with its results, as a table or as JSON."""
+    keys = report.columns if format in TABLES else report.keys
+    keys = [*keys, "error"] if job.statuses[BAD_ROW] else keys
+    names = {key: unused(key, job.source.columns) for key in keys}
+    records = _joined(found, names, report, format in TABLES, job.source.unit)
+    job.write(records, file, format, list(names.values()))
+
+
+def check_html(html: Path | None, output: Output) -> None:
+    if html:
+        check_target(html, output.overwrite)
+        if html.suffix.lower() not in (".html", ".htm"):
+            raise SettingError(f"--html is '{html}'. Name a file that ends in .html.")
+
+
 def run(
     source: Source,
     task: Task,
@@ -100,10 +118,7 @@ def run(
     if format not in ("txt", *JSON, *TABLES):
         raise SettingError(f"Only `augment` writes {format}. Name a table, .jsonl or .txt file.")
     check_output(source, format)
-    if html:
-        check_target(html, output.overwrite)
-        if html.suffix.lower() not in (".html", ".htm"):
-            raise SettingError(f"--html is '{html}'. Name a file that ends in .html.")
+    check_html(html, output)
     job = make_job(source, task, source.texts_of, output)
     if html and job.total > MAX_PICTURES:
         raise SettingError(
@@ -122,11 +137,7 @@ def run(
             if format == "txt":
                 _readable(found, file, job, report)
             else:
-                keys = report.columns if format in TABLES else report.keys
-                keys = [*keys, "error"] if job.statuses[BAD_ROW] else keys
-                names = {key: unused(key, source.columns) for key in keys}
-                records = _joined(found, names, report, format in TABLES, source.unit)
-                job.write(records, file, format, list(names.values()))
+                write_rows(found, file, job, report, format)
             if html:
                 from .views import as_page
 

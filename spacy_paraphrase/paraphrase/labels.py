@@ -16,6 +16,7 @@ from ..results import ParaphraseStatus, Rewrites
 from .candidates import Outcome
 from .dataset import CandidateCopy, Candidates
 from .joining import join_statuses
+from .placing import place_spans
 from .selection import choose
 
 Tokenizer = Callable[[str], Doc]
@@ -103,6 +104,16 @@ def _carry(doc: Doc, text: str, copies: list[_Copy], tokenizer: Tokenizer) -> Do
         new.spans[key] = SpanGroup(new, name=group.name, attrs=deepcopy(group.attrs), spans=spans)
     new.cats = dict(doc.cats)
     return new
+
+
+def with_text(doc: Doc, text: str, tokenizer: Tokenizer) -> Doc | None:
+    """Return a paraphrase of a Doc with the Doc's labels, or None if it lacks a labelled span."""
+    old = [(span.start_char, span.end_char) for span in labelled_spans(doc) if len(span)]
+    if (new := place_spans(doc.text, old, text)) is None:
+        return None
+    copies = [_Copy(*span, start) for span, (start, _) in zip(old, new, strict=True)]
+    end = _Copy(len(doc.text), len(doc.text), len(text))
+    return _carry(doc, text, sorted([*copies, end]), tokenizer)
 
 
 def _fits(doc: Doc, tokenizer: Tokenizer) -> bool:

@@ -10,10 +10,12 @@ from spacy.util import is_in_jupyter
 from ...amr.documents import checked
 from ...errors import SettingError
 from ...pipeline import extensions, graphs
+from ...probing.report import ProbeReport
 from ...results import Paraphrase, Verdict
 from . import as_page
 from .graphs import draw_graphs
 from .moves import draw_moves, english_tokenizer
+from .probe import draw_probe
 
 
 def _graph(source: Any) -> str:
@@ -51,13 +53,14 @@ def render(
     page: bool = False,
     jupyter: bool | None = None,
 ) -> str | None:
-    """Draw a Doc's or Span's paraphrases, or else its graph; or two graphs side by side.
+    """Draw a Doc's or Span's paraphrases, or else its graph; two graphs; or a `ProbeReport`.
 
     A graph is a Doc or Span that has one, PENMAN text or a `penman.Graph`. In a notebook the
     picture is shown. Elsewhere, or with `jupyter=False`, its HTML is returned: with `page`, as a
     whole document.
     """
-    picture = _picture(first, second, paraphrases, verdict)
+    is_report = isinstance(first, ProbeReport)
+    picture = draw_probe(first) if is_report else _picture(first, second, paraphrases, verdict)
     if jupyter or (jupyter is None and "IPython" in sys.modules and is_in_jupyter()):
         from IPython.display import HTML, display
 

@@ -1,0 +1,210 @@
+"""The `probe` command."""
+
+import json
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..errors import DataError, SettingError
+from ..formats import JSON, output_format
+from ..formats.base import Record
+from ..formats.lines import extension
+from ..formats.writing import TABLES, check_output
+from ..probing.report import WORST, ProbeReport
+from ..probing.trials import Prediction, Trial
+from . import reports
+from .base import load_pipeline
+from .bulk.job import Job
+from .bulk.task import Task, Work, digest
+from .examples import example_copy, example_doc
+from .failures import Failures
+from .inputs import opened, with_file
+from .options import Html, Input, Models, Output, Spread, Wording, with_groups
+from .reports import Result
+from .rewriting import Rewriting
+from .terminal import note, say
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+    from ..probing.running import Probed
+
+ABOVE_THE_LIMIT = 3  # The exit status. 1 is an error's, and 2 a wrong option's.
+
+
+def _result(example: dict[str, Any], probed: "Probed") -> Result:
+    copies = (example_copy(example, doc) for doc in probed.failures)
+    return {
+        "prediction": asdict(probed.original),
+        "paraphrases": [
+            asdict(trial.paraphrase)
+            | {key: getattr(trial, key) for key in ("kind", "score", "shift", "changed")}
+            for trial in probed.trials
+        ],
+        "copies": [copy for copy in copies if copy is not None],
+        "status": "tested" if probed.trials else probed.status,
+    }
+
+
+def _trials(result: Result, row: int = 0) -> list[Trial]:
+    original = Prediction.from_dict(result["prediction"])
+    return [
+        Trial(row, original, Prediction.from_dict(own), own["kind"], own["score"], own["shift"])
+        for own in result["paraphrases"]
+    ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Probing(Rewriting):
+    """Probes the pipeline `model`. An item is a source's example, or a text that has no labels."""
+
+    model: str
+    code: str | None = None
+
+    def identity(self) -> dict[str, Any]:
+        contents = Task(pipeline=self.model).identity()["models"]
+        code = self.code and digest(Path(self.code))
+        return super().identity() | {"model": [self.model, contents], "code": code}
+
+    def prepare(self, nlp: "Language", threads: int) -> Work:
+        from spacy.util import import_file
+
+        from ..probing.model import Model
+        from ..probing.running import probe_batch
+
+        if self.code:
+            import_file("python_code", self.code)
+        try:
+            model = Model(load_pipeline(self.model))
+        except ValueError as error:
+            if "[E002]" not in str(error) and "[E893]" not in str(error):
+                raise
+            raise SettingError(
+                f"'{self.model}' needs code that is not loaded. Name its file with --code. "
+                f"spaCy says: {str(error).strip().splitlines()[0]:.200}"
+            ) from None
+        pipe = self.paraphraser(nlp, threads)
+
+        def work(items: list[Any]) -> list[Result]:
+            texts = [x if isinstance(x, str) else example_doc(model.nlp, x) for x in items]
+            examples = [{"doc": None} if isinstance(x, str) else x for x in items]
+            return list(map(_result, examples, probe_batch(model, texts, pipe)))
+
+        return work
+
+
+class Trials(reports.Report):
+    keys = ["prediction", "paraphrases", "status"]
+    columns = ["prediction", "paraphrase", "new_prediction", "changed", "kind", "score", "status"]
+
+    def rows(self, result: Result) -> Iterable[Result]:
+        row = {"prediction": str(Prediction.from_dict(result["prediction"]))}
+        row["status"] = result["status"]
+        described = [
+            {"paraphrase": trial.paraphrase.text, "new_prediction": str(trial.paraphrase)}
+            | {"changed": ", ".join(trial.changed), "kind": trial.kind, "score": trial.score}
+            for trial in _trials(result)
+        ]
+        return [row | own for own in described] or [row]
+
+
+def _output_format(output: Output) -> str:
+    """Return "txt" or "json" for the report, the format of a list of every trial, or nothing."""
+    if not output.path:
+        return ""
+    if (format := output_format(output.path, "json")) not in ("txt", *JSON, *TABLES):
+        raise SettingError(
+            f"--output is '{output.output}'. Name a .txt or .json file for the report, or a table "
+            "or .jsonl file for every paraphrase. Training data is written with --save."
+        )
+    return "json" if output.json and not extension(output.path) else format
+
+
+def _shown(report: ProbeReport, as_json: bool) -> str:
+    return json.dumps(report.to_dict()) if as_json else str(report)
+
+
+def _check_limit(report: ProbeReport, limit: float) -> None:
+    if report.rate is None:
+        raise DataError(
+            "Nothing was tested, so --fail-above cannot pass. Give English sentences for which "
+            "the pipeline predicts a category or an entity."
+        )
+    if report.rate > limit:
+        note(f"The rate, {report.rate:.4g}, is above --fail-above {limit:g}.")
+        raise typer.Exit(ABOVE_THE_LIMIT)
+
+
+@with_groups
+def probe(
+    *,
+    model: Annotated[
+        str, typer.Argument(metavar="PIPELINE", help="The pipeline to test: a name or a folder.")
+    ],
+    file: Annotated[Path | None, typer.Argument(help="The texts.")] = None,
+    fail_above: Annotated[
+        float | None,
+        typer.Option(metavar="RATE", help="Exit with 3 if more than this share change: 0 to 1."),
+    ] = None,
+    save: Annotated[
+        Path | None, typer.Option(help="Write the failing paraphrases here, as training data.")
+    ] = None,
+    worst: Annotated[int, typer.Option(help="How many examples to show.", min=0, max=1000)] = WORST,
+    code: Annotated[
+        Path | None,
+        typer.Option(help="A Python file with your own components.", exists=True, dir_okay=False),
+    ] = None,
+    wording: Wording,
+    models: Models,
+    given: Input,
+    output: Output,
+    html: Html = None,
+    spread: Spread,
+) -> None:
+    """Report where a pipeline's categories or entities change when its input is paraphrased."""
+    if fail_above is not None and not 0 <= fail_above <= 1:
+        raise SettingError(f"--fail-above is {fail_above:g}. Give a share, such as 0.05 for 5%.")
+    given, format, report = with_file(given, file), _output_format(output), ProbeReport(worst)
+    paths = [path.resolve() for path in (given.input, output.path, save, html) if path]
+    if len(set(paths)) < len(paths):
+        raise SettingError(
+            "Two of the input, --output, --save and --html are one file. Name others."
+        )
+    reports.check_html(html, output)
+    task = Probing.of(wording, models, model=model, code=code and str(code))
+    with opened(given, output) as source:
+        check_output(source, format)
+        failures = Failures(source, given, replace(output, output=save, json=False))
+        job = Job(source, task, failures.item, output)
+
+        def counted(found: Iterable[tuple[Record, Any]]) -> Iterator[tuple[Record, Any]]:
+            for record, result in found:
+                if result:
+                    report.add(_trials(result, record.line), result["status"])
+                failures.add(record, result)
+                yield record, result
+
+        with job.running():
+            found = counted(job.results(spread))
+            with job.writing() as target:
+                if format in ("jsonl", *TABLES):
+                    reports.write_rows(found, target, job, Trials(), format)
+                deque(found, maxlen=0)  # which counts them, if no list was written
+                if format in ("txt", "json"):
+                    target.write(f"{_shown(report, format == 'json')}\n".encode())
+            failures.write(job)
+            if html:
+                from .views import as_page
+                from .views.probe import draw_probe
+
+                picture = draw_probe(
+                    report, f"{model} on {given.input or 'standard input'}", source.unit
+                )
+                html.write_text(as_page([picture]), encoding="utf-8", errors="replace")
+    say(_shown(report, output.json))
+    if fail_above is not None:
+        _check_limit(report, fail_above)

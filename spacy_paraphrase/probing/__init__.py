@@ -1,0 +1,1 @@
+"""Testing whether a spaCy pipeline's predictions stay the same when its input is paraphrased."""

@@ -1,0 +1,146 @@
+"""The rates at which predictions change, and the worst examples."""
+
+from bisect import insort
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from .trials import Trial
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+WORST = 10
+_NO_CATEGORY = "(none)"
+
+
+@dataclass
+class Rate:
+    """Of `total` cases, so many have `changed`."""
+
+    changed: int = 0
+    total: int = 0
+
+    def add(self, has_changed: bool) -> None:
+        self.changed += has_changed
+        self.total += 1
+
+    @property
+    def rate(self) -> float | None:
+        return self.changed / self.total if self.total else None
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"rate": self.rate}
+
+    def __str__(self) -> str:
+        return f"{self.changed:,} of {self.total:,} ({self.rate or 0:.1%})"
+
+
+def _rates() -> Any:
+    return field(default_factory=lambda: defaultdict(Rate))
+
+
+@dataclass
+class ProbeReport:
+    """How often paraphrases change a pipeline's predictions. Printed, it is a table.
+
+    `by_category` counts changed categories under those of the original. `by_entity` counts, for
+    each label that either text has, the paraphrases in which its entities differ. `untested`
+    counts the texts with no paraphrase, by their status. `worst` has one trial a text at most.
+    """
+
+    most_examples: int = WORST
+    paraphrases: Rate = field(default_factory=Rate)
+    texts: Rate = field(default_factory=Rate)
+    by_kind: dict[str, Rate] = _rates()
+    by_category: dict[str, Rate] = _rates()
+    by_entity: dict[str, Rate] = _rates()
+    untested: Counter[str] = field(default_factory=Counter)
+    worst: list[Trial] = field(default_factory=list)
+    failures: list["Doc"] = field(default_factory=list, repr=False)
+
+    @property
+    def rate(self) -> float | None:
+        """The share of paraphrases that change a prediction. It is None if nothing was tested."""
+        return self.paraphrases.rate if self.by_entity or self._has_categories else None
+
+    @property
+    def _has_categories(self) -> bool:
+        return any(name != _NO_CATEGORY or own.changed for name, own in self.by_category.items())
+
+    def add(self, trials: Sequence[Trial], status: str) -> None:
+        """Count the trials of one text. `status` says why there are none."""
+        if not trials:
+            self.untested[status] += 1
+            return
+        for trial in trials:
+            self.paraphrases.add(bool(trial.changed))
+            self.by_kind[trial.kind].add(bool(trial.changed))
+            for name in trial.original.categories or [_NO_CATEGORY]:
+                self.by_category[name].add(trial.changes_categories)
+            changed = {label for _, label in trial.changed_mentions}
+            for label in changed | {label for *_, label in trial.original.entities}:
+                self.by_entity[label].add(label in changed)
+        failed = [trial for trial in trials if trial.changed]
+        self.texts.add(bool(failed))
+        if failed:
+            insort(self.worst, max(failed, key=lambda x: x.severity), key=lambda x: -x.severity)
+            del self.worst[self.most_examples :]
+
+    def tables(self) -> dict[str, list[tuple[str, Rate]]]:
+        """Return the rows of the tables by "kind", "category" and "entity", worst first."""
+        categories = self.by_category if self._has_categories else {}
+        return {
+            title: sorted(rates.items(), key=lambda x: (-(x[1].rate or 0), -x[1].total, x[0]))
+            for title, rates in [
+                ("kind", self.by_kind),
+                ("category", categories),
+                ("entity", self.by_entity),
+            ]
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the figures and the worst examples as plain data."""
+        return {
+            "rate": self.rate,
+            "paraphrases": self.paraphrases.to_dict(),
+            "texts": self.texts.to_dict(),
+            "untested": dict(self.untested),
+            **{
+                f"by_{title}": {name: rate.to_dict() for name, rate in rows}
+                for title, rows in self.tables().items()
+            },
+            "worst": [
+                asdict(trial) | {"changed": trial.changed, "severity": trial.severity}
+                for trial in self.worst
+            ],
+        }
+
+    def remarks(self) -> Iterator[str]:
+        """Yield what a reader must know about the texts that the rates leave out."""
+        if self.untested:
+            reasons = ", ".join(f"{code}: {n:,}" for code, n in self.untested.most_common())
+            yield f"Not tested, for lack of a paraphrase: {self.untested.total():,} ({reasons})"
+        if self.paraphrases.total and self.rate is None:
+            yield "The pipeline gave no text a category or an entity, so nothing was tested."
+
+    def _lines(self) -> Iterator[str]:
+        yield f"Paraphrases that change a prediction: {self.paraphrases}"
+        yield f"Texts with such a paraphrase: {self.texts}"
+        yield from self.remarks()
+        for title, rows in self.tables().items():
+            if rows:
+                width = max(len(title), *(len(name) for name, _ in rows))
+                yield f"\n{title:{width}}  changed        of    rate"
+                for name, own in rows:
+                    yield f"{name:{width}}  {own.changed:7,}  {own.total:8,}  {own.rate:6.1%}"
+        if self.worst:
+            yield "\nThe worst examples"
+        for trial in self.worst:
+            yield ""
+            for lead, side in [(trial.row, trial.original), (trial.kind, trial.paraphrase)]:
+                yield f"{lead:>7}  {' '.join(side.text.split())}\n{'':9}-> {side}"
+
+    def __str__(self) -> str:
+        return "\n".join(self._lines())

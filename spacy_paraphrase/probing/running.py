@@ -1,0 +1,134 @@
+"""Paraphrasing each text with its entities kept, and comparing the pipeline's predictions."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple, Unpack
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..errors import SettingError
+from ..paraphrase.labels import labelled_spans, with_text
+from ..paraphrase.protection import protection_rules
+from ..paraphrase.settings import Options
+from ..pipeline.annotators import as_docs
+from ..pipeline.paraphraser import Paraphraser
+from ..results import Paraphrase
+from ..syntax.limits import check_range
+from .model import Model
+from .report import WORST, ProbeReport
+from .trials import Prediction, Trial
+
+_KEPT = "spacy_paraphrase.kept"
+_BATCH = 64
+
+
+class Probed(NamedTuple):
+    """One text's trials. `failures` has a labelled Doc for each that changes the prediction.
+
+    One whose labels cannot be carried over has none.
+    """
+
+    status: str
+    original: Prediction
+    trials: list[Trial]
+    failures: list[Doc]
+
+
+def _labelled(text: str | Doc, predicted: Doc, model: Model) -> Doc:
+    """Return the Doc whose labels a paraphrase should have: the user's, or else the pipeline's."""
+    if isinstance(text, Doc) and (text.cats or text.spans or text.has_annotation("ENT_IOB")):
+        return text
+    doc, chosen = predicted.copy(), model.categories(predicted)
+    doc.cats = {name: float(name in chosen) for name in predicted.cats}
+    doc.spans.clear()
+    return doc
+
+
+def _protect(doc: Any, predicted: Doc, given: str | Doc) -> None:
+    """Protect the labelled spans, and the entities that the pipeline found.
+
+    One of those that begins a sentence is left free, so that its capital need not move with it.
+    """
+
+    def placed(spans: Iterable[Any]) -> Iterator[Any]:
+        found = (doc.char_span(x.start_char, x.end_char, alignment_mode="expand") for x in spans)
+        return filter(None, found)
+
+    labelled = labelled_spans(given) if isinstance(given, Doc) else []
+    entities = (span for span in placed(predicted.ents) if not span[0].is_sent_start)
+    doc.spans[_KEPT] = [*placed(labelled), *entities]
+
+
+def _is_fair(paraphrase: Paraphrase, original: Prediction) -> bool:
+    """Say whether it has every entity's words, and is not miswritten for their sake."""
+    lost_its_capital = original.text[:1].isupper() and paraphrase.text[:1].islower()
+    words = paraphrase.text.casefold()
+    return not lost_its_capital and all(own in words for own, _ in original.mentions())
+
+
+def probe_batch(
+    model: Model,
+    texts: Sequence[str | Doc],
+    paraphraser: Paraphraser,
+    first_row: int = 0,
+    **options: Unpack[Options],
+) -> Iterator[Probed]:
+    """Yield what the paraphrases of each text do to the pipeline's predictions."""
+    strings = [text if isinstance(text, str) else text.text for text in texts]
+    predicted, docs = model(strings), as_docs(strings, paraphraser.nlp, paraphraser)
+    for own in zip(docs, predicted, texts, strict=True):
+        _protect(*own)
+    options["protect"] = [*protection_rules(options.get("protect")), {"spans": _KEPT}]
+    found = list(paraphraser.paraphrase_texts(docs, batch_size=len(docs), **options))
+    originals = list(map(model.prediction, predicted))
+    fair = [[x for x in own if _is_fair(x, to)] for own, to in zip(found, originals, strict=True)]
+    outputs = iter(model(paraphrase.text for own in fair for paraphrase in own))
+    for i, (before, original) in enumerate(zip(predicted, originals, strict=True)):
+        trials = []
+        for paraphrase, after in zip(fair[i], outputs, strict=False):
+            shifts = (abs(score - after.cats.get(x, 0.0)) for x, score in before.cats.items())
+            shift = round(float(max(shifts, default=max(after.cats.values(), default=0))), 3)
+            described = model.prediction(after), paraphrase.kind or "", paraphrase.score, shift
+            trials.append(Trial(first_row + i, original, *described))
+        failed = [trial.paraphrase.text for trial in trials if trial.changed]
+        labelled = _labelled(texts[i], before, model) if failed else before
+        copies = (with_text(labelled, text, model.nlp.make_doc) for text in failed)
+        code = "too_few" if found[i].status.code == "ok" else found[i].status.code
+        yield Probed(code, original, trials, [doc for doc in copies if doc is not None])
+
+
+def probe(
+    nlp: Language,
+    texts: Iterable[str | Doc],
+    paraphraser: Paraphraser,
+    *,
+    worst: int = WORST,
+    **options: Unpack[Options],
+) -> ProbeReport:
+    """Run a pipeline on each text and on its paraphrases, and report where its predictions change.
+
+    The report keeps the `worst` examples. Its `failures` are the paraphrases that changed a
+    prediction, with the labels of their Doc or, for a string, those that the pipeline gave it.
+    The `options` are those of `paraphrase`.
+    """
+    model, report = Model(nlp), ProbeReport(check_range("worst", worst, 0, 10_000))
+    if not isinstance(paraphraser, Paraphraser):
+        raise SettingError(
+            f"`paraphraser` is a {type(paraphraser).__name__}. Give what "
+            'spacy.load("en_core_web_sm").add_pipe("reap_paraphraser") returns.'
+        )
+    if isinstance(texts, str | Doc):
+        raise SettingError("probe() takes several texts. Put one in a list.")
+    waiting, done = iter(texts), 0
+    while batch := list(islice(waiting, _BATCH)):
+        if odd := [text for text in batch if not isinstance(text, str | Doc)]:
+            raise SettingError(
+                f"A text to probe is a {type(odd[0]).__name__}. Give a string or a Doc, such as "
+                "example.reference."
+            )
+        for own in probe_batch(model, batch, paraphraser, done, **options):
+            report.add(own.trials, own.status)
+            report.failures += own.failures
+        done += len(batch)
+    return report
