@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .paraphraser import Paraphraser
 
 REWORDED, NO_SAFE_REWRITE = "reworded", "no_safe_rewrite"
-MIN_PAGE_QUALITY = 0.8
+MIN_PAGE_QUALITY = 0.84  # On development pages, about half of the changes below this were doubtful.
 
 _CANDIDATES = 4  # for each sentence, of which the best that fits is taken
 _KEPT = "spacy_paraphrase.kept"

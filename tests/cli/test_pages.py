@@ -75,7 +75,7 @@ def test_the_changes_can_be_listed_for_review(cli):
 
 
 def test_a_page_needs_a_surer_rewrite_than_a_sentence(cli, fakes):
-    fakes.verifier.scores["The soup was extremely cold."] = 0.78
+    fakes.verifier.scores["The soup was extremely cold."] = 0.8
     arguments, text = ["generate", "--format", "md"], "The soup was very cold.\n"
     assert cli(*arguments, stdin=text)[1] == text
     assert "extremely" in cli(*arguments, "--min-quality", 0.7, stdin=text)[1]
