@@ -67,7 +67,7 @@ class AmrStatus:
 
 @dataclass(frozen=True)
 class Difference:
-    """One thing on which two texts' graphs disagree.
+    """One thing on which two texts disagree.
 
     `first` and `second` are (start, end) character offsets into the two texts as they were given,
     or None where that text has nothing to point at.

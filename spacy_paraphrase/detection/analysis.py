@@ -1,8 +1,8 @@
 """What the detector knows about one text. It holds no Doc, so that thousands fit in memory."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from spacy.tokens import Doc
@@ -29,6 +29,8 @@ class Word(NamedTuple):
     relation: str
     head: str
     place: Range
+    lemma: str
+    tag: str
 
 
 class Node(NamedTuple):
@@ -56,17 +58,10 @@ class Analysis:
         edges = ((self.nodes[s], role, self.nodes[t]) for s, role, t in self.graph.edges)
         return {(s.key, unnumbered(r), t.key) for s, r, t in edges if r != ":name"}
 
-    def without(self, places: Sequence[Range]) -> "Analysis":
-        """A copy in which the numbers and concepts at these places make no difference."""
-
-        def outside(node: Node) -> bool:
-            return not (node.place and any(a <= node.place[0] < b for a, b in places))
-
-        nodes = [node if outside(node) else node._replace(kind="abstract") for node in self.nodes]
-        return replace(self, nodes=nodes, numbers=list(filter(outside, self.numbers)))
-
-    def quote(self, place: Range | None, otherwise: str) -> str:
-        return f'"{self.text[slice(*place)] if place else otherwise}"'
+    def find(self, key: str) -> Node | None:
+        """Return the node with that key, or else the word."""
+        words = (Node(key, "concept", word.place) for word in self.words if word.stem == key)
+        return next((node for node in self.nodes if node.key == key), None) or next(words, None)
 
 
 def dependency_graph(doc: Doc) -> tuple[Triples, dict[str, list[int]]]:
@@ -128,10 +123,20 @@ def _numbers(lowers: list[str], places: list[Range], graph: Triples) -> Iterable
 
 def analyse(doc: Doc, graph: Triples, alignments: Mapping[str, list[int]]) -> Analysis:
     text, tokens = doc.text, list(doc)
-    stems = [stem((token.lemma_ or token.text).lower()) for token in tokens]
+    lemmas = [(token.lemma_ or token.text).lower() for token in tokens]
+    stems = list(map(stem, lemmas))
     places = [(token.idx, token.idx + len(token)) for token in tokens]
     words = [
-        Word(t.norm_, stems[t.i], t.is_stop, t.dep_, stems[t.head.i], places[t.i])
+        Word(
+            t.norm_,
+            stems[t.i],
+            t.is_stop,
+            t.dep_,
+            stems[t.head.i],
+            places[t.i],
+            lemmas[t.i],
+            t.tag_,
+        )
         for t in tokens
         if fingerprint(t.text)
     ]

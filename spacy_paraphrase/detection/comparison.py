@@ -7,9 +7,7 @@ import numpy as np
 from ..amr.ranking import merge, pagerank
 from ..amr.scoring import match
 from ..models.embedder import StaticVectors
-from ..results import Difference
 from .analysis import Analysis
-from .differences import find_differences
 
 _MINILM = StaticVectors()
 
@@ -32,7 +30,3 @@ class Comparison:
     def ranks(self) -> dict[str, float]:
         """Each label's PageRank in the merged graph."""
         return pagerank(merge(self.first.graph, self.second.graph))
-
-    @cached_property
-    def differences(self) -> list[Difference]:
-        return find_differences(self.first, self.second)

@@ -11,6 +11,7 @@ from itertools import groupby
 import numpy as np
 
 from .analysis import Analysis
+from .clashes import count_clashes
 from .comparison import Comparison
 from .particulars import differing_particular
 
@@ -140,13 +141,7 @@ def _graph(pair: Comparison) -> list[float]:
 
 
 def _clashes(pair: Comparison) -> list[float]:
-    counts = Counter((d.kind, bool(d.first), bool(d.second)) for d in pair.differences)
-    kinds = Counter(difference.kind for difference in pair.differences)
-    found = [min(kinds["roles"], 1), min(kinds["negation"], 1)]
-    for kind in ("number", "name"):
-        found += [counts[kind, True, True], kinds[kind] - counts[kind, True, True]]
-    found += sorted([counts["content", True, False], counts["content", False, True]])
-    return [math.log1p(count) for count in found]
+    return [math.log1p(count) for count in count_clashes(pair.first, pair.second)]
 
 
 def _particulars(pair: Comparison) -> list[float]:

@@ -15,6 +15,8 @@ from collections.abc import Callable
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from ..amr.numbers import CARDINALS, ORDINALS, SCALES
+from ..english.calendar import DATES
+from ..english.negation import NEGATION, OPPOSING_AFFIX
 from ..syntax.words import fingerprint, stem
 from .restating import restate
 from .scripts import unread_parts
@@ -38,28 +40,7 @@ _NUMBER_WORDS = {*CARDINALS, *ORDINALS, *SCALES, *(f"{scale}s" for scale in SCAL
 _NUMBER_WORDS |= set("once twice thrice half quarter double triple minus plus".split())
 _HIGH_ORDINAL = re.compile(r"eleventh|twelfth|\w+(teenth|tieth)|hundredth|thousandth")
 
-_CALENDAR = (
-    "january february march april may june july august september october november december "
-    "monday tuesday wednesday thursday friday saturday sunday"
-).split()
-_DATES = {form: name for name in _CALENDAR for form in (name, name[:3], f"{name}s")}
-_DATES |= {"sept": "september", "tues": "tuesday", "thur": "thursday", "thurs": "thursday"}
-_DATES |= {
-    form: word
-    for word in (
-        "today tomorrow yesterday tonight morning afternoon evening night noon midnight ago next "
-        "last previous minute hour day week fortnight month year decade weekend weekday hourly "
-        "daily weekly monthly quarterly yearly annual spring summer autumn winter"
-    ).split()
-    for form in (word, f"{word}s")
-}
 _BEFORE_A_MONTH = set("in of since until till by for from to on next last this".split())
-
-_NEGATION = re.compile(
-    r"no|not|nope|nah|never|none|nothing|nobody|nowhere|neither|nor|non|without|cannot|unable"
-    r"|except|unless|\w+n't|(do|does|did|is|are|was|were|has|have|had|ca|wo|ai|must|\w+ould)nt"
-)
-_OPPOSING_AFFIX = re.compile(r"^(un|non|dis|de|mis|anti|in|im|il|ir|en|ex)(?=\w{3})|(less|ful)$")
 
 
 class _Text:
@@ -98,7 +79,7 @@ def _dates(text: _Text) -> list[str]:
         is_name = text.tokens[i].istitle() and text.lower(i + 1) not in ("i", "we", "you")
         return text.lowers[i] == "may" and not is_name and text.lower(i - 1) not in _BEFORE_A_MONTH
 
-    return [_DATES[word] for i, word in enumerate(text.lowers) if word in _DATES and not is_verb(i)]
+    return [DATES[word] for i, word in enumerate(text.lowers) if word in DATES and not is_verb(i)]
 
 
 def _identifiers(text: _Text) -> set[str]:
@@ -106,7 +87,7 @@ def _identifiers(text: _Text) -> set[str]:
     found = set()
     for i, (token, word) in enumerate(zip(text.tokens, text.lowers, strict=True)):
         capitals = token[1:] if text.starts_sentence(i) else token
-        is_name = capitals != capitals.lower() and word != "i" and word not in _DATES
+        is_name = capitals != capitals.lower() and word != "i" and word not in DATES
         is_letter = len(word) == 1 and word.isalpha() and word not in ("a", "i")
         is_foreign = word.isalpha() and not word.isascii()
         if is_name or is_letter or is_foreign or _CODE.fullmatch(word):
@@ -115,7 +96,7 @@ def _identifiers(text: _Text) -> set[str]:
 
 
 def _negations(text: _Text) -> int:
-    return sum(bool(_NEGATION.fullmatch(word)) for word in text.lowers)
+    return sum(bool(NEGATION.fullmatch(word)) for word in text.lowers)
 
 
 def _emoji(text: _Text) -> list[str]:
@@ -128,7 +109,7 @@ def _has_opposites(first: _Text, second: _Text) -> bool:
     def roots(text: _Text, other: _Text) -> tuple[set[str], set[str]]:
         known = set(map(stem, other.lowers))
         lone = {word for word in text.lowers if stem(word) not in known}
-        bare = {stem(root) for word in lone if (root := _OPPOSING_AFFIX.sub("", word)) != word}
+        bare = {stem(root) for word in lone if (root := OPPOSING_AFFIX.sub("", word)) != word}
         return set(map(stem, lone)), bare
 
     (own, own_bare), (theirs, their_bare) = roots(first, second), roots(second, first)

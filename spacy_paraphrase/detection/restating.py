@@ -14,7 +14,8 @@ from .units import CLOCK, COUNT, HALF_DAY, PERCENT, Unit, plural
 _ROUNDING = 0.02  # between systems: five miles are eight kilometres
 
 
-def _equal(a: Quantity, b: Quantity) -> bool:
+def are_equal(a: Quantity, b: Quantity) -> bool:
+    """Return whether two quantities are the same, in whatever units."""
     if a.unit.dimension != b.unit.dimension:
         return False
     if a.unit.dimension == CLOCK.dimension:
@@ -56,11 +57,11 @@ def _changes(
     def spelling(source: str, quantity: Quantity) -> str:
         return source[slice(*quantity.place)].lower()
 
-    lone = [a for a in own if not any(_equal(a, b) for b in others)]
-    rivals = [b for b in others if not any(_equal(a, b) for a in own)]
+    lone = [a for a in own if not any(are_equal(a, b) for b in others)]
+    rivals = [b for b in others if not any(are_equal(a, b) for a in own)]
     for quantity in own:
         said, kind = spelling(text, quantity), quantity.unit.dimension
-        if twins := [b for b in others if _equal(quantity, b)]:
+        if twins := [b for b in others if are_equal(quantity, b)]:
             if any(spelling(other, twin) == said for twin in twins):
                 continue
             model = min(quantity, *twins, key=lambda q: (not q.digits, q.unit.size, q.number))
@@ -83,9 +84,3 @@ def restate(first: str, second: str) -> tuple[str, str]:
             text = text[:start] + written + text[end:]
         restated.append(text)
     return restated[0], restated[1]
-
-
-def agreed(text: str, other: str) -> list[Range]:
-    """Where the text has a quantity that the other has too, in whatever terms."""
-    others = list(find_quantities(other))
-    return [a.place for a in find_quantities(text) if any(_equal(a, b) for b in others)]

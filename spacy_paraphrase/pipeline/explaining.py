@@ -1,17 +1,19 @@
 """A verdict's Smatch and differences, which need the parser and so wait until they are read."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple, cast
 
 from ..detection.analysis import Analysis, Range
 from ..detection.comparison import Comparison
-from ..detection.differences import find_differences
-from ..detection.restating import agreed, restate
+from ..detection.differences import Findings, Trial
+from ..models.embedder import StaticVectors
 from ..results import Difference, Explanation
 from ..syntax.typography import tidy
 from .reading import Reader, Source
+
+Scorer = Callable[[Iterable[Sequence[Source]]], list[float | None]]
 
 
 class Judged(NamedTuple):
@@ -36,33 +38,38 @@ def _untidied(found: list[Difference], texts: Sequence[str]) -> list[Difference]
     ]
 
 
-def _differences(first: Analysis, second: Analysis) -> list[Difference]:
-    """Return the differences of two texts as given, except in quantities that are equal."""
-    if restate(first.text, second.text) == (first.text, second.text):
-        return find_differences(first, second)
-    return find_differences(
-        first.without(agreed(first.text, second.text)),
-        second.without(agreed(second.text, first.text)),
-    )
-
-
-def explain(pair: Judged, reader: Reader) -> Explanation:
-    first, second = cast(list[Analysis], reader(pair.sources))
-    return Comparison(first, second).smatch, _untidied(_differences(first, second), pair.texts)
-
-
 class Explainer:
-    """Explains all its pairs when one is asked for, since the parser is fastest in batches."""
+    """Explains all its pairs when one is asked for, since the models are fastest in batches.
 
-    def __init__(self, reader: Reader) -> None:
-        self.reader = reader.blank()
+    `score` gives the probability that each pair of texts means exactly the same. Without it, only
+    spelling and a list of synonyms tell a rewording from a difference.
+    """
+
+    def __init__(self, reader: Reader, vectors: StaticVectors, score: Scorer | None) -> None:
+        self.reader, self.vectors, self.score = reader.blank(), vectors, score
         self.pairs: list[Judged] = []
+
+    def _scores(self, found: Sequence[Findings]) -> dict[Trial, float]:
+        if not self.score:
+            return {}
+        trials = list(dict.fromkeys(trial for own in found for trial in own.trials))
+        scores = self.score([Source.of(text) for text in trial] for trial in trials)
+        return {trial: x for trial, x in zip(trials, scores, strict=True) if x is not None}
 
     @cached_property
     def _explanations(self) -> list[Explanation]:
-        reader = self.reader.blank()
-        reader(source for pair in self.pairs for source in pair.sources)
-        return [explain(pair, reader) for pair in self.pairs]
+        sources = (source for pair in self.pairs for source in pair.sources)
+        sides = cast(list[Analysis], self.reader.blank()(sources))
+        analysed = list(zip(sides[::2], sides[1::2], strict=True))
+        found = [Findings(*texts, self.vectors) for texts in analysed]
+        scores = self._scores(found)
+        return [
+            (
+                Comparison(*texts).smatch,
+                _untidied(findings.differences(pair.is_paraphrase, scores), pair.texts),
+            )
+            for pair, texts, findings in zip(self.pairs, analysed, found, strict=True)
+        ]
 
     def __call__(self, index: int) -> Explanation:
         return self._explanations[index]

@@ -1,7 +1,7 @@
 """From pairs of texts to verdicts, for one call of the detector's."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import cast
 
@@ -21,7 +21,7 @@ from ..models.embedder import StaticVectors, text_embedder
 from ..models.pair import PairNetwork
 from ..results import Verdict
 from ..runtime.loading import imported
-from .explaining import Explainer, Judged, explain
+from .explaining import Explainer, Judged
 from .reading import Reader, Source, TextLike
 
 Pair = tuple[Source, Source]
@@ -148,11 +148,17 @@ class Judge:
             self.restated(first, second) if can_be_judged(first.text, second.text) else UNREADABLE
         )
 
+    def _explainer(self) -> Explainer:
+        """Return an explainer whose trials the encoder decides alone, by the strict standard."""
+        alone = replace(self, cascades={}, standard="strict", embeddings={}, readings={})
+        alone.reader = self.reader.blank()
+        return Explainer(self.reader, self.vectors, alone.scores if self.encoder else None)
+
     def verdicts(self, pairs: Sequence[Sequence[TextLike]]) -> list[Verdict]:
-        """Return the verdicts. Those on pairs that have not been parsed are explained on demand."""
+        """Return the verdicts. They are explained on demand."""
         sources = [(Source.of(first), Source.of(second)) for first, second in pairs]
         admitted = [self._admitted(*pair) for pair in sources]
-        verdicts, later = [], Explainer(self.reader)
+        verdicts, later = [], self._explainer()
         for texts, own, pair, score in zip(
             pairs, sources, admitted, self.score_restated(admitted), strict=True
         ):
@@ -160,11 +166,7 @@ class Judge:
                 verdicts.append(Verdict(None, None, None, str(pair)))
                 continue
             judged = Judged((str(texts[0]), str(texts[1])), own, score >= self.threshold)
-            if all(source in self.reader.known for source in own):
-                smatch, differences = explain(judged, self.reader)
-                verdicts.append(Verdict(score, judged.is_paraphrase, smatch, "ok", differences))
-            else:
-                explanation = partial(later, len(later.pairs))
-                verdicts.append(Verdict.explained_later(score, judged.is_paraphrase, explanation))
-                later.pairs.append(judged)
+            explanation = partial(later, len(later.pairs))
+            verdicts.append(Verdict.explained_later(score, judged.is_paraphrase, explanation))
+            later.pairs.append(judged)
         return verdicts

@@ -25,7 +25,7 @@ def _stop_lists() -> list[set[str]]:
 
 
 @cache
-def _english_words() -> frozenset[str]:
+def english_words() -> frozenset[str]:
     """Return the lower-case words of four or more letters that are one token to GPT-2 and BART.
 
     The writer's own vocabulary will not do, because T5's also has German, French and Romanian.
@@ -42,7 +42,7 @@ def is_english(text: str) -> bool:
         latin = sum(unicodedata.name(letter, "").startswith("LATIN") for letter in letters)
         if 2 * latin < len(letters):
             return False
-    english = [w for w in words if w in STOP_WORDS or w in _english_words()]
+    english = [w for w in words if w in STOP_WORDS or w in english_words()]
     strange = [w for w in words if w not in english]
     accented = sum(not word.isascii() for word in strange)
     for stops in _stop_lists():

@@ -1,10 +1,29 @@
-"""Graphs are given where a test is about the comparison, and parsed where it is about the whole."""
+"""The verdict and the scores of trials are given, so no test depends on the detector's weights."""
+# ruff: noqa: E501
 
 import pytest
 import spacy
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from spacy_paraphrase.detection.differences import find_differences
+from spacy_paraphrase.detection.clashes import count_clashes
+from spacy_paraphrase.detection.differences import Findings
+from spacy_paraphrase.models.embedder import StaticVectors
 from spacy_paraphrase.pipeline.reading import Reader, Source
+
+
+@pytest.fixture(scope="module")
+def read(parser):
+    return Reader(parser, "amr", 1)
+
+
+@pytest.fixture(scope="module")
+def explain(read):
+    def differences(first, second, accepted=False, score=lambda trial: 0.1):
+        findings = Findings(*read([Source(first), Source(second)]), StaticVectors())
+        return findings.differences(accepted, {trial: score(trial) for trial in findings.trials})
+
+    return differences
 
 
 def quoted(first, second, differences):
@@ -14,36 +33,100 @@ def quoted(first, second, differences):
     ]
 
 
-@pytest.mark.parametrize(
-    ("first", "second", "wanted"),
-    [
-        (
-            "The dog bit the man.",
-            "The man bit the dog.",
-            [("roles", "dog bit the man", "man bit the dog")],
-        ),
-        ("The dog bit the man.", "The man was bitten by the dog.", []),
-        (
-            "Fly from Oslo to Rome.",
-            "Fly from Rome to Oslo.",
-            [("roles", "Oslo to Rome", "Rome to Oslo")],
-        ),
-        ("I don't like it.", "I like it.", [("negation", "like", "like")]),
-        ("We sold 12 cars.", "We sold twenty cars.", [("number", "12", "twenty")]),
-        ("We sold 12 cars.", "We sold twelve cars.", []),
-        ("It cost $1.50.", "It cost $1.5.", []),
-        ("We sold 100 cars.", "We sold 1 car.", [("number", "100", "1")]),
-        ("Maria Lopez won.", "Anna Lopez won.", [("name", "Maria Lopez", "Anna Lopez")]),
-        ("Maria Lopez won.", "Lopez won.", []),
-        ("The United Nations agreed.", "The UN agreed.", []),
-        ("Tom and Ann sang.", "Ann and Tom sang.", []),
-        ("She sang.", "She sang an old song.", [("content", None, "old song")]),
-    ],
-)
-def test_differences_point_at_the_words(detector, first, second, wanted):
-    assert quoted(first, second, detector.compare(first, second).differences) == wanted
-    mirrored = [(kind, b, a) for kind, a, b in wanted]
-    assert quoted(second, first, detector.compare(second, first).differences) == mirrored
+DIFFERENT = """
+The dog bit the man. | The man bit the dog. | roles | dog bit the man | man bit the dog
+The dog bit the man. | The dog was bitten by the man. | roles | dog bit the man | dog was bitten by the man
+A red cup on a blue mat | A blue cup on a red mat | roles | red cup on a blue | blue cup on a red
+Fly from Oslo to Rome. | Fly from Rome to Oslo. | roles | Oslo to Rome | Rome to Oslo
+Convert PDF to Word | Convert Word to PDF | roles | PDF to Word | Word to PDF
+Is there a train to Leeds? | Is there a train from Leeds? | roles | Leeds | Leeds
+I don't like it. | I like it. | negation | like | like
+Nobody signed it. | Somebody signed it. | negation | signed | signed
+Archive the ticket. | Reopen the ticket. | action | Archive | Reopen
+Call the landlord. | Sue the landlord. | action | Call | Sue
+How do I freeze my card? | How do I replace my card? | action | freeze | replace
+When does it open? | Where does it open? | question | When | Where
+Show orders from last week. | Show orders from next week. | period | last week | next week
+What did I earn this year? | What did I earn in two months? | period | this year | two months
+It is due on March 3. | It is due on March 5. | period | March 3 | March 5
+We sold 12 cars. | We sold twenty cars. | number | 12 | twenty
+We sold a dozen cars in two years. | We sold 20 cars in 24 months. | number | a dozen | 20
+Book one ticket. | Book two tickets. | number | one | two
+The fee is $20. | The fee is €20. | number | $20 | €20
+It is -5 degrees. | It is 5 degrees. | number | -5 | 5
+Maria Lopez won. | Anna Lopez won. | name | Maria Lopez | Anna Lopez
+She moved to Austria. | She moved to Australia. | name | Austria | Australia
+We teach C++ here. | We teach C# here. | name | C++ | C#
+Call me before lunch. | Call me after lunch. | content | before lunch | after lunch
+She sang. | She sang an old song. | content | | old song
+The shop opened. | The shop will open. | wording | opened | will open
+Do cats dream of mice? | Paint the garden fence green. | subject | cats dream of mice | Paint the garden fence green
+"""
+SAME = """
+The dog bit the man. | The man was bitten by the dog.
+Tom and Ann sang. | Ann and Tom sang.
+Fly from Oslo to Rome. | Fly to Rome from Oslo.
+We sold 12 cars. | We sold twelve cars.
+It cost $1.50. | It cost 1.5 dollars.
+It cost 2 500 000 euros. | It cost 2.5 million euros.
+Maria Lopez won. | Lopez won.
+The United Nations agreed. | The UN agreed.
+Is the F-16 fast? | Is the F 16 fast?
+The colour of the e-mail is grey. | The color of this email is gray.
+I can't recieve it. | I cannot receive it.
+We bought a large sofa. | We purchased a big couch.
+How do I log in? | How can you sign in?
+Why is the sky blue? | What is the reason that the sky is blue?
+She is not happy. | She is unhappy.
+It is a non-stop flight. | It is a nonstop flight.
+Show the previous month. | Please show last month.
+"""
+
+
+@pytest.mark.parametrize("row", DIFFERENT.strip().splitlines())
+def test_the_difference_is_named_and_points_at_its_words(explain, row):
+    first, second, kind, a, b = (cell.strip() or None for cell in row.split("|"))
+    assert quoted(first, second, explain(first, second)) == [(kind, a, b)]
+    assert quoted(second, first, explain(second, first)) == [(kind, b, a)]
+
+
+@pytest.mark.parametrize("row", SAME.strip().splitlines())
+def test_function_words_spellings_and_plain_synonyms_make_no_difference(explain, row):
+    first, second = row.split(" | ")
+    assert explain(first, second, accepted=True) == explain(second, first, accepted=True) == []
+
+
+def test_a_reversed_direction_is_called_one(explain):
+    (found,) = explain("Move it from savings to checking.", "Move it from checking to savings.")
+    assert found.message == (
+        'The direction is reversed: "from savings to checking" against "from checking to savings".'
+    )
+
+
+def test_the_trials_drop_rewordings_and_put_the_deciding_difference_first(explain):
+    first = "The dreadful film was shown in a tent near the harbor."
+    second = "The atrocious film was shown in a barn near the airport."
+    scores = {"atrocious": 0.97, "barn": 0.6, "airport": 0.05}
+    found = explain(
+        first, second, score=lambda t: max(scores.get(x.strip("."), 0) for x in t[1].split())
+    )
+    assert [words for _, words, _ in quoted(first, second, found)] == ["harbor", "tent"]
+
+
+WORDS = "the not no 5 -5 $ Ann Bob from to last week dog bit what how ? , - and is big large # one"
+TEXTS = st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=8)
+
+
+@settings(max_examples=60)
+@given(TEXTS, st.data())
+def test_rejected_near_copies_always_have_a_difference_inside_their_texts(explain, words, data):
+    changed = list(words)
+    changed[data.draw(st.integers(0, len(words) - 1))] = data.draw(st.sampled_from(WORDS.split()))
+    first, second = (" ".join(["We saw it", *own]) for own in (words, changed))
+    found = explain(first, second, score=lambda trial: 0.99)
+    assert bool(found) == (first != second)
+    for _, a, b in quoted(first, second, found):
+        assert (a or b) and "" not in (a, b)
 
 
 def test_offsets_count_in_the_texts_as_given(detector, parser):
@@ -53,20 +136,21 @@ def test_offsets_count_in_the_texts_as_given(detector, parser):
     assert found.message == 'The first text has "12", the second "15".'
 
 
-def test_a_reversed_edge_of_given_graphs_is_a_swap():
+def test_a_pipeline_without_a_tagger_gets_differences_too():
     read = Reader(spacy.blank("en"), "amr", 1)
-    first, second = read(
-        [
-            Source("stay if rain", "(s / stay-01 :condition (r / rain-01))"),
-            Source("rain if stay", "(r / rain-01 :condition (s / stay-01))"),
-        ]
-    )
-    assert [d.message for d in find_differences(first, second)] == [
-        '"stay" and "rain" have swapped roles.'
+    sides = read([Source("Archive the ticket."), Source("Reopen the ticket.")])
+    assert [d.message for d in Findings(*sides, StaticVectors()).differences(False, {})] == [
+        'The action is "Archive" in the first text and "Reopen" in the second.'
     ]
 
 
-def test_quantities_are_quoted_as_given_and_equal_ones_make_no_difference(detector):
-    first, second = "We sold a dozen cars in two years.", "We sold 20 cars in 24 months."
-    found = detector.compare(first, second).differences
-    assert quoted(first, second, found) == [("number", "dozen", "20")]
+@pytest.mark.parametrize(
+    ("first", "second", "counts"),
+    [
+        ("The dog bit the man.", "The man bit the dog.", [1, 0, 0, 0, 0, 0, 0, 0]),
+        ("We did not sell 3 cars.", "We sold 4 cars.", [0, 1, 1, 0, 0, 0, 0, 0]),
+        ("Maria sang.", "Anna sang an old song in Rome.", [0, 0, 0, 0, 1, 1, 0, 1]),
+    ],
+)
+def test_the_features_count_what_the_graphs_disagree_on(read, first, second, counts):
+    assert count_clashes(*read([Source(first), Source(second)])) == counts

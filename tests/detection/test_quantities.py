@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_paraphrase.detection.quantities import find_quantities
-from spacy_paraphrase.detection.restating import agreed, restate
+from spacy_paraphrase.detection.restating import restate
 
 
 @pytest.mark.parametrize(
@@ -36,8 +36,8 @@ from spacy_paraphrase.detection.restating import agreed, restate
     ],
 )
 def test_only_equal_quantities_get_one_spelling(first, equal, unequal):
-    assert len(set(restate(first, equal))) == 1 and agreed(first, equal)
-    assert len(set(restate(first, unequal))) == 2 and not agreed(first, unequal)
+    assert len(set(restate(first, equal))) == 1
+    assert len(set(restate(first, unequal))) == 2
 
 
 @pytest.mark.parametrize(

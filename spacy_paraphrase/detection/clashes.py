@@ -1,14 +1,15 @@
-"""What two graphs disagree on, in plain words."""
+"""Counting what two graphs disagree on, for the `clashes` features.
+
+Stored SVMs depend on these counts, so they never change. What users read is in `differences`.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import product, zip_longest
 
-from ..results import Difference
 from ..syntax.words import pieces, stem
-from .analysis import NEGATIONS, Analysis, Node, Range
+from .analysis import Analysis, Node, Range
 
-_SIDES = ("first", "second")
 _UNORDERED = {":op", ":snt", ":mod"}
 
 
@@ -21,25 +22,8 @@ def _span(places: Sequence[Range | None]) -> Range | None:
     return (min(start for start, _ in known), max(end for _, end in known)) if known else None
 
 
-def _find(text: Analysis, key: str) -> Node | None:
-    """The node with that key, or else the word."""
-    words = (Node(key, "concept", word.place) for word in text.words if word.stem == key)
-    return next((node for node in text.nodes if node.key == key), None) or next(words, None)
-
-
-def _quote(text: Analysis, node: Node) -> str:
-    return text.quote(node.place, node.key)
-
-
-def _from_side(
-    side: int, kind: str, message: str, own: Range | None, other: Range | None = None
-) -> Difference:
-    """A difference whose `own` place is in the first text for side 0, and else in the second."""
-    return Difference(kind, message, other, own) if side else Difference(kind, message, own, other)
-
-
-def _swapped_roles(first: Analysis, second: Analysis) -> Iterator[Difference]:
-    """Two things have swapped when each stands where the other stood, or their edge is reversed."""
+def swapped_keys(first: Analysis, second: Analysis) -> list[tuple[str, str]]:
+    """Return the pairs of which each stands where the other stood, or whose edge is reversed."""
     before, after = first.links, second.links
     lost, gained = before - after, after - before
     slots: dict[tuple, tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
@@ -54,43 +38,18 @@ def _swapped_roles(first: Analysis, second: Analysis) -> Iterator[Difference]:
         for a, role, b in lost
         if (b, role, a) in gained and role not in _UNORDERED
     }
-    for swap in sorted(swaps):
-        nodes = [[n for key in swap if (n := _find(text, key))] for text in (first, second)]
-        a, b = (_quote(first, n) for n in sorted(nodes[0], key=_start))
-        places = (_span([node.place for node in side]) for side in nodes)
-        yield Difference("roles", f"{a} and {b} have swapped roles.", *places)
+    return sorted(swaps)
 
 
-def _negations(first: Analysis, second: Analysis) -> Iterator[Difference]:
+def _negation_differs(first: Analysis, second: Analysis) -> bool:
     """A negation whose word the other text lacks is excused by one that the other has to spare."""
     texts = (first, second)
     lone = [
         [node for node in text.negated if node.key not in {n.key for n in other.negated}]
         for text, other in (texts, texts[::-1])
     ]
-    moved = all(_find(texts[1 - side], node.key) for side in (0, 1) for node in lone[side])
-    for side in (0, 1):
-        if moved or len(lone[side]) > len(lone[1 - side]):
-            for node in lone[side]:
-                twin = _find(texts[1 - side], node.key)
-                message = f"{_quote(texts[side], node)} is negated in the {_SIDES[side]} text only."
-                if node.key in NEGATIONS:  # with no parse, the word stands for its own head
-                    message = f"Only the {_SIDES[side]} text has {_quote(texts[side], node)}."
-                yield _from_side(
-                    side, "negation", message, node.place, twin.place if twin else None
-                )
-
-
-def _paired(
-    kind: str, first: Analysis, second: Analysis, lone: Sequence[Sequence[Node]]
-) -> Iterator[Difference]:
-    for a, b in zip_longest(*lone):
-        if a and b:
-            message = f"The first text has {_quote(first, a)}, the second {_quote(second, b)}."
-        else:
-            side, quoted = ("first", _quote(first, a)) if a else ("second", _quote(second, b))
-            message = f"Only the {side} text has the {kind} {quoted}."
-        yield Difference(kind, message, a and a.place, b and b.place)
+    moved = all(texts[1 - side].find(node.key) for side in (0, 1) for node in lone[side])
+    return len(lone[0]) != len(lone[1]) or (moved and bool(lone[0]))
 
 
 def _lone_numbers(text: Analysis, other: Analysis) -> list[Node]:
@@ -137,14 +96,14 @@ def _lone_content(text: Analysis, other: Analysis) -> list[Node]:
     return phrases
 
 
-def find_differences(first: Analysis, second: Analysis) -> list[Difference]:
-    """Offsets count in the analyses' tidied texts."""
+def count_clashes(first: Analysis, second: Analysis) -> list[int]:
+    """Return whether roles and negations differ, the numbers and then the names that differ and
+    that one side lacks, and each side's lone phrases, the fewer first.
+    """
     both = [(first, second), (second, first)]
-    found = [*_swapped_roles(first, second), *_negations(first, second)]
-    found += _paired("number", first, second, [_lone_numbers(*texts) for texts in both])
-    found += _paired("name", first, second, [_lone_names(*texts) for texts in both])
-    for side, (text, other) in enumerate(both):
-        for node in _lone_content(text, other):
-            message = f"Only the {_SIDES[side]} text has {_quote(text, node)}."
-            found.append(_from_side(side, "content", message, node.place))
-    return found
+    counts = [int(bool(swapped_keys(first, second))), int(_negation_differs(first, second))]
+    for find in (_lone_numbers, _lone_names):
+        pairs = list(zip_longest(*(find(*texts) for texts in both)))
+        opposed = sum(bool(a and a.place and b and b.place) for a, b in pairs)
+        counts += [opposed, len(pairs) - opposed]
+    return counts + sorted(sum(bool(x.place) for x in _lone_content(*texts)) for texts in both)

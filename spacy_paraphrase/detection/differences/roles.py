@@ -1,0 +1,150 @@
+"""Things that two texts both name, but in each other's roles or in the opposite direction."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import combinations
+
+from ...english.word_classes import ARTICLES, COORDINATORS, COPULAS, GOAL_MARKERS, SOURCE_MARKERS
+from ...results import Difference
+from ..analysis import Range
+from ..clashes import swapped_keys
+from .findings import Finding, Trial, quote, swap
+from .linking import Side
+
+_WEIGHT = 9
+_MIN_SAME_MIDDLE = 0.75
+_LONGEST_NOUN_PHRASE = 4  # This counts terms.
+
+
+def _chunks(side: Side) -> list[list[int]]:
+    """Return the runs of meaningful terms that stand together in both texts."""
+    chunks: list[list[int]] = []
+    for i, term in enumerate(side.terms):
+        if i not in side.links or not term.has_meaning:
+            continue
+        follows = chunks and chunks[-1][-1] == i - 1 and "," not in side.between(i - 1, i)
+        if follows and side.links[i] - side.links[i - 1] in (0, 1):
+            chunks[-1].append(i)
+        else:
+            chunks.append([i])
+    return chunks
+
+
+def _middle(side: Side, left: list[int], right: list[int]) -> list[str]:
+    terms = side.terms[max(left) + 1 : min(right)]
+    return [term.lemma for term in terms if term.spelling not in ARTICLES]
+
+
+def is_list(side: Side, left: list[int], right: list[int]) -> bool:
+    """Return whether two runs are items of one list, or the sides of "is", so may change places."""
+    middle = side.terms[max(left) + 1 : min(right)]
+    words = {term.spelling for term in middle if term.kind == "function"} - ARTICLES
+    verbs = any(term.tag.startswith("V") for term in middle if term.kind != "function")
+    if words and words <= COPULAS and all(term.kind == "function" for term in middle):
+        return True
+    has_link = bool(words) or "," in side.between(max(left), min(right))
+    return has_link and words <= COORDINATORS and not verbs
+
+
+def are_alike(side: Side, left: list[int], right: list[int]) -> bool:
+    """Return whether two runs are of a kind that lets each take the other's place."""
+    a, b = side.terms[left[-1]], side.terms[right[-1]]
+    return a.kind == b.kind or a.tag[:1] == b.tag[:1] or {a.kind, b.kind} == {"name", "content"}
+
+
+def _exchanged(side: Side, left: list[int], right: list[int]) -> Trial:
+    text, (a, b), (c, d) = side.analysis.text, side.place(left), side.place(right)
+    return text, text[:a] + text[c:d] + text[b:c] + text[a:b] + text[d:]
+
+
+def _marker(side: Side, i: int) -> int | None:
+    """Return the index of the "from" or "to" that leads to a term."""
+    for j in range(i - 1, max(i - _LONGEST_NOUN_PHRASE, 0) - 1, -1):
+        term = side.terms[j]
+        if term.spelling in SOURCE_MARKERS | GOAL_MARKERS:
+            return None if side.terms[j + 1].tag == "VB" and j + 1 < i else j
+        if term.kind == "function" and term.spelling not in ARTICLES and term.tag != "PRP$":
+            break
+    return None
+
+
+def _reversal(first: Side, own: list[int], second: Side, theirs: list[int]) -> Difference:
+    def route(side: Side, indices: list[int]) -> str:
+        marker = _marker(side, min(indices))
+        return quote(side, side.place(indices if marker is None else [marker, *indices]))
+
+    message = f"The direction is reversed: {route(first, own)} against {route(second, theirs)}."
+    return Difference("roles", message, first.place(own), second.place(theirs))
+
+
+def _directions(first: Side, second: Side) -> Iterator[Finding]:
+    """Find the things that are a source in one text and a goal in the other."""
+    turned = []
+    for chunk in _chunks(first):
+        a, b = _marker(first, chunk[0]), _marker(second, second_start := first.links[chunk[0]])
+        if a is None or b is None:
+            continue
+        is_verb = "VB" in (first.terms[chunk[0]].tag, second.terms[second_start].tag)
+        sources = [x.spelling in SOURCE_MARKERS for x in (first.terms[a], second.terms[b])]
+        if sources[0] != sources[1]:
+            turned.append((chunk, is_verb))
+    if len(turned) > 1 or (turned and not turned[0][1]):
+        own = [i for chunk, _ in turned for i in chunk]
+        difference = _reversal(first, own, second, [first.links[i] for i in own])
+        first.used.update(own)
+        yield Finding(difference, _WEIGHT, faint=len(turned) == 1)
+
+
+def _swaps_in_wording(first: Side, second: Side) -> Iterator[Finding]:
+    """Find two things that have changed places around the same words."""
+    for left, right in combinations(_chunks(first), 2):
+        new_right, new_left = ([first.links[i] for i in run] for run in (left, right))
+        if max(new_left) >= min(new_right) or not first.used.isdisjoint(left + right):
+            continue
+        middle, theirs = _middle(first, left, right), _middle(second, new_left, new_right)
+        if not middle or SequenceMatcher(None, middle, theirs).ratio() < _MIN_SAME_MIDDLE:
+            continue
+        if ("by" in middle) != ("by" in theirs) or not are_alike(first, left, right):
+            continue
+        if is_list(first, left, right) or is_list(second, new_left, new_right):
+            continue
+        first.used.update(left + right)
+        if len(middle) == 1 and middle[0] in GOAL_MARKERS:
+            yield Finding(_reversal(first, left + right, second, new_left + new_right), _WEIGHT)
+        else:
+            trial = min(_exchanged(first, left, right), _exchanged(second, new_left, new_right))
+            yield Finding(swap(first, left, right, second, new_left + new_right), _WEIGHT, trial)
+
+
+def _terms_at(side: Side, place: Range | None) -> list[int]:
+    return [
+        i
+        for i, term in enumerate(side.terms)
+        if place and place[0] <= term.place[0] < place[1] and i in side.links
+    ]
+
+
+def _swaps_in_graphs(first: Side, second: Side) -> Iterator[Finding]:
+    """Find the swaps that only the graphs show, as when one text is passive.
+
+    The parser can be wrong, so the texts must bear them out: either the order or the voice differs.
+    """
+    passive = [any(t.relation == "agent" for t in side.terms) for side in (first, second)]
+    for keys in swapped_keys(first.analysis, second.analysis):
+        nodes = [first.analysis.find(key) for key in keys]
+        left, right = sorted(_terms_at(first, node.place if node else None) for node in nodes)
+        if not left or left[-1] >= right[0] or not first.used.isdisjoint(left + right):
+            continue
+        crossed = first.links[left[0]] > first.links[right[0]]
+        is_swap = crossed == (passive[0] == passive[1]) and not is_list(first, left, right)
+        if is_swap and are_alike(first, left, right):
+            first.used.update(left + right)
+            theirs = [first.links[i] for i in left + right]
+            yield Finding(swap(first, left, right, second, theirs), _WEIGHT - 4, faint=True)
+
+
+def find_swaps(first: Side, second: Side) -> Iterator[Finding]:
+    """Yield reversed directions and swapped roles. Each thing is reported once."""
+    yield from _directions(first, second)
+    yield from _swaps_in_wording(first, second)
+    yield from _swaps_in_graphs(first, second)

@@ -1,0 +1,145 @@
+"""Changes of order and of small words, which explain a rejection when nothing else does."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import combinations
+from os.path import commonprefix
+
+from ...english.word_classes import is_quantifier
+from ...results import Difference
+from ..analysis import Range
+from .findings import Finding, contrast, in_context, lacking, quote, swap
+from .linking import Side
+from .roles import are_alike, is_list
+
+Unit = list[int]  # The indices of a term, or of the terms of a name.
+Key = tuple[str, ...]
+
+_SWAP_WEIGHT, _SLOT_WEIGHT, _MOVED_NAME_WEIGHT, _MOVED_WEIGHT = 6, 4.9, 4.5, 2.5
+_LONGEST_EDIT = 3  # This counts units.
+
+
+def _units(side: Side) -> list[Unit]:
+    """Return the terms that are no mere function words, with each name's together."""
+    units: list[Unit] = []
+    for i, term in enumerate(side.terms):
+        is_name = i > 0 and term.kind == side.terms[i - 1].kind == "name"
+        if is_name and side.between(i - 1, i) in (" ", "-"):
+            units[-1].append(i)
+        elif term.kind != "function" or is_quantifier(term.spelling):
+            units.append([i])
+    return units
+
+
+def _keys(first: Side, second: Side, units: list[list[Unit]]) -> list[list[Key]]:
+    """Return a key for each side's units, which is the same for those that say the same."""
+
+    def key(j: int) -> str:
+        return first.terms[second.links[j]].lemma if j in second.links else second.terms[j].lemma
+
+    own = [tuple(first.terms[i].lemma for i in unit) for unit in units[0]]
+    return [own, [tuple(map(key, unit)) for unit in units[1]]]
+
+
+def _with_neighbour(side: Side, units: list[Unit], at: range) -> Range:
+    """Return the place of some units with the word that they go with: a noun, or the one before."""
+    start, end = units[at[0]][0], units[at[-1]][-1]
+    has_next = at[-1] + 1 < len(units)
+    touches = has_next and units[at[-1] + 1][0] == end + 1 and side.between(end, end + 1) == " "
+    if has_next and (at[0] == 0 or (touches and side.terms[end + 1].tag.startswith("N"))):
+        return side.place([start, *units[at[-1] + 1]])
+    return side.place([*units[max(at[0] - 1, 0)], end])
+
+
+def _exchanges(own: list[Key], theirs: list[Key]) -> Iterator[tuple[int, int, int, int]]:
+    """Yield two units' places in both texts, if each has taken over a neighbour of the other."""
+
+    def takes_over(i: int, j: int) -> bool:
+        return own[max(i - 1, 0) : i] == theirs[max(j - 1, 0) : j] or (
+            own[i + 1 : i + 2] == theirs[j + 1 : j + 2]
+        )
+
+    single = [
+        (i, theirs.index(key))
+        for i, key in enumerate(own)
+        if own.count(key) == theirs.count(key) == 1
+    ]
+    for (a, new_a), (b, new_b) in combinations(single, 2):
+        is_apart = b - a > 1 and new_a - new_b > 1
+        if is_apart and takes_over(a, new_b) and takes_over(b, new_a):
+            yield a, b, new_a, new_b
+
+
+def _moves(own: list[Key], theirs: list[Key]) -> Iterator[tuple[range, range, bool]]:
+    """Yield the two ends of each move, and whether they are the same place of both texts."""
+    opcodes = SequenceMatcher(None, own, theirs, autojunk=False).get_opcodes()
+    edits = [(range(a, b), range(c, d)) for change, a, b, c, d in opcodes if change != "equal"]
+    left = {own[k]: k for a, _ in edits for k in a}
+    arrived = {theirs[k]: k for _, b in edits for k in b}
+    for a, b in edits:
+        has_moved = any(own[k] in arrived for k in a) or any(theirs[k] in left for k in b)
+        if has_moved and 0 < len(a) <= _LONGEST_EDIT and 0 < len(b) <= _LONGEST_EDIT:
+            yield a, b, True
+    for key, k in left.items():
+        if key in arrived:
+            yield range(k, k + 1), range(arrived[key], arrived[key] + 1), False
+
+
+def find_moves(first: Side, second: Side) -> Iterator[Finding]:
+    """Yield the clearest case of words that both texts have, but in different places."""
+    units, others = _units(first), _units(second)
+    keys = _keys(first, second, [units, others])
+    for a, b, new_a, new_b in _exchanges(*keys):
+        left, right = units[a], units[b]
+        is_listed = is_list(first, left, right) or is_list(second, others[new_b], others[new_a])
+        if first.used.isdisjoint(left + right) and are_alike(first, left, right) and not is_listed:
+            difference = swap(first, left, right, second, others[new_a] + others[new_b])
+            yield Finding(difference, _SWAP_WEIGHT, faint=True)
+            return
+    found = []
+    for own, theirs, is_one_place in _moves(*keys):
+        moved = [i for k in own for i in units[k]]
+        one, two = _with_neighbour(first, units, own), _with_neighbour(second, others, theirs)
+        kinds = {first.terms[i].kind for i in moved if first.terms[i].has_meaning}
+        differs = quote(first, one).lower() != quote(second, two).lower()
+        if kinds and differs and first.used.isdisjoint(moved):
+            weight = _MOVED_NAME_WEIGHT if "name" in kinds else _MOVED_WEIGHT
+            difference = contrast("wording", first, one, second, two)
+            found.append(Finding(difference, _SLOT_WEIGHT if is_one_place else weight, faint=True))
+    yield from sorted(found, key=lambda finding: -finding.weight)[:1]
+
+
+def _changed_characters(first: str, second: str) -> tuple[Range, Range]:
+    """Return the words around the first characters in which two texts differ."""
+    at = len(commonprefix([first, second]))
+
+    def widened(text: str) -> Range:
+        start = text.rfind(" ", 0, max(min(at, len(text)) - 1, 0)) + 1
+        return start, f"{text} ".find(" ", min(at + 1, len(text)))
+
+    return widened(first), widened(second)
+
+
+def changed_wording(first: Side, second: Side) -> Difference:
+    """Return the largest change between two different texts, however little it means."""
+    sides = (first, second)
+    before, after = (
+        [x.analysis.text[slice(*term.place)].lower() for term in x.terms] for x in sides
+    )
+    opcodes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    edits = [(range(a, b), range(c, d)) for change, a, b, c, d in opcodes if change != "equal"]
+    if not edits:
+        one, two = _changed_characters(first.analysis.text, second.analysis.text)
+        return contrast("wording", first, one, second, two)
+
+    def size(edit: tuple[range, range]) -> int:
+        terms = ((side, i) for side, own in zip(sides, edit, strict=True) for i in own)
+        return sum(1 + 2 * x.terms[i].has_meaning + 2 * (i not in x.known) for x, i in terms)
+
+    own, theirs = max(edits, key=size)
+    if own and theirs:
+        return contrast(
+            "wording", first, in_context(first, own), second, in_context(second, theirs)
+        )
+    number = int(bool(theirs))
+    return lacking("wording", number, sides[number], in_context(sides[number], own or theirs))
