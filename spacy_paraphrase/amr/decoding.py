@@ -29,7 +29,10 @@ def _is_noun(label: str) -> bool:
 
 
 def _with_whole_numbers(words: Words, own: Sequence[str]) -> list[str]:
-    """A number found on any token of "2.5 million" moves to the first, and so takes in them all."""
+    """A number found on any token of "2.5 million" moves to the first, and so takes in them all.
+
+    Digits that are grouped by spaces are a number even where the network finds none.
+    """
     labels, start = list(own), 0
     while start < len(labels):
         _, size = words.number(start) or ("", 1)
