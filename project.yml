@@ -265,7 +265,7 @@ commands:
       - >-
         python -m spacy_paraphrase train "${vars.configs}/detector.cfg" "${vars.output}/detector-amr"
         --paths.train "${vars.prepared_pairs}/svm.spacy" --paths.dev "${vars.prepared_pairs}/dev.spacy"
-        --gpu-id ${vars.gpu} --components.amr_paraphrase_detector.method amr
+        --gpu-id ${vars.gpu} --components.amr_paraphrase_detector.method amr --corpora.train.limit 4500
     deps: ["${vars.prepared_pairs}/", "${vars.configs}/detector.cfg"]
     outputs: ["${vars.output}/detector-amr/model-last"]
 
@@ -274,7 +274,7 @@ commands:
     script:
       - >-
         python -m spacy_paraphrase train "${vars.configs}/detector.cfg" "${vars.output}/detector-pagerank_lsa"
-        --paths.train "${vars.prepared_pairs}/svm.spacy" --paths.dev "${vars.prepared_pairs}/dev.spacy"
+        --paths.train "${vars.prepared_pairs}/held.spacy" --paths.dev "${vars.prepared_pairs}/dev.spacy"
         --gpu-id ${vars.gpu} --components.amr_paraphrase_detector.method pagerank_lsa
     deps: ["${vars.prepared_pairs}/", "${vars.configs}/detector.cfg"]
     outputs: ["${vars.output}/detector-pagerank_lsa/model-last"]

@@ -24,7 +24,7 @@ class Stage(NamedTuple):
 
 # Near copies can differ in meaning, so without the encoder a pair is only ever rejected.
 SCREEN = Stage(parsed=False, readings=0, doubt=(0.02, 1.0))
-ONE_WAY = Stage(parsed=False, readings=1, doubt=(0.2, 0.8))
+ONE_WAY = Stage(parsed=False, readings=1, doubt=(0.3, 0.7))
 FULL = Stage(parsed=True, readings=2, doubt=(0.0, 1.0))
 
 Cascade = list[tuple[Stage, Classifier]]

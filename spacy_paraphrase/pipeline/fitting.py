@@ -109,14 +109,14 @@ class FittedPipe(NetworkPipe):
 
     @property
     def digest(self) -> str:
-        """Equal for two detectors that have the same recipe, weights, standard and thresholds."""
+        """Equal for two detectors that have the same recipe, weights, standard and threshold."""
         self._load_pretrained()
         network = network_of(self.model)
         if network.has_weights and self._checksum[0] != network.generation:
             self._checksum = network.generation, network.weights().checksum()
         parts: tuple = (self._recipe_in_use.to_dict(), self._checksum[1], self.threshold)
         if not self._is_format_1:
-            parts += (self.standard, *map(self.threshold_for, STANDARDS))
+            parts += (self.standard,)
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
     def _stored_cascades(self, network: PairNetwork) -> Cascades:

@@ -46,7 +46,7 @@ class LabelledSource:
 
     The pair encoder sees each pair `repeat` times. One that has learnt them before sees only
     `rehearsed` of them, once, if that is given. The SVMs over it see `held_pairs` at most, and the
-    presets without an encoder `svm_pairs`. An `official_split` keeps its test sentences.
+    preset without an encoder `svm_pairs`. An `official_split` keeps its test sentences.
     """
 
     files: str

@@ -1,7 +1,7 @@
 """Turning labelled pairs into the four files that the detector's training reads.
 
-`train.spacy` tunes the pair encoder. `held.spacy` shares no text with it, and fits the SVM over
-the encoder's scores. `svm.spacy`, drawn from both, fits the presets that have no encoder.
+`train.spacy` tunes the pair encoder. `held.spacy` shares no text with it, and fits the SVMs over
+the encoder's scores, and LSA. `svm.spacy`, drawn from both, fits the preset with no encoder.
 `dev.spacy` shares no text with any of them.
 """
 
