@@ -1,6 +1,5 @@
-"""The phrases that only one text has, paired with what the other has in their place."""
+"""The phrases that stand in each other's place in two texts."""
 
-import re
 from collections.abc import Iterator
 from itertools import product
 
@@ -9,34 +8,21 @@ import numpy as np
 from ...english.negation import SURE_AFFIX
 from ...english.word_classes import ARTICLES, are_opposed
 from ...models.embedder import StaticVectors
-from ...syntax.typography import tidy
-from ..analysis import Range
-from .findings import Finding, contrast, in_context, lacking, substitution
+from .findings import Finding, contrast, in_context, substitution
 from .linking import Side
 from .polarity import are_opposites
 from .terms import is_requested
 
 Phrase = list[int]  # The indices of its terms, in order.
 
-_WEIGHTS = {
-    "negation": 9.0,
-    "number": 8.0,
-    "period": 7.0,
-    "name": 7.0,
-    "action": 7.0,
-    "content": 5.0,
-}
-_EXACT = ("number", "period", "name")  # Another word of these kinds is never a rewording.
+_WEIGHTS = {"number": 8.0, "period": 7.0, "name": 7.0, "action": 7.0, "content": 5.0}
+EXACT = ("number", "period", "name")  # Another word of these kinds is never a rewording.
 _LONGEST_GAP = 3  # So many function words may stand inside a phrase.
 _MIN_FIT = 1.2
-# Texts have other subjects when each has this share of lone terms, and together so many.
-_MIN_OTHER_SHARE, _MIN_OTHER_TERMS = 0.45, 4
-_LONGEST_SUBJECT = 11  # This counts terms.
-_SENTENCE_BREAK = re.compile(r"[?!(]|\. ")
 _START, _END = -1, -2
 
 
-def _lone_runs(side: Side) -> list[Phrase]:
+def lone_runs(side: Side) -> list[Phrase]:
     """Return the runs of lone terms. A name, a number or a period is a run of its own."""
     runs: list[Phrase] = []
     for i in filter(side.is_lone, range(len(side.terms))):
@@ -44,7 +30,7 @@ def _lone_runs(side: Side) -> list[Phrase]:
         if last is not None and side.terms[last].kind == side.terms[i].kind:
             gap = range(last + 1, i)
             is_open = not any(j in side.links or side.terms[j].has_meaning for j in gap)
-            most = 0 if side.terms[i].kind in _EXACT else _LONGEST_GAP
+            most = 0 if side.terms[i].kind in EXACT else _LONGEST_GAP
             if is_open and len(gap) <= most and "," not in side.between(last, i):
                 runs[-1].append(i)
                 continue
@@ -52,14 +38,14 @@ def _lone_runs(side: Side) -> list[Phrase]:
     return runs
 
 
-def _whole(side: Side, phrase: Phrase) -> Phrase:
+def widened(side: Side, phrase: Phrase) -> Phrase:
     """Return the phrase with the rest of its name, amount or period, and with a lone negation."""
     start, end, kind = phrase[0], phrase[-1], side.terms[phrase[0]].kind
 
     def joins(i: int, j: int) -> bool:
         if i < 0 or j >= len(side.terms) or side.between(i, j) not in ("", " ", "-"):
             return False
-        return kind in _EXACT and side.terms[i].kind == side.terms[j].kind
+        return kind in EXACT and side.terms[i].kind == side.terms[j].kind
 
     while joins(start - 1, start):
         start -= 1
@@ -87,7 +73,7 @@ def _neighbours(side: Side, phrase: Phrase, strict: bool) -> tuple[int, int]:
 
 def _beside_lone_words(side: Side, phrase: Phrase) -> list[bool]:
     """Return, for each side of a phrase, whether other lone words part it from its neighbour."""
-    whole, (before, after) = _whole(side, phrase), _neighbours(side, phrase, strict=False)
+    whole, (before, after) = widened(side, phrase), _neighbours(side, phrase, strict=False)
     gaps = (
         range(before + 1, whole[0]),
         range(whole[-1] + 1, len(side.terms) if after < 0 else after),
@@ -133,17 +119,17 @@ def _fit(first: Side, a: Phrase, second: Side, b: Phrase, vectors: StaticVectors
 
 def _substituted(first: Side, a: Phrase, second: Side, b: Phrase) -> Finding:
     x, y = first.terms[a[-1]], second.terms[b[-1]]
-    kind: str = x.kind if x.kind == y.kind and x.kind in _EXACT else "content"
+    kind: str = x.kind if x.kind == y.kind and x.kind in EXACT else "content"
     if {x.kind, y.kind} & {"number", "period"} and kind == "content":
         kind = "number"
     elif is_requested(first.terms, a[0]) and is_requested(second.terms, b[0]):
         kind = "action"
-    own, theirs = _whole(first, a), _whole(second, b)
+    own, theirs = widened(first, a), widened(second, b)
     first.used.update(own)
     second.used.update(theirs)
     places = first, first.place(own), second, second.place(theirs)
     is_negated = are_opposites(x, y) and any(SURE_AFFIX.search(term.spelling) for term in (x, y))
-    is_sure = kind in _EXACT or is_negated
+    is_sure = kind in EXACT or is_negated
     return Finding(
         contrast(kind, *places), _WEIGHTS[kind], None if is_sure else substitution(*places)
     )
@@ -168,15 +154,15 @@ def _in_place_of(side: Side, phrase: Phrase, other: Side) -> Phrase:
 
 def find_substitutions(first: Side, second: Side, vectors: StaticVectors) -> Iterator[Finding]:
     """Yield the phrases that stand for each other, the best fitting first."""
-    pairs = product(_lone_runs(first), _lone_runs(second))
+    pairs = product(lone_runs(first), lone_runs(second))
     fits = [(_fit(first, a, second, b, vectors), a, b) for a, b in pairs]
     for fit, a, b in sorted(fits, key=lambda row: -row[0]):
         if fit >= _MIN_FIT and first.used.isdisjoint(a) and second.used.isdisjoint(b):
             yield _substituted(first, a, second, b)
-    for a in _lone_runs(first):
+    for a in lone_runs(first):
         if len(a) <= 2 and (b := _in_place_of(first, a, second)):
             yield _substituted(first, a, second, b)
-    for b in _lone_runs(second):
+    for b in lone_runs(second):
         if len(b) <= 2 and (a := _in_place_of(second, b, first)):
             yield _substituted(first, a, second, b)
 
@@ -203,87 +189,3 @@ def find_opposed_words(first: Side, second: Side) -> Iterator[Finding]:
             a, b = in_context(first, [i]), in_context(second, [j])
             trial = substitution(first, x.place, second, y.place)
             yield Finding(contrast("content", first, a, second, b), 4.5 - is_light, trial, is_light)
-
-
-def _subject(side: Side, lone: list[int]) -> Range:
-    """Return a short text's meaningful words, or a long one's stretch with the most lone ones."""
-    meaningful = [i for i, term in enumerate(side.terms) if term.has_meaning]
-    windows = [
-        [
-            j
-            for j in meaningful
-            if 0 <= j - i < _LONGEST_SUBJECT and not _SENTENCE_BREAK.search(side.between(i, j))
-        ]
-        for i in meaningful
-    ]
-    best = max(windows, key=lambda window: len(set(window).intersection(lone)))
-    return side.place([*_whole(side, best[:1]), *_whole(side, best[-1:])])
-
-
-def find_subjects(first: Side, second: Side) -> Finding | None:
-    """Return what each text is about, if they share too little for a list of details to help."""
-    sides = (first, second)
-    lone = [list(filter(side.is_lone, range(len(side.terms)))) for side in sides]
-    sizes = [sum(term.has_meaning for term in side.terms) for side in sides]
-    if not all(lone) or sum(map(len, lone)) < _MIN_OTHER_TERMS:
-        return None
-    if any(len(own) < _MIN_OTHER_SHARE * size for own, size in zip(lone, sizes, strict=True)):
-        return None
-    a, b = _subject(first, lone[0]), _subject(second, lone[1])
-    return Finding(contrast("subject", first, a, second, b), _WEIGHTS["content"])
-
-
-def _with_light_words(side: Side, phrase: Phrase) -> Phrase:
-    """Return the phrase with the words beside it that have no counterpart and go with it."""
-
-    def goes_with(i: int, j: int, new: int) -> bool:
-        if not 0 <= new < len(side.terms) or new in side.links or new in side.used:
-            return False
-        return side.terms[new].kind != "function" and side.between(i, j) in (" ", "-")
-
-    start, end = phrase[0], phrase[-1]
-    while goes_with(start - 1, start, start - 1):
-        start -= 1
-    while goes_with(end, end + 1, end + 1):
-        end += 1
-    return list(range(start, end + 1))
-
-
-def _additions(side: Side) -> list[Phrase]:
-    """Return the stretches of lone terms, each up to the next word that the other text shares."""
-    stretches: list[Phrase] = []
-    for run in _lone_runs(side):
-        whole = _whole(side, run)
-        if side.terms[run[0]].kind in _EXACT and any(i in side.links for i in whole):
-            continue  # "Maria Lopez" adds nothing to "Lopez".
-        gap = range(stretches[-1][-1] + 1, whole[0]) if stretches else None
-        if gap is None or any(
-            j in side.used or (j in side.links and side.terms[j].has_meaning) for j in gap
-        ):
-            stretches.append(whole)
-        else:
-            stretches[-1] += whole
-    return [_with_light_words(side, stretch) for stretch in stretches]
-
-
-def find_additions(first: Side, second: Side) -> Iterator[Finding]:
-    """Yield what only one text has. Where both have words left, some may be a rewording."""
-    sides = (first, second)
-    found = [_additions(side) for side in sides]
-    sizes = [
-        [sum(map(side.is_lone, phrase)) for phrase in own]
-        for side, own in zip(sides, found, strict=True)
-    ]
-    for number, side in enumerate(sides):
-        for phrase, size in zip(found[number], sizes[number], strict=True):
-            kinds = {side.terms[i].kind for i in phrase if side.is_lone(i)}
-            exact = kinds.intersection(_EXACT)
-            kind: str = min(kinds) if len(kinds) == 1 else "content"
-            place = side.place(phrase)
-            is_faint = not exact and size < 2 + min(sum(sizes[1 - number]), 2)
-            weight = 2 + 0.8 * min(size, 5) + 1.5 * bool(exact)
-            trial = None
-            if is_faint and not sizes[1 - number]:  # It rewords nothing, but may say little.
-                text = side.analysis.text
-                trial, is_faint = (text, tidy(text[: place[0]] + text[place[1] :])[0]), False
-            yield Finding(lacking(kind, number, side, place), weight, trial, is_faint)

@@ -6,9 +6,10 @@ from dataclasses import replace
 from ...models.embedder import StaticVectors
 from ...results import Difference
 from ..analysis import Analysis
+from .additions import find_additions, find_subjects
 from .findings import Finding, Trial
 from .linking import link_terms
-from .phrases import find_additions, find_opposed_words, find_subjects, find_substitutions
+from .phrases import find_opposed_words, find_substitutions
 from .polarity import find_negations, find_questions
 from .roles import find_swaps
 from .wording import changed_wording, find_moves
