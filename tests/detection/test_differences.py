@@ -113,6 +113,15 @@ def test_the_trials_drop_rewordings_and_put_the_deciding_difference_first(explai
     assert [words for _, words, _ in quoted(first, second, found)] == ["harbor", "tent"]
 
 
+def test_both_texts_are_quoted_when_each_has_words_of_its_own(explain):
+    first = "Which heavy Norwegian winter boots can I get in the city center today?"
+    second = "In the city center today, how many are dentists?"
+    found = [
+        (a, b) for kind, a, b in quoted(first, second, explain(first, second)) if kind == "content"
+    ]
+    assert found == [("heavy Norwegian winter boots", None), (None, "dentists")]
+
+
 WORDS = "the not no 5 -5 $ Ann Bob from to last week dog bit what how ? , - and is big large # one"
 TEXTS = st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=8)
 

@@ -50,7 +50,10 @@ def _with_light_words(side: Side, phrase: Phrase) -> Phrase:
     def goes_with(i: int, j: int, new: int) -> bool:
         if not 0 <= new < len(side.terms) or new in side.links or new in side.used:
             return False
-        return side.terms[new].kind != "function" and side.between(i, j) in (" ", "-")
+        return side.terms[new].kind not in ("function", "question") and side.between(i, j) in (
+            " ",
+            "-",
+        )
 
     start, end = phrase[0], phrase[-1]
     while goes_with(start - 1, start, start - 1):

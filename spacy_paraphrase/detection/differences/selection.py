@@ -16,10 +16,21 @@ from .wording import changed_wording, find_moves
 
 _MAX_TRIALS = 4
 _MAX_MINOR = 3  # Beyond so many differences, content and what only one text has are left out.
-_MIN_BESIDE_OTHERS = 5  # A faint finding of less weight is reported only if there is nothing else.
+_MIN_BESIDE_OTHERS = 5  # A faint finding of less weight may be a scrap of a rewording.
 # A change is a rewording if its trial scores this much, in an accepted and in a rejected pair.
 _REWORDING = {True: 0.85, False: 0.9}
 _MIN_NEAR_COPY = 0.6  # Near copies have this share of their terms in common.
+
+
+def _without_scraps(ranked: list[Finding]) -> list[Finding]:
+    """Drop the faint and light findings, except the best one on a text that nothing else quotes."""
+    strong = [x for x in ranked if not x.faint or x.weight >= _MIN_BESIDE_OTHERS]
+    if not strong:
+        return ranked
+    for quoted, other in (("first", "second"), ("second", "first")):
+        if not any(getattr(x.difference, quoted) for x in strong):
+            strong += [x for x in ranked if not getattr(x.difference, other)][:1]
+    return strong
 
 
 class Findings:
@@ -69,11 +80,9 @@ class Findings:
             elif score < _REWORDING[accepted]:
                 weighed.append((finding.weight + 1 - 3 * score, finding))
         ranked = [finding for _, finding in sorted(weighed, key=lambda row: -row[0])]
-        strong = [x for x in ranked if not x.faint or x.weight >= _MIN_BESIDE_OTHERS]
-        ranked = strong or ranked
         found = [
             x
-            for i, x in enumerate(finding.difference for finding in ranked)
+            for i, x in enumerate(finding.difference for finding in _without_scraps(ranked))
             if i < _MAX_MINOR or (x.kind != "content" and x.first and x.second)
         ]
         if found or accepted:
