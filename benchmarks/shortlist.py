@@ -29,11 +29,11 @@ _FILES = [
     "pairs/mqr-questions.groups",
     "pairs/spider.train.groups",
 ]
-_MOST_WORDS, _SAMPLE = 18, 1024
+_MOST_WORDS, _SAMPLE = 25, 1024
 
 
 def _sentences(data: Path, size: int) -> list[str]:
-    """Return distinct short sentences, for which the index is the largest share of the time."""
+    """Return distinct sentences, of about the length of users' questions."""
     rows = (row for name in _FILES for row in read_rows(data / f"{name}.jsonl.gz"))
     texts = {text for row in rows for text in row["texts"] if 0 < len(text.split()) <= _MOST_WORDS}
     if len(texts) < size:
