@@ -30,8 +30,8 @@ from .searching import (
 
 _SLICE = 3080  # as many as banking77.test, since denser data has nearer neighbours
 _MOST_WRONG = 0.02
-_SIMILARITIES, _THRESHOLDS = [0.88, 0.9, 0.91, 0.92, 0.93, 0.94, 0.95], [0.5, 0.7, 0.8, 0.9, 0.95]
-_COSINES = np.linspace(0.8, 1, 41).round(3).tolist()
+_SIMILARITIES, _THRESHOLDS = [0.86, 0.88, 0.9, 0.92, 0.94], [0.5, 0.7, 0.8, 0.9]
+_COSINES = [n / 1000 for n in (*range(800, 900, 10), *range(900, 1001, 5))]
 
 
 class Outcome(NamedTuple):
@@ -122,7 +122,7 @@ def tune(search: Search, slices: list[list[Row]]) -> None:
 
 def main(
     data: Annotated[Path, typer.Argument(help="The data folder, with the sets in downstream/.")],
-    cosine: Annotated[float, typer.Option(help="The baseline's floor, from --tune.")] = 0.95,
+    cosine: Annotated[float, typer.Option(help="The baseline's floor, from --tune.")] = 0.93,
     tuning: Annotated[
         bool, typer.Option("--tune", help="Try settings on banking77.train.")
     ] = False,
