@@ -30,7 +30,7 @@ from .searching import (
 
 _SLICE = 3080  # as many as banking77.test, since denser data has nearer neighbours
 _MOST_WRONG = 0.02
-_SIMILARITIES, _THRESHOLDS = [0.86, 0.88, 0.9, 0.92, 0.94], [0.5, 0.7, 0.8, 0.9]
+_SIMILARITIES, _THRESHOLDS = [0.86, 0.88, 0.9, 0.92, 0.94], [0.5, 0.7, 0.8, 0.9, 0.93, 0.95]
 _COSINES = [n / 1000 for n in (*range(800, 900, 10), *range(900, 1001, 5))]
 
 
