@@ -41,7 +41,7 @@ class Strictness:
     ] = None
     min_similarity: Annotated[
         float | None,
-        typer.Option(min=-1, max=1, help="The lowest cosine of a duplicate (0.94)."),
+        typer.Option(min=-1, max=1, help="The lowest cosine of a duplicate (0.92)."),
     ] = None
     candidates: Annotated[
         int, typer.Option(min=1, max=1000, help="The most kept rows to compare a row with.")

@@ -16,7 +16,7 @@ from .matching import CLOSE, Accept, Pair
 from .neighbours import STRIP, Index, Neighbours, Steps, closest, cosines, steps
 
 # To delete a row takes both. They were chosen on development data: see benchmarks/deletion.py.
-DUPLICATE_THRESHOLD, DUPLICATE_SIMILARITY = 0.9, 0.94
+DUPLICATE_THRESHOLD, DUPLICATE_SIMILARITY = 0.9, 0.92
 
 # The pairs of a block's rows are scored together, which keeps workers busy. Rows that are near each
 # other have to wait for each other, so a block also ends once it has so many such links.
