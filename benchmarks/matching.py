@@ -99,7 +99,7 @@ def _first(matches: list[Match], weight: float) -> int | None:
 
 def tune(trials: list[Trial], search: Search) -> None:
     """Print what each weight of the score gives on the development rows. 0 is the cosine alone."""
-    found = [trial.matches(replace(search, threshold=0), None) for trial in trials]
+    found = [trial.matches(replace(search, threshold=0, candidates=5), None) for trial in trials]
     for weight in _WEIGHTS:
         firsts = ([_first(matches, weight) for matches in own] for own in found)
         rates = [fmean(trial.right(own)) for trial, own in zip(trials, firsts, strict=True)]
