@@ -25,6 +25,7 @@ rewritten:
   - text/*.jsonl.gz
   - trees/gum.train.text.jsonl.gz
   - pairs/sgd.train.groups.jsonl.gz
+  - pairs/spider.train.groups.jsonl.gz
 
 # AMR graphs, for `prepare-amr`. A sentence counts once, from the first file that has it.
 # Gold graphs are repeated, to weigh against the silver ones (bamboo, ukp), which a parser wrote.

@@ -43,6 +43,9 @@ def train_critic(
     output: Annotated[Path, typer.Argument(help="The folder for critic.safetensors.")],
     rewrites: Annotated[str, typer.Option(help="A folder of sound rewrites to mix in.")] = "",
     contrasts: Annotated[str, typer.Option(help="A folder of hard cases to mix in.")] = "",
+    edited: Annotated[
+        Path | None, typer.Option(help="A folder of mended and spoilt rewrites to mix in.")
+    ] = None,
     rehearse: Annotated[
         list[Path] | None, typer.Option(help="A folder learnt before, of which some is mixed in.")
     ] = None,
@@ -86,6 +89,7 @@ def train_critic(
         [
             (sound, verifier.SOUND_SHARE),
             (hard, verifier.CONTRAST_SHARE),
+            (read_judged(edited, public, tests) if edited else [], verifier.EDITED_SHARE),
             (learnt, verifier.REHEARSAL_SHARE),
         ],
         pinned(base, None) if base else default_base,

@@ -24,7 +24,7 @@ from .quantised import int8_layer
 from .weights import Weights, load_weights
 
 VERIFIER = BaseModel(
-    "cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"
+    "cross-encoder/nli-deberta-v3-large", "bab4bc7178836f731dcfd18c06ca9def0a137712"
 )
 
 Group = tuple[str, Sequence[str]]  # a source, and texts that should mean the same
@@ -35,7 +35,8 @@ _BATCH_ROWS, _PASS_TOKENS = 8, 400
 class VerifierNetwork(PairNetwork):
     """Reads a source and then a rewrite of it.
 
-    Its settings name its `base`, and hold the slope and intercept of its `calibration`.
+    Its settings name its `base`, and hold the slope and intercept of its `calibration`. The lowest
+    `untuned_layers` stay as they are, which spares training their backward pass.
     """
 
     kind = "critic"  # This is the verifier's name in weight files and settings.
@@ -47,6 +48,17 @@ class VerifierNetwork(PairNetwork):
     @property
     def int8(self) -> bool:
         return self._int8
+
+    def build(self) -> torch.nn.Module:
+        layers: Any = super().build()
+        if untuned := self.settings.get("untuned_layers", 0):
+            encoder = layers.get_base_model().deberta.encoder
+            encoder.layer[:untuned].requires_grad_(False)
+            encoder.LayerNorm.requires_grad_(False)  # Every layer reads the positions through it.
+        return layers
+
+    def freeze(self, layers: Any) -> Any:
+        return freeze(layers.merge_and_unload(), self.int8)
 
 
 @load_once(keep=2)

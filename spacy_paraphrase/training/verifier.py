@@ -3,23 +3,26 @@
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from itertools import groupby
 from pathlib import Path
 
 import torch
 from spacy.util import minibatch
 
+from ..models.adapters import store_frozen_as_bfloat16
 from ..models.checkers import Checker, VerifierNetwork
-from ..models.devices import current_device
+from ..models.devices import current_device, prefers_bfloat16
 from ..models.hub import BaseModel
 from ..models.weights import Weights
 from .judged import Example
 from .rewrites import source_key
 
 # Each epoch draws so many other examples for each judged one.
-SOUND_SHARE, CONTRAST_SHARE, REHEARSAL_SHARE = 0.25, 0.1, 0.1
+SOUND_SHARE, CONTRAST_SHARE, REHEARSAL_SHARE, EDITED_SHARE = 0.15, 0.06, 0.1, 0.4
 
-_BATCH, _POOL = 16, 30
-_PEAK_RATE, _WARM_UP = 6e-4, 0.06
+_BATCH, _POOL, _RUN = 16, 60, 4
+_PEAK_RATE, _WARM_UP = 4e-4, 0.06
+_UNTUNED_SHARE = 1 / 3  # of the layers, from the lowest
 _HELD_EVERY = 8  # One source in so many is held out.
 _FEWEST_HELD = 20  # of each label, without which there is no calibration
 
@@ -39,14 +42,22 @@ def _held_out(judged: Sequence[Example]) -> list[Example]:
 
 
 def _batches(items: list[Example], rng: random.Random) -> list[list[Example]]:
-    chunks = minibatch(rng.sample(items, len(items)), _BATCH * _POOL)
-    by_length = (sorted(chunk, key=lambda x: len(x.source + x.text)) for chunk in chunks)
-    batches = [batch for chunk in by_length for batch in minibatch(chunk, _BATCH)]
+    """Make batches of similar length, from short runs of one source's most alike rewrites.
+
+    Where two texts of a batch differ in little but their label, the gradient points at the fault.
+    """
+    by_source = groupby(sorted(items), key=lambda example: example.source)
+    runs = [run for _, own in by_source for run in minibatch(own, _RUN)]
+    batches = []
+    for pool in minibatch(rng.sample(runs, len(runs)), _POOL * _BATCH // _RUN):
+        pool.sort(key=lambda run: max(len(x.source + x.text) for x in run))
+        batches += minibatch((example for run in pool for example in run), _BATCH)
     return rng.sample(batches, len(batches))
 
 
 def _fit(network: VerifierNetwork, batches: Sequence[list[Example]], log: Log) -> None:
     trained = [parameter for parameter in network.train().parameters() if parameter.requires_grad]
+    store_frozen_as_bfloat16(network.layers, prefers_bfloat16(network.device))
     optimizer, losses = torch.optim.AdamW(trained, betas=(0.9, 0.98)), []
     for step, batch in enumerate(batches, 1):
         done = step / (len(batches) + 1)
@@ -111,12 +122,14 @@ def train_verifier(
         network.load(start)
         network.ready()
     else:
-        network.start({"rank": network.rank})
+        untuned = int(_UNTUNED_SHARE * base.config().get("num_hidden_layers", 0))
+        network.start({"rank": network.rank, "untuned_layers": untuned})
     _fit(network, batches, log)
     slope, intercept = _calibration(network, held, log)
     if (folder := Path(base.name).expanduser()).is_dir():  # It must be found from anywhere.
         base = BaseModel(str(folder.resolve()))
-    network.settings = {"rank": network.settings["rank"], "base": asdict(base)}
+    shape = {key: network.settings.get(key, 0) for key in ("rank", "untuned_layers")}
+    network.settings = shape | {"base": asdict(base)}
     network.settings["calibration"] = [slope, intercept + leniency]
     network.changed()
     return network
