@@ -4,6 +4,7 @@ The judge is an untuned entailment model, which passes most ungrammatical text a
 phrases. The verifier is a larger one with an adapter, trained on labelled outputs of REAP.
 """
 
+import gc
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +15,7 @@ import torch
 from spacy.util import minibatch
 
 from ..runtime.loading import load_once
+from ..runtime.memory import release_free_memory
 from .deberta import check_supported, freeze
 from .devices import batch_plan
 from .embedder import MINILM
@@ -58,7 +60,20 @@ class VerifierNetwork(PairNetwork):
         return layers
 
     def freeze(self, layers: Any) -> Any:
-        return freeze(layers.merge_and_unload(), self.int8)
+        """Merge and quantise, and then let go of the base model's float32 layers.
+
+        They lie in one mapping of its file, which stays in memory while any tensor refers to it.
+        The word embeddings get a new mapping, of which only the rows in use are ever read.
+        """
+        model = freeze(layers.merge_and_unload(), self.int8)
+        unread = self.base.load("AutoModelForSequenceClassification").get_input_embeddings()
+        model.set_input_embeddings(unread.to(self.device))
+        for parameter in model.requires_grad_(False).parameters():
+            if parameter is not unread.weight:
+                parameter.data = parameter.data.clone()
+        gc.collect()  # The adapter's layers refer to one another.
+        release_free_memory()
+        return model
 
 
 @load_once(keep=2)
