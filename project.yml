@@ -42,6 +42,7 @@ workflows:
   convert: [convert-assets, prepare-pairs, prepare, prepare-amr]
   train-writer: [start-writer, continue-writer]
   tune-amr: [correct-amr, finish-amr]
+  train-critic: [start-critic, finish-critic]
   train-detector: [train-encoder, fit-hybrid, fit-amr, fit-lsa]
   continue-detector: [prepare-pairs, continue-encoder, fit-hybrid, fit-amr, fit-lsa]
   train: [prepare-pairs, prepare, prepare-amr, train-sow, train-reap, train-amr,
@@ -164,15 +165,26 @@ commands:
     deps: ["${vars.prepared}/", "${vars.configs}/reap-paper.cfg"]
     outputs: ["${vars.output}/reap-paper/model-last"]
 
-  - name: train-critic
-    help: "Train the verifier from nothing on REAP's labelled outputs, and calibrate it"
+  - name: start-critic
+    help: "Train the verifier from nothing, on REAP's labelled outputs"
     script:
       - >-
-        python -m spacy_paraphrase train-critic "${vars.judged}/reap" "${vars.output}/critic"
+        python -m spacy_paraphrase train-critic "${vars.judged}/reap/free" "${vars.output}/critic-started"
         --edited "${vars.judged}/edited" --rehearse "${vars.judged}/general"
         --rewrites "${vars.rewrites}" --contrasts "${vars.contrasts}" --epochs 1
         --data "${vars.data}" --mix "${vars.mix}" --gpu-id ${vars.gpu}
     deps: ["${vars.judged}/", "${vars.rewrites}/", "${vars.contrasts}/"]
+    outputs: ["${vars.output}/critic-started/critic.safetensors"]
+
+  - name: finish-critic
+    help: "Train the verifier on them again, with the named constructions, and calibrate it"
+    script:
+      - >-
+        python -m spacy_paraphrase train-critic "${vars.judged}/reap" "${vars.output}/critic"
+        --edited "${vars.judged}/edited" --rewrites "${vars.rewrites}" --contrasts "${vars.contrasts}"
+        --epochs 1 --seed 1 --data "${vars.data}" --mix "${vars.mix}" --gpu-id ${vars.gpu}
+        --start "${vars.output}/critic-started/critic.safetensors"
+    deps: ["${vars.judged}/", "${vars.rewrites}/", "${vars.contrasts}/", "${vars.output}/critic-started"]
     outputs: ["${vars.output}/critic/critic.safetensors"]
 
   - name: train-amr
