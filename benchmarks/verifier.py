@@ -36,7 +36,7 @@ def main(
         scores = verifier.one_way([(x.source, [x.text]) for x in chosen], threads=0)
         return np.ravel(scores), np.array([x.label for x in chosen])
 
-    judged = read_judged(_ROOT / "corpus/judged/reap", public, tests)
+    judged = read_judged(_ROOT / "corpus/judged/reap/free", public, tests)
     scores, labels = scored([x for x in judged if is_held_out(x)])
     print(f"REAP's outputs: {labels.mean():.1%} sound, AUC {roc_auc_score(labels, scores):.3f}")
     sound = read_sound(_ROOT / "corpus/rewrites/part-3", public, tests)

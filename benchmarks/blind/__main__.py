@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import srsly
 import typer
@@ -48,11 +48,14 @@ def write(
     split: Split = "test",
     config: Annotated[str, typer.Option(help="The paraphraser's settings, as JSON.")] = "{}",
     checkout: Annotated[Path, typer.Option(help="A clone at the commit to run.")] = Path(),
-    random_orders: Annotated[bool, typer.Option(help="Replace SOW's orders.")] = False,
+    orders: Annotated[
+        Literal["sow", "random"] | None,
+        typer.Option(help="Write one unchecked output, in the first of these orders."),
+    ] = None,
 ) -> None:
     """Run a system on one thread, and add its outputs to the pool under `name`."""
     texts = list(sources(data, split))
-    job = {"config": json.loads(config), "random_orders": random_orders}
+    job = {"config": json.loads(config), "orders": orders}
     printed = subprocess.check_output(
         [sys.executable, "-P", _HERE / "system.py"],
         input=json.dumps(job | {"texts": texts}).encode(),

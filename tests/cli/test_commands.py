@@ -96,7 +96,7 @@ def test_info_shows_what_download_fetched(cli, warm, fakes, monkeypatch):
     assert code == 0 and {x.split(":")[0] for x in out.splitlines()} == set(facts["base_models"])
     assert [name.partition("/")[2] for name in facts["base_models"]] == [
         "flan-t5-large",
-        "nli-deberta-v3-base",
+        "nli-deberta-v3-large",
         "nli-deberta-v3-xsmall",
         "all-MiniLM-L6-v2",
     ]

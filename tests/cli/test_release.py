@@ -182,7 +182,7 @@ def test_the_default_paraphraser_has_a_setting_for_each_of_its_base_models():
     assert {use.setting: use.base.name for use in base_model_uses(nlp)} == {
         ("model", "base"): "google/flan-t5-large",
         ("entailment_model",): "cross-encoder/nli-deberta-v3-xsmall",
-        ("verifier_model",): "cross-encoder/nli-deberta-v3-base",
+        ("verifier_model",): "cross-encoder/nli-deberta-v3-large",
     }
 
 
