@@ -71,7 +71,7 @@ class Models:
 @dataclass(frozen=True)
 class Spread:
     workers: Annotated[
-        int, _in("Bulk jobs", "Processes, of up to 3 GB each; 0 for one every 4 cores.", min=0)
+        int, _in("Bulk jobs", "Processes, of about 3 GB each; 0 for one every 4 cores.", min=0)
     ] = 0
     batch_size: Annotated[
         int | None, _in("Bulk jobs", "Rows that are run and saved at a time.", min=1, max=10_000)

@@ -13,7 +13,7 @@ from .settings import MIN_QUALITY, Settings
 
 # A fragment's copy often spells out what the fragment implies, which the verifier takes for an
 # addition. The judge must still find that each follows from the other.
-_FRAGMENT_QUALITY = 0.5
+_FRAGMENT_QUALITY = 0.6
 _LONGEST = 8  # words
 _FINITE_TAGS, _OBJECTS = {"VBZ", "VBP", "VBD", "MD"}, {"dobj", "dative", "ccomp", "xcomp"}
 _ONE_WORD = re.compile(r"[A-Za-z][a-z]+[.!?]*")

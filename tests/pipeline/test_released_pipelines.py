@@ -36,6 +36,9 @@ def stored_docs(nlp):
 
 def test_a_docbin_gives_every_result_back(released):
     expected = json.loads(Path("docs.json").read_text())
+    # A Doc's status is derived from its sentences', and 0.1.0 called five of five too few.
+    assert expected[1]["paraphrase_status"]["returned"] == 5
+    expected[1]["paraphrase_status"]["code"] = "ok"
     for doc, then in zip(stored_docs(spacy.blank("en")), expected, strict=True):
         assert_holds({name: doc._.get(name) for name in then}, then)
 
