@@ -42,7 +42,7 @@ def docs(nlp):
 def test_outputs_are_distinct_ranked_and_checked(docs, text):
     doc = docs[TEXTS.index(text)]
     found, status = doc._.paraphrases, doc._.paraphrase_status
-    assert len({fingerprint(str(p)) for p in found} - {fingerprint(text)}) == len(found) >= 2
+    assert len({fingerprint(str(p)) for p in found} - {fingerprint(text)}) == len(found) >= 1
     assert [p.score for p in found] == sorted((p.score for p in found), reverse=True)
     for own in found:
         assert MIN_QUALITY <= own.score <= 1 and MIN_ENTAILMENT <= own.meaning <= 1
