@@ -13,6 +13,7 @@ vars:
   mix: "configs/mix.yml"
   written: "corpus/written"
   rewrites: "corpus/rewrites"
+  outputs: "corpus/outputs"
   contrasts: "corpus/contrasts"
   pairs: "corpus/pairs"
   judged: "corpus/judged"
@@ -40,7 +41,7 @@ directories: ["assets"]
 
 workflows:
   convert: [convert-assets, prepare-pairs, prepare, prepare-amr]
-  train-writer: [start-writer, continue-writer]
+  train-writer: [start-writer, continue-writer, finish-writer]
   tune-amr: [correct-amr, finish-amr]
   train-critic: [start-critic, finish-critic]
   train-detector: [train-encoder, fit-hybrid, fit-amr, fit-lsa]
@@ -134,14 +135,45 @@ commands:
         --data "${vars.data}" --mix "${vars.mix}" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu}
         --cache "${vars.cache}"
       - >-
-        python -m spacy_paraphrase train "${vars.configs}/writer.cfg" "${vars.output}/reap"
+        python -m spacy_paraphrase train "${vars.configs}/writer.cfg" "${vars.output}/writer-2"
         --paths.train "${vars.prepared_rewrites}-2/train.spacy" --paths.dev "${vars.prepared_rewrites}-2/dev.spacy"
         --gpu-id ${vars.gpu} --paths.weights "${vars.output}/writer-1/reap.safetensors"
         --training.optimizer.learn_rate.peak 0.0006
     deps: ["${vars.rewrites}/part-2", "${vars.configs}/writer.cfg", "${vars.output}/writer-1"]
+    outputs: ["${vars.output}/writer-2/model-last"]
+
+  - name: finish-writer
+    help: "Train the shipped REAP further, on the third part and on its own sound outputs"
+    script:
+      - >-
+        python -m spacy_paraphrase prepare-rewrites "${vars.rewrites}/part-3" "${vars.outputs}"
+        "${vars.prepared_rewrites}-3" --data "${vars.data}" --mix "${vars.mix}"
+        --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu} --cache "${vars.cache}"
+      - >-
+        python -m spacy_paraphrase train "${vars.configs}/writer.cfg" "${vars.output}/reap"
+        --paths.train "${vars.prepared_rewrites}-3/train.spacy" --paths.dev "${vars.prepared_rewrites}-3/dev.spacy"
+        --gpu-id ${vars.gpu} --paths.weights "${vars.output}/writer-2/reap.safetensors"
+        --training.optimizer.learn_rate.peak 0.0005
+    deps: ["${vars.rewrites}/part-3", "${vars.outputs}/", "${vars.configs}/writer.cfg", "${vars.output}/writer-2"]
     outputs: ["${vars.output}/reap/model-last"]
 
-  - name: train-shipped-sow
+  - name: train-small-writer
+    help: "Train the shipped small REAP from nothing, on three parts and the large one's sound outputs"
+    script:
+      - >-
+        python -m spacy_paraphrase prepare-rewrites "${vars.rewrites}/part-2" "${vars.rewrites}/part-3"
+        "${vars.rewrites}/part-4" "${vars.outputs}" "${vars.prepared_rewrites}-small" --data "${vars.data}"
+        --mix "${vars.mix}" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu} --cache "${vars.cache}"
+      - >-
+        python -m spacy_paraphrase train "${vars.configs}/writer.cfg" "${vars.output}/reap-small"
+        --paths.train "${vars.prepared_rewrites}-small/train.spacy"
+        --paths.dev "${vars.prepared_rewrites}-small/dev.spacy" --gpu-id ${vars.gpu}
+        --components.reap_paraphraser.model.base google/flan-t5-base
+        --components.reap_paraphraser.model.rank 8 --training.optimizer.learn_rate.peak 0.0012
+    deps: ["${vars.rewrites}/", "${vars.outputs}/", "${vars.configs}/writer.cfg"]
+    outputs: ["${vars.output}/reap-small/model-last"]
+
+  - name: start-sow
     help: "Train the shipped SOW from nothing, on the data with corpus/written mixed in"
     script:
       - >-
@@ -149,11 +181,27 @@ commands:
         --mix "${vars.mix}" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu}
         --written "${vars.written}" --cache "${vars.cache}"
       - >-
-        python -m spacy_paraphrase train "${vars.configs}/sow.cfg" "${vars.output}/sow"
+        python -m spacy_paraphrase train "${vars.configs}/sow.cfg" "${vars.output}/sow-1"
         --paths.train "${vars.prepared}-sow/train.spacy" --paths.dev "${vars.prepared}-sow/dev.spacy"
         --gpu-id ${vars.gpu} --start nothing
     deps: ["${vars.data}/", "${vars.written}/", "${vars.configs}/sow.cfg"]
-    outputs: ["${vars.output}/sow/model-last"]
+    outputs: ["${vars.output}/sow-1/model-last"]
+
+  - name: continue-sow
+    help: "Train the shipped SOW further, on the reorderings of corpus/rewrites"
+    script:
+      - >-
+        python -m spacy_paraphrase prepare-rewrites "${vars.rewrites}/part-2" "${vars.rewrites}/part-3"
+        "${vars.rewrites}/part-4" "${vars.outputs}" "${vars.prepared_rewrites}-small" --data "${vars.data}"
+        --mix "${vars.mix}" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu} --cache "${vars.cache}"
+      - >-
+        python -m spacy_paraphrase train "${vars.configs}/sow.cfg" "${vars.output}/sow-2"
+        --paths.train "${vars.prepared_rewrites}-small/train.spacy"
+        --paths.dev "${vars.prepared_rewrites}-small/dev.spacy"
+        --gpu-id ${vars.gpu} --components.reorder_sow.pretrained "${vars.output}/sow-1/sow.safetensors"
+        --training.max_epochs 2 --training.optimizer.learn_rate.peak 0.0006
+    deps: ["${vars.rewrites}/", "${vars.configs}/sow.cfg", "${vars.output}/sow-1"]
+    outputs: ["${vars.output}/sow-2/model-last"]
 
   - name: train-paper-reap
     help: "Train the paper's own REAP, from nothing"

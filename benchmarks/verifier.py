@@ -39,7 +39,7 @@ def main(
     judged = read_judged(_ROOT / "corpus/judged/reap/free", public, tests)
     scores, labels = scored([x for x in judged if is_held_out(x)])
     print(f"REAP's outputs: {labels.mean():.1%} sound, AUC {roc_auc_score(labels, scores):.3f}")
-    sound = read_sound(_ROOT / "corpus/rewrites/part-3", public, tests)
+    sound = read_sound(_ROOT / "corpus/rewrites", public, tests)
     scores, _ = scored([x for x in sound if is_held_out(x)])
     print(f"the corpus's rewrites: {np.mean(scores >= MIN_QUALITY):.1%} pass")
     rows = read_rows(data / "judged/parabank-eval.jsonl.gz")
