@@ -15,7 +15,7 @@ from .bulk.workers import cores
 from .options import Json
 from .terminal import note, say
 
-_PACKAGES = "spacy-paraphrase spacy torch transformers ctranslate2 ray benepar amrlib".split()
+_PACKAGES = "spacy-paraphrase spacy torch transformers onnxruntime ray benepar amrlib".split()
 _SENTENCES = ["The ferry left because the wind had dropped.", "The wind fell, so the ferry left."]
 
 
@@ -63,9 +63,9 @@ def _facts() -> dict[str, dict[str, Any]]:
     from ..models.devices import gpu_fault
     from ..models.embedder import MINILM
     from ..models.pair import NLI
+    from ..models.parameters import cache_folder
     from ..models.reap import FLAN
     from ..models.weights import SHIPPED_FOLDER
-    from ..reap.export import cache_folder
     from ..training.base_models import FILES
 
     def state(base: Any) -> str:

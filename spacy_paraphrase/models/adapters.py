@@ -1,6 +1,7 @@
 """How a base model is tuned: a LoRA adapter on its linear layers, and trained layer norms."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import torch
 
 from ..runtime.loading import loading
 
+_PREFIX = "base_model.model."  # peft puts this before a parameter's name.
 _SCALE = 2  # An adapter's product is multiplied by this.
 
 
@@ -37,10 +39,16 @@ def store_frozen_as_bfloat16(model: Any, wanted: bool) -> None:
             module.weight.data = module.weight.data.to(torch.bfloat16 if wanted else torch.float32)
 
 
+def tuned_names(trained: Iterable[str]) -> set[str]:
+    """Return the base model's names for the parameters that the `trained` tensors change."""
+    own = (name.removeprefix(_PREFIX) for name in trained if name.startswith(_PREFIX))
+    return {re.sub(r"lora_[AB]\.default\.", "", name) for name in own}
+
+
 def merged_tensor(name: str, base: torch.Tensor, trained: Mapping[str, np.ndarray]) -> torch.Tensor:
     """Return a base model's parameter as the `trained` tensors of `add_adapter` change it."""
-    layer = "base_model.model." + name.removesuffix(".weight")
-    if (own := trained.get(f"{layer}.weight")) is not None:
+    layer = _PREFIX + name.removesuffix(".weight")
+    if (own := trained.get(_PREFIX + name)) is not None:
         return torch.tensor(own, dtype=base.dtype)
     if f"{layer}.lora_A.default.weight" not in trained:
         return base

@@ -17,10 +17,11 @@ from ..amr.inventory import SPECIAL, Inventory
 from ..amr.negation import negative_pronouns, settled
 from ..amr.roles import is_personal
 from ..amr.words import Words
+from ..runtime.linear import speed_up
 from .amr_inputs import IGNORED, Sentence, edge_targets, token_targets
 from .amr_int8 import Int8Bert
 from .amr_layers import Encoder, Heads
-from .batching import in_batches, speed_up, stack
+from .batching import in_batches, stack
 from .hub import BaseModel
 from .network import LazyNetwork, mixed_precision
 
@@ -168,7 +169,8 @@ class AmrNetwork(LazyNetwork):
     def build(self) -> AmrLayers:
         return AmrLayers(self.base, Inventory(self.settings["inventory"]), self.corrected)
 
-    def freeze(self, layers: AmrLayers) -> AmrLayers:
+    def freeze(self) -> AmrLayers:
+        layers = super().freeze()
         if Int8Bert.suits(layers.encoder.bert):
             layers.encoder.int8 = Int8Bert(layers.encoder.bert)
         speed_up(layers)

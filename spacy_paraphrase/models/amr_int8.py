@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 
-from .quantised import int8_layer, linear
+from ..runtime.linear import linear
 
 
 def _int8(*parts: Any) -> nn.Module:
@@ -47,7 +47,7 @@ class Int8Bert(nn.Module):
 
     @staticmethod
     def suits(bert: Any) -> bool:
-        return bert.config.model_type == "bert" and bert.device.type == "cpu" and bool(int8_layer())
+        return bert.config.model_type == "bert" and bert.device.type == "cpu"
 
     def forward(self, inputs: Tensor, bias: Tensor, real: Tensor) -> Tensor:
         """(batch, pieces, width) inputs to states. `bias` is (batch, heads, pieces, pieces)."""

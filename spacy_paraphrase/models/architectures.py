@@ -9,13 +9,13 @@ from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, torch2xp, xp2torch
 
 from ..errors import SettingError
 from .amr import AmrNetwork
-from .checkers import VERIFIER
+from .checkers import SMALL_VERIFIER, VERIFIER
 from .embedder import MINILM
 from .hub import BaseModel
 from .network import LazyNetwork
 from .pair import NLI, PairNetwork
 from .paper_reap import PaperReapNetwork
-from .reap import BART, FLAN, ReapNetwork
+from .reap import BART, FLAN, SMALL_FLAN, ReapNetwork
 from .sow import SowNetwork
 from .subwords import MIN_VOCABULARY
 from .weights import Weights
@@ -91,7 +91,8 @@ def build_pair_encoder(
 
 
 def pinned(name: str, revision: str | None) -> BaseModel:
-    known = {model.name: model.revision for model in (BART, FLAN, MINILM, NLI, VERIFIER)}
+    models = BART, FLAN, SMALL_FLAN, MINILM, NLI, VERIFIER, SMALL_VERIFIER
+    known = {model.name: model.revision for model in models}
     return BaseModel(name, revision or known.get(name))
 
 

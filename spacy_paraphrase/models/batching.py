@@ -10,7 +10,6 @@ import torch
 
 from .devices import batch_plan
 from .network import one_thread, worker_count
-from .quantised import int8_layer, linear
 
 _In = TypeVar("_In", bound=Sized)
 _Out = TypeVar("_Out")
@@ -55,31 +54,3 @@ def in_batches(
         outputs = pool.map(run, [[items[i] for i in batch] for batch in batches])
         found = dict(zip(chain(*batches), chain(*outputs), strict=True))
     return [found[i] for i in range(len(items))]
-
-
-class _OneDnnLinear(torch.nn.Module):
-    def __init__(self, linear: torch.nn.Linear) -> None:
-        super().__init__()
-        self.operands = [p.detach().to_mkldnn() for p in linear.parameters()]
-
-    def forward(self, states: torch.Tensor) -> torch.Tensor:
-        rows = states.reshape(-1, states.shape[-1]).to_mkldnn()
-        products = torch.nn.functional.linear(rows, *self.operands).to_dense()
-        return products.unflatten(0, states.shape[:-1])
-
-
-def speed_up(module: torch.nn.Module, int8: bool = False) -> None:
-    """Move linear layers to oneDNN, for inference only. Without `int8`, they stay float32.
-
-    torch's default, MKL, leaves AVX-512 unused on AMD processors, where it runs half as fast.
-    """
-    wide = (
-        torch.backends.cpu.get_cpu_capability() == "AVX512" and torch.backends.mkldnn.is_available()
-    )
-    for parent in list(module.modules()):
-        for name, child in parent.named_children():
-            if type(child) is torch.nn.Linear and child.weight.is_cpu:
-                if int8 and int8_layer():
-                    setattr(parent, name, linear(child.weight, child.bias, int8))
-                elif wide:
-                    setattr(parent, name, _OneDnnLinear(child))

@@ -4,7 +4,6 @@ The judge is an untuned entailment model, which passes most ungrammatical text a
 phrases. The verifier is a larger one with an adapter, trained on labelled outputs of REAP.
 """
 
-import gc
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -15,18 +14,19 @@ import torch
 from spacy.util import minibatch
 
 from ..runtime.loading import load_once
-from ..runtime.memory import release_free_memory
-from .deberta import check_supported, freeze
+from .deberta import Deberta, load_deberta
 from .devices import batch_plan
 from .embedder import MINILM
 from .hub import BaseModel
 from .network import one_thread, worker_count
 from .pair import PairNetwork, entailment_odds
-from .quantised import int8_layer
 from .weights import Weights, load_weights
 
 VERIFIER = BaseModel(
     "cross-encoder/nli-deberta-v3-large", "bab4bc7178836f731dcfd18c06ca9def0a137712"
+)
+SMALL_VERIFIER = BaseModel(
+    "cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"
 )
 
 Group = tuple[str, Sequence[str]]  # a source, and texts that should mean the same
@@ -59,22 +59,6 @@ class VerifierNetwork(PairNetwork):
             encoder.LayerNorm.requires_grad_(False)  # Every layer reads the positions through it.
         return layers
 
-    def freeze(self, layers: Any) -> Any:
-        """Merge and quantise, and then let go of the base model's float32 layers.
-
-        They lie in one mapping of its file, which stays in memory while any tensor refers to it.
-        The word embeddings get a new mapping, of which only the rows in use are ever read.
-        """
-        model = freeze(layers.merge_and_unload(), self.int8)
-        unread = self.base.load("AutoModelForSequenceClassification").get_input_embeddings()
-        model.set_input_embeddings(unread.to(self.device))
-        for parameter in model.requires_grad_(False).parameters():
-            if parameter is not unread.weight:
-                parameter.data = parameter.data.clone()
-        gc.collect()  # The adapter's layers refer to one another.
-        release_free_memory()
-        return model
-
 
 @load_once(keep=2)
 def verifier_weights(weights: str | bytes) -> Weights:
@@ -96,10 +80,14 @@ class Checker:
     """
 
     def __init__(
-        self, model: Any, tokenizer: Any, int8: bool = False, calibration: Sequence[float] = (1, 0)
+        self,
+        model: Deberta,
+        tokenizer: Any,
+        int8: bool = False,
+        calibration: Sequence[float] = (1, 0),
     ) -> None:
         self.model, self.tokenizer, self.calibration = model, tokenizer, calibration
-        self.shares = int8 and model.device.type == "cpu" and int8_layer() is not None
+        self.shares = int8 and model.device.type == "cpu"
 
     @torch.no_grad()
     def _run(self, batches: list[list[list[int]]]) -> list[float]:
@@ -139,11 +127,7 @@ class Checker:
 # These live outside the component, which must pickle, and all pipelines share them.
 @load_once(keep=2)
 def entailment_checker(base: BaseModel, device: torch.device, int8: bool = False) -> Checker:
-    with torch.inference_mode(False), one_thread(), torch.random.fork_rng(devices=[]):
-        model = base.load("AutoModelForSequenceClassification").eval().to(device)
-        check_supported(model.config, base.name)
-        freeze(model, int8)
-    return Checker(model, base.tokenizer(), int8)
+    return Checker(load_deberta(base, None, int8, device), base.tokenizer(), int8)
 
 
 @load_once(keep=2)

@@ -10,8 +10,9 @@ import torch
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
+from ..runtime.linear import speed_up
 from ..runtime.loading import load_once
-from .batching import in_batches, speed_up, stack
+from .batching import in_batches, stack
 from .devices import current_device
 from .hub import BaseModel
 from .network import one_thread

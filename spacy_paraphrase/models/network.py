@@ -94,9 +94,9 @@ class LazyNetwork(torch.nn.Module):
         """Untrained layers for `self.settings`."""
         raise NotImplementedError
 
-    def freeze(self, layers: Any) -> Any:
-        """Make a copy of the layers faster, in ways after which it cannot be trained."""
-        return layers
+    def freeze(self) -> Any:
+        """Return a copy of the layers for inference, which may be faster and untrainable."""
+        return self.restore().to(self.device).eval()
 
     def rate(self, parameter: str) -> float:
         """The share of the learning rate that a parameter gets."""
@@ -184,8 +184,7 @@ class LazyNetwork(torch.nn.Module):
         if self._frozen[0] != self.generation:
             with loading(), one_thread():
                 if self._frozen[0] != self.generation:
-                    layers = self.freeze(self.restore().to(self.device).eval())
-                    self._frozen = self.generation, layers
+                    self._frozen = self.generation, self.freeze()
         return self._frozen[1]
 
     def __getstate__(self) -> dict[str, Any]:

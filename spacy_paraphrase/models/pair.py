@@ -12,10 +12,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from ..runtime.loading import imported, loaded_property
 from .adapters import add_adapter
 from .batching import in_batches, stack
-from .deberta import check_supported, classify, freeze
+from .deberta import Deberta, classify, load_deberta, supported_config, trainable
 from .hub import BaseModel
 from .network import LazyNetwork, mixed_precision
-from .quantised import int8_layer
 from .weights import Weights
 
 NLI = BaseModel("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24")
@@ -25,20 +24,21 @@ _BATCH_TOKENS = 800
 _SMOOTHING = 0.02  # the corpora's labels are noisy
 
 
-def head_odds(model: Any, *batches: Sequence[list[int]]) -> Tensor:
+def head_odds(model: Deberta, *batches: Sequence[list[int]]) -> Tensor:
     """Return the (rows, heads) log-odds of entailment against the other labels.
 
     Tuning turns those into sameness of meaning, by a standard of each head's own.
     """
     padded = (stack(rows, model.device, fill=-1) for rows in batches)
     inputs = ((ids.clamp(min=0), ids >= 0) for ids in padded)
-    logits = classify(model, *inputs).float().unflatten(1, (-1, model.config.num_labels))
+    numbers = model.config["label2id"]
+    logits = classify(model, *inputs).float().unflatten(1, (-1, len(numbers)))
     labels = torch.arange(logits.shape[2], device=logits.device)
-    entails = labels == model.config.label2id["entailment"]
+    entails = labels == numbers["entailment"]
     return logits[..., entails][..., 0] - logits[..., ~entails].logsumexp(2)
 
 
-def entailment_odds(model: Any, *batches: Sequence[list[int]]) -> Tensor:
+def entailment_odds(model: Deberta, *batches: Sequence[list[int]]) -> Tensor:
     """Return each row's log-odds from a model with one head."""
     return head_odds(model, *batches)[:, 0]
 
@@ -60,8 +60,8 @@ class PairNetwork(LazyNetwork):
         return {key: value for key, value in super().__getstate__().items() if key != "tokenizer"}
 
     def build(self) -> torch.nn.Module:
+        supported_config(self.base)
         model = self.base.load("AutoModelForSequenceClassification", hidden_dropout_prob=0.0)
-        check_supported(model.config, self.base.name)
         adapted = add_adapter(model, self.settings["rank"], _ADAPTED)
         for name, tensor in list(model.classifier.named_parameters()):
             setattr(
@@ -87,8 +87,9 @@ class PairNetwork(LazyNetwork):
         """Weights with one head are of format 1, whose SVM was fitted to scores in float32."""
         return self.heads > 1
 
-    def freeze(self, layers: Any) -> Any:
-        return freeze(layers.merge_and_unload(), self.int8)
+    def freeze(self) -> Deberta:
+        is_settled = self.layers is None
+        return load_deberta(self.base, self.weights(), self.int8, self.device, is_settled)
 
     def _ids(self, pairs: Sequence[tuple[str, str]]) -> list[list[int]]:
         return [self.tokenizer.encode(*pair).ids for pair in pairs]
@@ -99,7 +100,7 @@ class PairNetwork(LazyNetwork):
         In int8 each row attends by itself: rounding would magnify the slight effect of padding.
         """
         model = self.frozen()
-        apart = self.int8 and self.device.type == "cpu" and int8_layer() is not None
+        apart = self.int8 and self.device.type == "cpu"
 
         @torch.no_grad()
         def run(rows: list[list[int]]) -> list[list[float]]:
@@ -118,8 +119,8 @@ class PairNetwork(LazyNetwork):
         return (losses * ~labels.isnan()).mean(1)
 
     @contextmanager
-    def tuning(self) -> Iterator[Any]:
+    def tuning(self) -> Iterator[Deberta]:
         """The model, set up for a pass of training."""
         layers = self.ready()
         with mixed_precision(self), imported("peft.helpers").disable_input_dtype_casting(layers):
-            yield layers.get_base_model()
+            yield trainable(layers.get_base_model())

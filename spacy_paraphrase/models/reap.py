@@ -18,6 +18,7 @@ from .rewriter import ADAPTER, Pairs, Rewriter
 from .weights import Weights
 
 FLAN = BaseModel("google/flan-t5-large", "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a")
+SMALL_FLAN = BaseModel("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2")
 BART = BaseModel("facebook/bart-base", "aadd2ab0ae0c8268c7c9693540e9904811f36177")
 
 # Ids run from common to rare. A sampled softmax scores the common ones, the batch's own, and one

@@ -17,7 +17,6 @@ from ..models.architectures import network_of, pinned
 from ..models.codecs import T5Codec
 from ..models.pair import NLI
 from ..models.paper_reap import PaperReapNetwork
-from ..models.quantised import int8_layer
 from ..models.weights import SHIPPED
 from ..paraphrase.candidates import Outcome
 from ..paraphrase.dataset import Candidates, candidates_to_ask_for
@@ -31,10 +30,10 @@ from ..paraphrase.sentences import Sentence, find_sentences
 from ..paraphrase.settings import MIN_QUALITY, Options, Settings
 from ..paraphrase.steering import check_steering
 from ..paraphrase.verification import Checks
-from ..reap.beams import BeamSearch, CTranslate2Decoder, TorchDecoder
+from ..reap.beams import BeamDecoder
 from ..reap.decoders import Decoder
 from ..reap.greedy import GreedyDecoder
-from ..reap.loading import load_t5
+from ..reap.loading import load_merged, load_t5
 from ..reap.sampling import SamplingDecoder
 from ..results import Paraphrase, Rewrites
 from ..sow.search import shipped_search
@@ -53,7 +52,6 @@ from .targets import get_target, get_targets, has_target, training_pairs
 
 _SCORED_AT_ONCE = 8  # Docs, for the development loss
 
-Backend = Literal["auto", "ctranslate2", "torch"]
 Precision = Literal["int8", "float32"]
 
 
@@ -78,7 +76,6 @@ Precision = Literal["int8", "float32"]
         "min_quality": MIN_QUALITY,
         "entailment_model": NLI.name,
         "verifier_model": None,
-        "backend": "auto",
         "precision": "int8",
         "threads": 0,
         "scorer": {"@scorers": "spacy_paraphrase.ParaphraseScorer.v1"},
@@ -98,7 +95,6 @@ def make_paraphraser(
     novelty: Novelty | None,
     seed: int,
     max_tokens: int,
-    backend: Backend,
     precision: Precision,
     threads: int,
     scorer: Callable | None,
@@ -113,6 +109,7 @@ def make_paraphraser(
     style: Style | None = None,
     verifier_model: str | None = None,
     construction: Construction | None = None,
+    backend: str | None = None,  # Pipelines of format 1 were saved with it. It is not used.
 ) -> "Paraphraser":
     paraphraser = Paraphraser(nlp.vocab, model, name, pretrained, scorer)
     paraphraser.nlp = nlp
@@ -131,7 +128,7 @@ def make_paraphraser(
     base = pinned(entailment_model, None)
     verifier = pinned(verifier_model, None) if verifier_model else None
     paraphraser.judges = Judges(judge, base, min_meaning, critic, verifier)
-    paraphraser.backend, paraphraser.precision = backend, precision
+    paraphraser.precision = precision
     paraphraser.threads = check_range("threads", threads, 0, 256)
     paraphraser._check_architecture(paraphraser.settings)
     return paraphraser
@@ -141,7 +138,6 @@ class Paraphraser(OrderingPipe):
     nlp: Language
     judges: Judges
     settings = Settings()
-    backend: Backend = "auto"
     precision: Precision = "int8"
     threads = 0
 
@@ -289,16 +285,11 @@ class Paraphraser(OrderingPipe):
         return {**super().score(examples, **settings), "paraphrase_loss": loss}
 
     def _check_architecture(self, settings: Settings) -> None:
-        if isinstance(network_of(self.model), PaperReapNetwork):
-            if settings.kind is not None:
-                raise SettingError(
-                    "PaperReap.v1 has no `novelty` levels or `style`. Leave them unset: the "
-                    "model's `top_k` decides how much the wording varies."
-                )
-            if self.backend == "ctranslate2":
-                raise SettingError(
-                    'CTranslate2 cannot run PaperReap.v1. Set `backend` to "auto" or "torch".'
-                )
+        if isinstance(network_of(self.model), PaperReapNetwork) and settings.kind is not None:
+            raise SettingError(
+                "PaperReap.v1 has no `novelty` levels or `style`. Leave them unset: the "
+                "model's `top_k` decides how much the wording varies."
+            )
 
     def _load_pretrained(self) -> None:
         network = network_of(self.model)
@@ -339,27 +330,15 @@ class Paraphraser(OrderingPipe):
             checks = self.judges.checks(self.nlp, settings.min_quality, *running)
         return rewrite(plans, self._decoder(settings.seed), checks)
 
-    def _needs_torch(self) -> bool:
-        """With "auto", torch serves a GPU, and a network in training, which keeps changing."""
-        suits = self.network.layers is not None or self.network.device.type != "cpu"
-        return self.backend == "torch" or (self.backend == "auto" and suits)
-
     def _decoder(self, seed: int) -> Decoder:
-        """A T5 is decoded greedily, except on a processor whose int8 only CTranslate2 can use."""
+        """A T5 is decoded greedily, and the other networks by transformers."""
         network, int8 = self.network, self.precision == "int8"
-        suits = self.backend == "auto" and (not int8 or int8_layer() is not None)
-        if isinstance(network.codec, T5Codec) and (suits or self._needs_torch()):
-            return GreedyDecoder(load_t5(network, int8), network.codec, self.threads)
-        return self._beam_search(seed)
-
-    def _beam_search(self, seed: int) -> BeamSearch:
-        network = self.network
         if isinstance(network, PaperReapNetwork):
             sampler = SamplingDecoder(network, network.top_k, seed)
-            return sampler if network.top_k else TorchDecoder(network)
-        if self._needs_torch():
-            return TorchDecoder(network)
-        return CTranslate2Decoder(network, self.precision, self.threads)
+            return sampler if network.top_k else BeamDecoder(network)
+        if isinstance(network.codec, T5Codec):
+            return GreedyDecoder(load_t5(network, int8), network.codec, self.threads)
+        return BeamDecoder(load_merged(network, int8))
 
     def training_items(self, doc: Doc) -> list[Any]:
         return training_pairs(doc, self.network.codec.knows_kinds)

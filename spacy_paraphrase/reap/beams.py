@@ -1,36 +1,41 @@
-"""Beam search in torch or in CTranslate2, which give the same text."""
+"""transformers' beam search, for a BART and for the paper's network."""
 
 import multiprocessing
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import torch
 from spacy.util import minibatch
 
 from ..models.adapters import store_frozen_as_bfloat16
 from ..models.devices import batch_plan
-from ..models.network import one_thread, worker_count
+from ..models.network import one_thread
 from ..models.prompts import Prompt
-from ..models.reap import ReapNetwork
 from ..models.rewriter import Rewriter
-from ..runtime.loading import imported, loading
+from ..runtime.loading import imported
 from ..syntax.words import fingerprint
 from .decoders import Hypothesis, Row, Task, hypothesis, rows_of
-from .export import exported, import_ctranslate2
 
 _BEAMS = 2  # A prompt gets one more each time that it is repeated.
 _BATCH_ROWS = 64
-_STEP = 16  # the export pads each input to a multiple of this, whatever else is in its batch
 
 
-class BeamSearch:
-    def __call__(self, prompts: Sequence[Prompt], beams: int) -> list[list[Hypothesis]]:
-        """For each prompt, `beams` hypotheses, best first."""
-        raise NotImplementedError
+def _batches(rows: Sequence[Row], size: int) -> Iterator[list[int]]:
+    """Yield indices of rows of equal lengths. Padding changes the rounding, and at times a word."""
+    alike = defaultdict(list)
+    for i, row in enumerate(rows):
+        alike[len(row.source), len(row.opening), row.prompt.ordered].append(i)
+    for _, indices in sorted(alike.items(), reverse=True):
+        yield from minibatch(indices, size)
+
+
+class BeamDecoder:
+    """Runs a network's transformers model, on the network's own device."""
+
+    def __init__(self, network: Rewriter) -> None:
+        self.network = network
 
     def write(self, tasks: Sequence[Task]) -> list[list[Hypothesis]]:
         """Give each attempt its best output that is new. A search has no use for copy costs."""
@@ -48,33 +53,12 @@ class BeamSearch:
                 found[-1].append(next(new, outputs[0]))
         return found
 
-
-def _width(row: Row, step: int) -> int:
-    return -(-len(row.source) // step) * step
-
-
-def _batches(
-    rows: Sequence[Row], beams: int, most: int, workers: int, step: int = 1
-) -> Iterator[list[int]]:
-    """Indices of rows of equal widths. Other padding changes the rounding, and at times a word."""
-    alike = defaultdict(list)
-    for i, row in enumerate(rows):
-        alike[_width(row, step), len(row.opening), row.prompt.ordered].append(i)
-    size = max(1, min(most // beams, -(-len(rows) // workers)))
-    for _, indices in sorted(alike.items(), reverse=True):
-        yield from minibatch(indices, size)
-
-
-class TorchDecoder(BeamSearch):
-    """Runs the network itself, on its own device."""
-
-    def __init__(self, network: Rewriter) -> None:
-        self.network = network
-
     def __call__(self, prompts: Sequence[Prompt], beams: int) -> list[list[Hypothesis]]:
+        """Return `beams` hypotheses for each prompt, best first."""
         rows = rows_of(self.network.codec, prompts)
         found: dict[int, list[Hypothesis]] = {}
-        for batch in _batches(rows, beams, *batch_plan(self.network.device, _BATCH_ROWS, 1)):
+        most, _ = batch_plan(self.network.device, _BATCH_ROWS, 1)
+        for batch in _batches(rows, max(1, most // beams)):
             found.update(zip(batch, self.search([rows[i] for i in batch], beams), strict=True))
         return [found[i] for i in range(len(rows))]
 
@@ -117,92 +101,3 @@ class TorchDecoder(BeamSearch):
             total = float(scores[i, : len(ids)].sum())
             found.append(hypothesis(codec, rows[i // beams], ids, total))
         return found
-
-
-# A handle must not reach a pickle, and a forked process must neither use its parent's (the worker
-# threads are gone) nor destroy it (that waits for them).
-_TRANSLATORS: WeakKeyDictionary[ReapNetwork, tuple[object, Any]] = WeakKeyDictionary()
-_INHERITED: list[object] = []
-
-
-def _leave_inherited() -> None:
-    _INHERITED.extend(_TRANSLATORS.values())
-    _TRANSLATORS.clear()
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_leave_inherited)
-
-
-class CTranslate2Decoder(BeamSearch):
-    """Runs the export with one single-threaded worker for each of `threads` cores (0: up to 8).
-
-    It runs on the network's GPU instead, if that is one that CTranslate2 can use.
-    """
-
-    def __init__(self, network: ReapNetwork, quantisation: str = "int8", threads: int = 0) -> None:
-        self.network, self.quantisation, self.device = network, quantisation, network.device
-        if self.device.type != "cuda" or not import_ctranslate2().get_cuda_device_count():
-            self.device = torch.device("cpu")
-        self.rows, self.threads = batch_plan(self.device, _BATCH_ROWS, worker_count(threads))
-
-    def _translator(self) -> Any:
-        key = (self.network.generation, self.quantisation, self.threads, self.device)
-        if _TRANSLATORS.get(self.network, (None,))[0] != key:
-            with loading():
-                if _TRANSLATORS.get(self.network, (None,))[0] != key:
-                    _TRANSLATORS[self.network] = key, self._load()
-        return _TRANSLATORS[self.network][1]
-
-    def _load(self) -> Any:
-        return import_ctranslate2().Translator(
-            str(exported(self.network, self.quantisation)),
-            device=self.device.type,
-            device_index=self.device.index or 0,
-            inter_threads=self.threads,
-            intra_threads=1,
-        )
-
-    def __call__(self, prompts: Sequence[Prompt], beams: int) -> list[list[Hypothesis]]:
-        codec = self.network.codec
-        rows, tokenizer = rows_of(codec, prompts), codec.tokenizer
-        forced = codec.prefix[1:]  # the export supplies the first itself
-        spare = tokenizer.get_vocab_size()  # T5's embeddings have more rows than it has tokens
-
-        def spelt(ids: list[int]) -> list[str]:
-            return [tokenizer.id_to_token(i) for i in ids]
-
-        def numbered(tokens: list[str]) -> list[int]:
-            return [spare if i is None else i for i in map(tokenizer.token_to_id, tokens)]
-
-        pending: dict[int, Any] = {}
-        for batch in _batches(rows, beams, self.rows, self.threads, _STEP):
-            width = min(_width(rows[batch[0]], _STEP), codec.positions)
-            sources = [spelt(rows[i].source) for i in batch]
-            starts = [spelt([*forced, *rows[i].opening]) for i in batch]
-            if max(map(len, sources)) < width:
-                # CTranslate2 pads to the longest row, so add one that ends at once.
-                sources.append(spelt([codec.end] * width))
-                starts.append(spelt([*forced, codec.end]))
-            results = self._translator().translate_batch(
-                sources,
-                target_prefix=starts,
-                asynchronous=True,
-                beam_size=beams,
-                num_hypotheses=beams,
-                max_input_length=0,
-                min_decoding_length=len(forced),
-                max_decoding_length=codec.longest(rows[batch[0]].prompt, width) + len(starts[0]),
-                return_scores=True,
-                return_end_token=True,
-            )
-            pending.update(zip(batch, results, strict=False))
-
-        def hypotheses(row: Row, result: Any) -> list[Hypothesis]:
-            given = len(forced) + len(row.opening)
-            return [
-                hypothesis(codec, row, numbered(tokens[given:]), score * len(tokens))
-                for tokens, score in zip(result.hypotheses, result.scores, strict=True)
-            ]
-
-        return [hypotheses(row, pending[i].result()) for i, row in enumerate(rows)]

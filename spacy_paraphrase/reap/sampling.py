@@ -9,7 +9,7 @@ import torch
 from spacy.util import minibatch
 
 from ..models.rewriter import Rewriter
-from .beams import TorchDecoder
+from .beams import BeamDecoder
 from .decoders import Hypothesis, Row
 
 
@@ -26,7 +26,7 @@ class TopK:
         return torch.full_like(logits, -torch.inf).scatter(1, top.indices.gather(1, passed), 0.0)
 
 
-class SamplingDecoder(TorchDecoder):
+class SamplingDecoder(BeamDecoder):
     """Its hypotheses are independent samples, which may repeat one another."""
 
     def __init__(self, network: Rewriter, top_k: int, seed: int) -> None:

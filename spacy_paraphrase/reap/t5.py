@@ -5,18 +5,41 @@ so sentences can join and leave at any step, and no result depends on the others
 encoded once, however many outputs are written from it.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import partial
 
 import torch
 from torch import Tensor
-from torch.nn.functional import gelu, rms_norm
+from torch.nn.functional import gelu, relu, rms_norm, silu
 
-from ..models.quantised import linear, precise
-from ..runtime.memory import release_free_memory
+from ..errors import ModelUnavailableError
+from ..models.parameters import Parameters
+from ..runtime.linear import precise
 
-Tensors = Callable[[str], Tensor]  # gives a float32 parameter by its name in the checkpoint
+_ACTIVATIONS = {
+    "relu": relu,
+    "gelu": gelu,
+    "gated-relu": relu,
+    "gated-gelu": partial(gelu, approximate="tanh"),
+    "gated-silu": silu,
+}
+
+
+@dataclass(frozen=True)
+class _Config:
+    """What config.json says, with the defaults of transformers, which takes seconds to import."""
+
+    d_model: int = 512
+    d_kv: int = 64
+    num_heads: int = 8
+    num_layers: int = 6
+    num_decoder_layers: int | None = None
+    feed_forward_proj: str = "relu"
+    layer_norm_epsilon: float = 1e-6
+    relative_attention_max_distance: int = 128
+    tie_word_embeddings: bool = True
 
 
 @dataclass
@@ -41,14 +64,8 @@ def _attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tens
     return (queries @ keys.mT).add_(bias).softmax(-1) @ values
 
 
-def _linear(tensors: Tensors, names: Sequence[str], int8: bool) -> torch.nn.Module:
-    """Join the named layers, which read the same input, into one."""
-    weight = torch.cat([tensors(f"{name}.weight") for name in names])
-    return linear(weight, weight.new_zeros(len(weight)), int8)
-
-
 class _Norm:
-    def __init__(self, config: Any, weight: Tensor) -> None:
+    def __init__(self, config: _Config, weight: Tensor) -> None:
         self.weight, self.epsilon = weight, config.layer_norm_epsilon
 
     def __call__(self, states: Tensor) -> Tensor:
@@ -59,19 +76,15 @@ class _Layer:
     """One block of the encoder or, with `reads_memory`, of the decoder."""
 
     def __init__(
-        self, config: Any, tensors: Tensors, name: str, reads_memory: bool, int8: bool
+        self, config: _Config, parameters: Parameters, name: str, reads_memory: bool
     ) -> None:
-        from transformers.activations import ACT2FN
-
         def joined(prefix: str, parts: str) -> torch.nn.Module:
-            return _linear(tensors, [f"{name}.layer.{prefix}.{x}" for x in parts.split()], int8)
+            return parameters.linear(*(f"{name}.layer.{prefix}.{x}" for x in parts.split()))
 
-        self.heads, self.gated = config.num_heads, config.is_gated_act
-        self.activation = ACT2FN[config.dense_act_fn]
-        if config.dense_act_fn == "gelu_new":
-            self.activation = lambda states: gelu(states, approximate="tanh")
+        self.heads, self.gated = config.num_heads, config.feed_forward_proj.startswith("gated")
+        self.activation = _ACTIVATIONS[config.feed_forward_proj]
         self.norms = [
-            _Norm(config, tensors(f"{name}.layer.{i}.layer_norm.weight"))
+            _Norm(config, parameters.tensor(f"{name}.layer.{i}.layer_norm.weight"))
             for i in range(2 + reads_memory)
         ]
         self.project = joined("0.SelfAttention", "q k v")
@@ -124,38 +137,54 @@ class _Layer:
 
 
 class _Stack:
-    def __init__(self, config: Any, tensors: Tensors, name: str, int8: bool) -> None:
-        from transformers.models.t5.modeling_t5 import T5Attention
+    """The encoder or the decoder."""
 
-        is_decoder = name == "decoder"
-        depth = config.num_decoder_layers if is_decoder else config.num_layers
-        self.layers = []
-        for i in range(depth):
-            self.layers.append(_Layer(config, tensors, f"{name}.block.{i}", is_decoder, int8))
-            release_free_memory()
-        self.norm = _Norm(config, tensors(f"{name}.final_layer_norm.weight"))
-        with torch.device("meta"):
-            self.positions = T5Attention(config, has_relative_attention_bias=True, layer_idx=0)
-        self.positions.is_decoder = is_decoder
-        self.positions.relative_attention_bias = torch.nn.Embedding.from_pretrained(
-            tensors(f"{name}.block.0.layer.0.SelfAttention.relative_attention_bias.weight")
+    def __init__(self, config: _Config, parameters: Parameters, name: str) -> None:
+        self.is_decoder, self.farthest = name == "decoder", config.relative_attention_max_distance
+        depth = (self.is_decoder and config.num_decoder_layers) or config.num_layers
+        self.layers = [
+            _Layer(config, parameters, f"{name}.block.{i}", self.is_decoder) for i in range(depth)
+        ]
+        self.norm = _Norm(config, parameters.tensor(f"{name}.final_layer_norm.weight"))
+        self.biases = parameters.tensor(
+            f"{name}.block.0.layer.0.SelfAttention.relative_attention_bias.weight"
         )
+
+    def bias(self, queries: Tensor, keys: int) -> Tensor:
+        """Return the (heads, queries, keys) bias for queries at these places.
+
+        Near distances have a bucket each, and the others share buckets on a logarithmic scale.
+        """
+        offsets = torch.arange(keys) - queries[:, None]
+        buckets = len(self.biases) if self.is_decoder else len(self.biases) // 2
+        distances, exact = offsets.abs(), buckets // 2
+        far = (distances.clamp(min=1) / exact).log() / math.log(self.farthest / exact)
+        shared = (exact + (far * (buckets - exact)).long()).clamp(max=buckets - 1)
+        rows = distances.where(distances < exact, shared) + buckets * (offsets > 0)
+        return self.biases[rows.to(self.biases.device)].permute(2, 0, 1)
 
 
 class T5:
-    """The model for inference. With `int8`, its linear layers are quantised as they are read."""
+    """The model for inference."""
 
-    def __init__(self, config: Any, tensors: Tensors, int8: bool) -> None:
-        self.config, self.embeddings = config, tensors("shared.weight")
-        self.head = precise(_linear(tensors, ["lm_head"], int8))
-        self.encoder = _Stack(config, tensors, "encoder", int8)
-        self.decoder = _Stack(config, tensors, "decoder", int8)
+    def __init__(self, parameters: Parameters) -> None:
+        given = parameters.base.config()
+        config = _Config(**{x.name: given[x.name] for x in fields(_Config) if x.name in given})
+        if config.feed_forward_proj not in _ACTIVATIONS:
+            raise ModelUnavailableError(
+                f"The base model '{parameters.base.name}' has {config.feed_forward_proj} layers. "
+                f"Name a T5 with one of: {', '.join(_ACTIVATIONS)}."
+            )
+        self.config, self.embeddings = config, parameters.table("shared.weight")
+        self.head = precise(parameters.linear("lm_head"))
+        self.encoder = _Stack(config, parameters, "encoder")
+        self.decoder = _Stack(config, parameters, "decoder")
 
     def encode(self, sentences: Sequence[Sequence[Sequence[int]]]) -> list[list[Tensor]]:
         """Encode each sentence's inputs, and return its keys and values for each decoder layer."""
         inputs = [ids for sentence in sentences for ids in sentence]
-        biases = [self.encoder.positions.compute_bias(len(ids), len(ids))[0] for ids in inputs]
-        states = self.embeddings[[i for ids in inputs for i in ids]]
+        biases = [self.encoder.bias(torch.arange(len(ids)), len(ids)) for ids in inputs]
+        states = self.embeddings[[i for ids in inputs for i in ids]].float()
         for layer in self.encoder.layers:
             states = layer.encode(states, biases)
         states, sizes = self.encoder.norm(states), [sum(map(len, own)) for own in sentences]
@@ -175,14 +204,11 @@ class T5:
 
     def advance(self, sentences: Sequence[State], tokens: Sequence[list[int]]) -> Sequence[Tensor]:
         """Feed each sentence a token for each row, and return its (rows, vocabulary) logits."""
-        biases = [
-            self.decoder.positions.compute_bias(1, own.step + 1, past_seen_tokens=own.step)
-            for own in sentences
-        ]
-        states = self.embeddings[[i for own in tokens for i in own]]
+        biases = [self.decoder.bias(torch.tensor([own.step]), own.step + 1) for own in sentences]
+        states = self.embeddings[[i for own in tokens for i in own]].float()
         for depth, layer in enumerate(self.decoder.layers):
             states = layer.decode(states, sentences, biases, depth)
         for own in sentences:
             own.step += 1
-        scale = self.config.d_model**-0.5 if self.config.scale_decoder_outputs else 1.0
+        scale = self.config.d_model**-0.5 if self.config.tie_word_embeddings else 1.0
         return self.head(self.decoder.norm(states) * scale).split([own.rows for own in sentences])

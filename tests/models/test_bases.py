@@ -13,9 +13,9 @@ from spacy_paraphrase.models.hub import BaseModel
 from spacy_paraphrase.models.prompts import Prompt
 from spacy_paraphrase.models.reap import FLAN, ReapNetwork
 from spacy_paraphrase.models.weights import Weights
-from spacy_paraphrase.reap.beams import CTranslate2Decoder, TorchDecoder
+from spacy_paraphrase.reap.beams import CTranslate2Decoder, BeamDecoder
 from spacy_paraphrase.reap.decoders import Attempt, Task
-from spacy_paraphrase.reap.export import CACHE_VARIABLE
+from spacy_paraphrase.models.parameters import CACHE_VARIABLE
 from spacy_paraphrase.reap.greedy import GreedyDecoder
 from spacy_paraphrase.reap.loading import load_t5
 from spacy_paraphrase.syntax.typography import plain
@@ -46,7 +46,7 @@ def test_t5_learns_and_all_paths_agree(tiny_t5, tmp_path, monkeypatch, kinds):
     for beams in (1, 2):
         wanted, found = (
             [best for best, *_ in decode(PROMPTS, beams)]
-            for decode in (TorchDecoder(network), CTranslate2Decoder(network, "float32", 1))
+            for decode in (BeamDecoder(network), CTranslate2Decoder(network, "float32", 1))
         )
         assert [h.text for h in found] == [h.text for h in wanted] == [text for _, text in PAIRS]
         assert [h.score for h in found] == pytest.approx([h.score for h in wanted], abs=0.01)

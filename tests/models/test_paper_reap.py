@@ -15,7 +15,7 @@ from spacy_paraphrase.models.codecs import END
 from spacy_paraphrase.models.paper_reap import coverage_loss
 from spacy_paraphrase.models.prompts import make_prompt
 from spacy_paraphrase.models.subwords import SubwordCodec, learn_subwords
-from spacy_paraphrase.reap.beams import TorchDecoder
+from spacy_paraphrase.reap.beams import BeamDecoder
 from spacy_paraphrase.reap.sampling import SamplingDecoder, TopK
 
 NLP = spacy.blank("en")
@@ -70,11 +70,11 @@ def accuracy(decoder, prompts, beams=1):
 
 
 def test_it_learns_to_follow_orders(learnt):
-    assert accuracy(TorchDecoder(learnt), PROMPTS) >= 0.95
-    assert accuracy(TorchDecoder(learnt), PROMPTS, beams=3) >= 0.95
+    assert accuracy(BeamDecoder(learnt), PROMPTS) >= 0.95
+    assert accuracy(BeamDecoder(learnt), PROMPTS, beams=3) >= 0.95
     assert accuracy(SamplingDecoder(learnt, 20, 0), PROMPTS) >= 0.85
     unranked = [prompt._replace(ranks=(0,) * len(prompt.ranks)) for prompt in PROMPTS]
-    assert accuracy(TorchDecoder(learnt), unranked) < 0.2
+    assert accuracy(BeamDecoder(learnt), unranked) < 0.2
 
 
 def test_ranks_are_added_to_the_encoders_output(learnt):

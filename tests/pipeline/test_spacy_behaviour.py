@@ -139,6 +139,6 @@ print(*{name.partition(".")[0] for name in set(sys.modules) - before})
     output = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "spacy_paraphrase" in output
     heavy = (
-        "transformers ctranslate2 peft tokenizers huggingface_hub scipy sacrebleu sklearn amrlib"
+        "transformers onnxruntime peft tokenizers huggingface_hub scipy sacrebleu sklearn amrlib"
     )
     assert set(heavy.split()).isdisjoint(output)

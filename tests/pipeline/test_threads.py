@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-from spacy_paraphrase.reap.export import CACHE_VARIABLE
+from spacy_paraphrase.models.parameters import CACHE_VARIABLE
 from tests.tiny import PORTER, RAIN
 
 PROGRAM = """

@@ -10,9 +10,9 @@ from spacy_paraphrase.models.hub import BaseModel
 from spacy_paraphrase.models.prompts import Prompt, make_prompt
 from spacy_paraphrase.models.reap import BART, ReapNetwork
 from spacy_paraphrase.models.weights import load_weights
-from spacy_paraphrase.reap.beams import BeamSearch, CTranslate2Decoder, TorchDecoder
+from spacy_paraphrase.reap.beams import BeamSearch, CTranslate2Decoder, BeamDecoder
 from spacy_paraphrase.reap.decoders import Attempt, Hypothesis, Task
-from spacy_paraphrase.reap.export import CACHE_VARIABLE
+from spacy_paraphrase.models.parameters import CACHE_VARIABLE
 from tests.tiny import FRONTED, PAIRS
 
 RELEASED = Path(__file__).parents[1] / "stored/0.1.0"
@@ -34,7 +34,7 @@ def network(request, taught, tmp_path_factory):
 
 
 def test_both_paths_agree_in_float32(network):
-    decoders = TorchDecoder(network), CTranslate2Decoder(network, "float32")
+    decoders = BeamDecoder(network), CTranslate2Decoder(network, "float32")
     learnt = PROMPTS if network.codec.knows_kinds else [FERRY, FERRY._replace(kind="reword")]
     for beams in (1, 4):
         wanted, found = ([best for best, *_ in decode(learnt, beams)] for decode in decoders)

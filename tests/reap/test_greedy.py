@@ -12,7 +12,7 @@ from spacy_paraphrase.models.prompts import Prompt
 from spacy_paraphrase.models.quantised import int8_layer
 from spacy_paraphrase.models.reap import ReapNetwork
 from spacy_paraphrase.models.weights import load_weights
-from spacy_paraphrase.reap.beams import TorchDecoder
+from spacy_paraphrase.reap.beams import BeamDecoder
 from spacy_paraphrase.reap.decoders import Attempt, Task
 from spacy_paraphrase.reap.greedy import GreedyDecoder
 from spacy_paraphrase.reap.loading import load_t5
@@ -120,7 +120,7 @@ def decoder(network, int8=True, threads=1):
 def test_without_costs_float32_agrees_with_transformers(network):
     prompts = [prompt for prompt, _ in PAIRS]
     found = [x for (x,) in decoder(network, False).write([Task([Attempt(p)]) for p in prompts])]
-    wanted = [own for (own,) in TorchDecoder(network)(prompts, 1)]
+    wanted = [own for (own,) in BeamDecoder(network)(prompts, 1)]
     assert [x.text for x in found] == [x.text for x in wanted] == [text for _, text in PAIRS]
     assert [x.score for x in found] == pytest.approx([x.score for x in wanted], abs=1e-4)
     assert all(own.finished for own in found)
