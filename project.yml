@@ -235,6 +235,17 @@ commands:
     deps: ["${vars.judged}/", "${vars.rewrites}/", "${vars.contrasts}/", "${vars.output}/critic-started"]
     outputs: ["${vars.output}/critic/critic.safetensors"]
 
+  - name: start-small-critic
+    help: "Train the small verifier from nothing, on the large REAP's labelled outputs"
+    script:
+      - >-
+        python -m spacy_paraphrase train-critic "${vars.judged}/reap" "${vars.output}/critic-small-started"
+        --edited "${vars.judged}/edited" --rehearse "${vars.judged}/general"
+        --rewrites "${vars.rewrites}" --contrasts "${vars.contrasts}" --epochs 1
+        --base cross-encoder/nli-deberta-v3-base --data "${vars.data}" --mix "${vars.mix}" --gpu-id ${vars.gpu}
+    deps: ["${vars.judged}/", "${vars.rewrites}/", "${vars.contrasts}/"]
+    outputs: ["${vars.output}/critic-small-started/critic.safetensors"]
+
   - name: train-amr
     help: "Train amr_parser"
     script:

@@ -14,11 +14,10 @@ import spacy
 import torch
 import typer
 
-from spacy_paraphrase.models.hub import BaseModel
+from spacy_paraphrase.models.reap import SMALL_FLAN as T5
 
 from .data import load
 
-T5 = BaseModel("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2")
 _T5_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
 _T5_BATCH = 8
 WARM_UP = "The first call loads the models, so it is not timed."

@@ -12,10 +12,10 @@ from spacy_paraphrase.models.checkers import VerifierNetwork
 from spacy_paraphrase.models.embedder import MINILM
 from spacy_paraphrase.models.hub import BaseModel, quiet_loading
 from spacy_paraphrase.models.pair import NLI
+from spacy_paraphrase.models.parameters import CACHE_VARIABLE
 from spacy_paraphrase.models.reap import BART, FLAN
 from spacy_paraphrase.pipeline import augmenting, meaning
 from spacy_paraphrase.pipeline import paraphraser as component
-from spacy_paraphrase.models.parameters import CACHE_VARIABLE
 from spacy_paraphrase.reap.loading import load_t5
 from spacy_paraphrase.training.promotion import write_networks
 from tests import tiny

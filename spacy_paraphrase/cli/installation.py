@@ -12,14 +12,15 @@ from ..errors import WeightsError
 from .base import DEFAULT_PIPELINE, PipelineOption, load_pipeline
 from .bulk.task import FACTORIES, component
 from .bulk.workers import cores
-from .options import Json
+from .options import Json, SizeOption
+from .rewriting import sized_paraphraser
 from .terminal import note, say
 
 _PACKAGES = "spacy-paraphrase spacy torch transformers onnxruntime ray benepar amrlib".split()
 _SENTENCES = ["The ferry left because the wind had dropped.", "The wind fell, so the ferry left."]
 
 
-def download(pipeline: PipelineOption = DEFAULT_PIPELINE) -> None:
+def download(pipeline: PipelineOption = DEFAULT_PIPELINE, size: SizeOption = None) -> None:
     """Fetch and prepare every model now. After that, nothing needs a network."""
     from ..training.base_models import FILES, base_model_uses
 
@@ -27,6 +28,7 @@ def download(pipeline: PipelineOption = DEFAULT_PIPELINE) -> None:
         command = [sys.executable, "-m", "spacy", "download", pipeline]
         subprocess.run(command, stdout=sys.stderr, check=False)  # loading it says what to do
     nlp = load_pipeline(pipeline)
+    sized_paraphraser(nlp, size)
     *_, detector = (component(nlp, factory) for factory in FACTORIES)
     for base in dict.fromkeys(use.base for use in base_model_uses(nlp)):
         say(f"{base.name}: {base.fetch(FILES)}")
@@ -59,12 +61,11 @@ def _weights(path: Path) -> str:
 def _facts() -> dict[str, dict[str, Any]]:
     from huggingface_hub import constants, try_to_load_from_cache
 
-    from ..models.checkers import VERIFIER
     from ..models.devices import gpu_fault
     from ..models.embedder import MINILM
     from ..models.pair import NLI
     from ..models.parameters import cache_folder
-    from ..models.reap import FLAN
+    from ..pipeline.sizes import SIZES
     from ..models.weights import SHIPPED_FOLDER
     from ..training.base_models import FILES
 
@@ -73,11 +74,12 @@ def _facts() -> dict[str, dict[str, Any]]:
         paths = [Path(path) for path in found if isinstance(path, str)]
         return _megabytes(*paths) if len(paths) == len(FILES) else "not downloaded"
 
+    bases = [base for own in SIZES.values() for base in (own.writer_base, own.verifier_base)]
     versions = {name: _version(name) for name in (*_PACKAGES, DEFAULT_PIPELINE)}
     return {
         "versions": {"python": platform.python_version(), **versions},
         "weights": {x.stem: _weights(x) for x in sorted(SHIPPED_FOLDER.glob("*.safetensors"))},
-        "base_models": {base.name: state(base) for base in (FLAN, VERIFIER, NLI, MINILM)},
+        "base_models": {base.name: state(base) for base in (*bases, NLI, MINILM)},
         "cache": {
             "base_models": constants.HF_HUB_CACHE,
             "fast_models": str(cache_folder()),

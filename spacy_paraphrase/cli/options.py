@@ -18,6 +18,10 @@ def _in(panel: str, help: str, *names: str, **settings: Any) -> Any:
 
 
 Json = Annotated[bool, _in("Output", "Print JSON, an object on each line.", "--json")]
+SizeOption = Annotated[
+    Literal["large", "small"] | None,
+    typer.Option(help="The models: large (the default), or small, which is faster."),
+]
 Html = Annotated[Path | None, _in("Output", "Also draw the results in this HTML file.")]
 
 
@@ -83,6 +87,7 @@ class Spread:
 @dataclass(frozen=True)
 class Wording:
     n: Annotated[int | None, typer.Option("-n", help="How many for each text (5).")] = None
+    size: SizeOption = None
     novelty: Annotated[
         Literal["low", "medium", "high"] | None, typer.Option(help="How many words change.")
     ] = None

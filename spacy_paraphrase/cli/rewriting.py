@@ -3,11 +3,23 @@
 from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Any, Self
 
+from ..errors import SettingError
 from .bulk.task import Task, component
 from .options import Models, Wording
 
 if TYPE_CHECKING:
     from spacy.language import Language
+
+
+def sized_paraphraser(nlp: "Language", size: str | None, **config: Any) -> Any:
+    """Return the pipeline's own paraphraser, or else a new one of that size."""
+    pipe = component(nlp, "reap_paraphraser", **config, **({"size": size} if size else {}))
+    if size and pipe.size != size:
+        raise SettingError(
+            f"The pipeline has a {pipe.size} paraphraser of its own. Leave out --size, or name "
+            "a pipeline that has none."
+        )
+    return pipe
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +29,7 @@ class Rewriting(Task):
     batch_size = 64
 
     n: int | None = None
+    size: str | None = None
     novelty: str | None = None
     style: str | None = None
     construction: str | None = None
@@ -33,7 +46,8 @@ class Rewriting(Task):
 
     def paraphraser(self, nlp: "Language", threads: int) -> Any:
         """Return the pipeline's paraphraser, with the command's options as its settings."""
-        pipe = component(nlp, "reap_paraphraser", threads=threads)
+        pipe = sized_paraphraser(nlp, self.size, threads=threads)
         options = {field.name: getattr(self, field.name) for field in fields(Wording)}
+        del options["size"]
         pipe.settings = pipe.planner(**options).settings
         return pipe

@@ -83,11 +83,19 @@ def _sample(size: int, own: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
     return ids[weights > 0], weights[weights > 0]
 
 
+def _default_base(weights: Weights) -> BaseModel:
+    """Return the known model that the weights were trained on, or else flan-t5-large."""
+    noted = weights.settings.get("base", {})
+    if weights.version == 1 or noted.get("digest") == _BART_DIGEST:
+        return BART  # This was the default of release 0.1.0.
+    return SMALL_FLAN if noted.get("name") == SMALL_FLAN.name else FLAN
+
+
 class ReapNetwork(Rewriter):
     architecture = ADAPTER
 
     def __init__(self, base: BaseModel | None, rank: int, sampled_softmax: bool = False) -> None:
-        """With no `base`, it is flan-t5-large, or bart-base for weights that were trained on it."""
+        """With no `base`, it is the one that the weights were trained on, or flan-t5-large."""
         super().__init__()
         self.base, self.base_is_default = base or FLAN, base is None
         self.rank = rank
@@ -138,8 +146,7 @@ class ReapNetwork(Rewriter):
 
     def load(self, weights: Weights) -> None:
         if self.base_is_default:  # This comes first: other threads go on once there are weights.
-            on_bart = weights.settings.get("base", {}).get("digest") == _BART_DIGEST
-            self.base = BART if on_bart or weights.version == 1 else FLAN  # as in release 0.1.0
+            self.base = _default_base(weights)
         super().load(weights)
 
     def check_base(self, tensors: Iterable[tuple[str, Any]]) -> None:

@@ -20,7 +20,7 @@ from .symbols import FIRST_ID, PAD, SECOND_ID, Encoded, Symbols
 class SowLayers(nn.Module):
     def __init__(self, symbols: Symbols, width: int, depth: int, heads: int) -> None:
         super().__init__()
-        self.symbols = symbols
+        self.symbols, self.heads = symbols, heads
         words, labels = len(symbols.words), len(symbols.labels)
         self.features = nn.ModuleList(
             nn.Embedding(size, width) for size in (words, labels, labels, words, words)
@@ -73,8 +73,10 @@ class SowLayers(nn.Module):
         length = prefix.shape[1]
         states = (self.features[0](prefix) + self.positions.weight[:length]) * self.scale
         future = torch.ones(length, length, dtype=torch.bool, device=prefix.device).triu(1)
+        # Given as a padding mask, this would make torch import SymPy, which takes a second or two.
+        padding = (words == PAD)[:, None].expand(-1, length, -1).repeat_interleave(self.heads, 0)
         for layer in self.decoder:
-            states = layer(states, memory, tgt_mask=future, memory_key_padding_mask=words == PAD)
+            states = layer(states, memory, tgt_mask=future, memory_mask=padding)
         return self.decoder_norm(states) @ self.features[0].get_parameter("weight").T
 
 

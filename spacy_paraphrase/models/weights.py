@@ -106,6 +106,11 @@ class Weights:
         return weights
 
 
+def shipped_path(name: str) -> Path:
+    """Return the package's weight file of that name."""
+    return SHIPPED_FOLDER / f"{name}.safetensors"
+
+
 def base_path(folder: Path, kind: str) -> Path:
     """Return the file with the weights from which those of this kind in a folder were tuned."""
     return folder / f"{kind}-base.safetensors"
@@ -123,10 +128,8 @@ def _read(path: Path, kind: str, remedy: str) -> Weights:
 
 def load_weights(pretrained: str, kind: str, name: str = "") -> Weights:
     """Read the shipped weights ("default") or the file that `pretrained` names."""
-    shipped = pretrained == SHIPPED
-    path = (
-        SHIPPED_FOLDER / f"{name or kind}.safetensors" if shipped else Path(pretrained).expanduser()
-    )
+    path = shipped_path(name or kind) if pretrained == SHIPPED else Path(pretrained).expanduser()
+    shipped = path.parent == SHIPPED_FOLDER
     remedy = _REMEDY if shipped else f'Set `pretrained` to a weight file or to "{SHIPPED}".'
     weights = _read(path, kind, remedy)
     if _OVER not in weights.settings:

@@ -55,12 +55,15 @@ class NetworkPipe(TrainablePipe):
             )
         return network
 
+    def _shipped_name(self) -> str:
+        return str(network_of(self.model).name)
+
     def _load_pretrained(self) -> None:
         network = network_of(self.model)
         if not network.has_weights and self.pretrained is not None:
             with loading():
                 if not network.has_weights:
-                    network.load(load_weights(self.pretrained, network.kind, network.name))
+                    network.load(load_weights(self.pretrained, network.kind, self._shipped_name()))
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None

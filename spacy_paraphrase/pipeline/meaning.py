@@ -16,9 +16,11 @@ from ..models.checkers import (
     verifier_weights,
 )
 from ..models.hub import BaseModel
+from ..models.weights import SHIPPED, shipped_path
 from ..paraphrase.verification import Check, Checks
 from ..syntax.limits import check_probability
 from .annotators import pipes_made_by
+from .sizes import SIZES, Size
 
 DETECTOR = "amr_paraphrase_detector"
 MIN_ENTAILMENT = 0.8
@@ -39,6 +41,7 @@ class Judges:
     min_meaning: float | None
     critic: str | None
     verifier_model: BaseModel | None = None
+    size: Size = "large"
     _detector: Any = None
 
     def __post_init__(self) -> None:
@@ -61,7 +64,10 @@ class Judges:
 
         return Check(scores, detector.threshold if self.min_meaning is None else self.min_meaning)
 
-    def _critic_weights(self, nlp: Language, critic: str) -> str | bytes:
+    def critic_weights(self, nlp: Language, critic: str) -> str | bytes:
+        """Return the path or the content of the weight file that `critic` stands for."""
+        if critic == SHIPPED:
+            return str(shipped_path(SIZES[self.size].verifier))
         if critic != SAVED:
             return critic
         pipe: Any
@@ -77,7 +83,7 @@ class Judges:
         """Return the model that the verifier is an adapter on, or None if there is no verifier."""
         if self.critic is None:
             return None
-        weights = verifier_weights(self._critic_weights(nlp, self.critic))
+        weights = verifier_weights(self.critic_weights(nlp, self.critic))
         return self.verifier_model or verifier_base(weights, self.base)
 
     def checks(
@@ -87,7 +93,7 @@ class Judges:
         meaning, base = self._meaning(nlp, threads, device, int8), self.verifier_base(nlp)
         if self.critic is None or base is None:
             return Checks(None, meaning)
-        verifier = verifier_checker(base, self._critic_weights(nlp, self.critic), device, int8)
+        verifier = verifier_checker(base, self.critic_weights(nlp, self.critic), device, int8)
         quality = Check(lambda groups: verifier.one_way(groups, threads), min_quality)
         return Checks(quality, meaning)
 
@@ -99,5 +105,6 @@ def keep_critic(nlp: Language, name: str) -> None:
     """
     pipe: Any = nlp.get_pipe(name)
     if pipe.judges.critic not in (None, SAVED):
-        pipe.model.attrs[_CRITIC] = verifier_weights(pipe.judges.critic).to_bytes()
+        weights = verifier_weights(pipe.judges.critic_weights(nlp, pipe.judges.critic))
+        pipe.model.attrs[_CRITIC] = weights.to_bytes()
         pipe.judges.critic = nlp.get_pipe_config(name)["critic"] = SAVED

@@ -17,6 +17,7 @@ from ..models.architectures import network_of, pinned
 from ..models.codecs import T5Codec
 from ..models.pair import NLI
 from ..models.paper_reap import PaperReapNetwork
+from ..models.reap import ReapNetwork
 from ..models.weights import SHIPPED
 from ..paraphrase.candidates import Outcome
 from ..paraphrase.dataset import Candidates, candidates_to_ask_for
@@ -47,6 +48,7 @@ from .meaning import JudgeName, Judges
 from .ordering import OrderingPipe
 from .owners import awaits_verdict
 from .planner import Planner
+from .sizes import SIZES, Size
 from .storage import remove
 from .targets import get_target, get_targets, has_target, training_pairs
 
@@ -61,6 +63,7 @@ Precision = Literal["int8", "float32"]
     default_config={
         "model": {"@architectures": "spacy_paraphrase.Reap.v1"},
         "pretrained": SHIPPED,
+        "size": "large",
         "n": 5,
         "novelty": None,
         "style": None,
@@ -109,10 +112,13 @@ def make_paraphraser(
     style: Style | None = None,
     verifier_model: str | None = None,
     construction: Construction | None = None,
+    size: Size = "large",
     backend: str | None = None,  # Pipelines of format 1 were saved with it. It is not used.
 ) -> "Paraphraser":
     paraphraser = Paraphraser(nlp.vocab, model, name, pretrained, scorer)
-    paraphraser.nlp = nlp
+    paraphraser.nlp, paraphraser.size = nlp, size
+    if isinstance(network := network_of(model), ReapNetwork) and network.base_is_default:
+        network.base = SIZES[size].writer_base
     paraphraser.settings = Settings(
         n=n,
         novelty=novelty,
@@ -127,7 +133,7 @@ def make_paraphraser(
     )
     base = pinned(entailment_model, None)
     verifier = pinned(verifier_model, None) if verifier_model else None
-    paraphraser.judges = Judges(judge, base, min_meaning, critic, verifier)
+    paraphraser.judges = Judges(judge, base, min_meaning, critic, verifier, size)
     paraphraser.precision = precision
     paraphraser.threads = check_range("threads", threads, 0, 256)
     paraphraser._check_architecture(paraphraser.settings)
@@ -138,6 +144,7 @@ class Paraphraser(OrderingPipe):
     nlp: Language
     judges: Judges
     settings = Settings()
+    size: Size = "large"
     precision: Precision = "int8"
     threads = 0
 
@@ -290,6 +297,9 @@ class Paraphraser(OrderingPipe):
                 "PaperReap.v1 has no `novelty` levels or `style`. Leave them unset: the "
                 "model's `top_k` decides how much the wording varies."
             )
+
+    def _shipped_name(self) -> str:
+        return SIZES[self.size].writer
 
     def _load_pretrained(self) -> None:
         network = network_of(self.model)

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 from spacy_paraphrase import ModelUnavailableError, SettingError, WeightsError
 from spacy_paraphrase.models.codecs import T5Codec
 from spacy_paraphrase.models.hub import BaseModel
+from spacy_paraphrase.models.parameters import CACHE_VARIABLE
 from spacy_paraphrase.models.prompts import Prompt
 from spacy_paraphrase.models.reap import FLAN, ReapNetwork
 from spacy_paraphrase.models.weights import Weights
-from spacy_paraphrase.reap.beams import CTranslate2Decoder, BeamDecoder
+from spacy_paraphrase.reap.beams import BeamDecoder, CTranslate2Decoder
 from spacy_paraphrase.reap.decoders import Attempt, Task
-from spacy_paraphrase.models.parameters import CACHE_VARIABLE
 from spacy_paraphrase.reap.greedy import GreedyDecoder
 from spacy_paraphrase.reap.loading import load_t5
 from spacy_paraphrase.syntax.typography import plain

@@ -7,12 +7,12 @@ import pytest
 from spacy_paraphrase.models.architectures import build_reap, network_of
 from spacy_paraphrase.models.codecs import END, BartCodec
 from spacy_paraphrase.models.hub import BaseModel
+from spacy_paraphrase.models.parameters import CACHE_VARIABLE
 from spacy_paraphrase.models.prompts import Prompt, make_prompt
 from spacy_paraphrase.models.reap import BART, ReapNetwork
 from spacy_paraphrase.models.weights import load_weights
-from spacy_paraphrase.reap.beams import BeamSearch, CTranslate2Decoder, BeamDecoder
+from spacy_paraphrase.reap.beams import BeamDecoder, BeamSearch, CTranslate2Decoder
 from spacy_paraphrase.reap.decoders import Attempt, Hypothesis, Task
-from spacy_paraphrase.models.parameters import CACHE_VARIABLE
 from tests.tiny import FRONTED, PAIRS
 
 RELEASED = Path(__file__).parents[1] / "stored/0.1.0"

@@ -5,11 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 import torch
+from spacy_paraphrase.models.quantised import int8_layer
 
 from spacy_paraphrase.models.codecs import T5Codec
 from spacy_paraphrase.models.hub import BaseModel
 from spacy_paraphrase.models.prompts import Prompt
-from spacy_paraphrase.models.quantised import int8_layer
 from spacy_paraphrase.models.reap import ReapNetwork
 from spacy_paraphrase.models.weights import load_weights
 from spacy_paraphrase.reap.beams import BeamDecoder

@@ -1,9 +1,11 @@
+import os
+import subprocess
+import sys
+
 import pytest
 import torch
 
-from spacy_paraphrase.models import quantised
-
-pytestmark = pytest.mark.skipif(not quantised.int8_layer(), reason="needs an x86 processor")
+from spacy_paraphrase.runtime import linear as layers
 
 
 def drawn():
@@ -11,25 +13,42 @@ def drawn():
     return (torch.randn(size, generator=draw) for size in [(96, 64), 96, (70, 64)])
 
 
-@pytest.fixture(params=["best", "_Avx2", "_Packed"])
-def parts(request):
+@pytest.mark.parametrize(("int8", "error"), [(True, 0.025), (False, 1e-6)])
+def test_a_layer_is_close_to_torchs(int8, error):
     weight, bias, rows = drawn()
-    kind = getattr(quantised, request.param, quantised.int8_layer())
-    return kind(weight, bias), rows, rows @ weight.T + bias
+    wanted, found = rows @ weight.T + bias, layers.linear(weight, bias, int8)(rows.view(7, 10, 64))
+    assert found.shape == (7, 10, 96)
+    assert (found.flatten(0, 1) - wanted).std() < error * wanted.std()
 
 
-def test_packing_the_weights_changes_no_result():
+@pytest.mark.parametrize("limit", [63, None])
+def test_a_row_does_not_depend_on_the_others(monkeypatch, limit):
+    if limit:
+        monkeypatch.setattr(layers, "weight_limit", lambda: limit)
     weight, bias, rows = drawn()
-    assert torch.equal(quantised._Packed(weight, bias)(rows), quantised._Avx2(weight, bias)(rows))
-
-
-def test_it_is_close_to_float32(parts):
-    layer, rows, wanted = parts
-    assert (layer(rows) - wanted).std() < 0.02 * wanted.std()
-
-
-def test_a_row_does_not_depend_on_the_others(parts):
-    layer, rows, _ = parts
+    layer = layers.linear(weight, bias, int8=True)
     rows[0], rows[1] = 1000 * rows[0], 0
     assert torch.equal(layer(rows), torch.cat([layer(row[None]) for row in rows]))
-    assert torch.equal(layer(rows)[1], layer.bias)
+    assert torch.equal(layer(rows)[1], bias)
+
+
+def test_the_largest_products_do_not_saturate():
+    layer = layers.linear(torch.ones(16, 256), None, int8=True)
+    assert layer(torch.ones(3, 256)) == pytest.approx(torch.full((3, 16), 256.0), rel=1e-5)
+
+
+def test_a_layer_keeps_its_weights_when_the_callers_change():
+    weight, _, rows = drawn()
+    rounded = layers.quantise(weight)
+    layer = layers.CpuLinear(rounded)
+    before = layer(rows)
+    rounded.integers.zero_()
+    assert torch.equal(layer(rows), before)
+
+
+def test_onnx_runtime_starts_without_telemetry(tmp_path):
+    """With telemetry, it stores an identifier for the machine and a queue of events."""
+    program = "from spacy_paraphrase.runtime import linear; linear.weight_limit()"
+    own = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "ORT_DISABLE_TELEMETRY": "0"}
+    subprocess.run([sys.executable, "-c", program], env=os.environ | own, check=True)
+    assert not list(tmp_path.rglob("*onnxruntime*"))

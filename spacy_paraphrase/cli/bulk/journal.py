@@ -20,7 +20,7 @@ from .task import digest
 FORMAT_VERSION = 1
 
 # Jobs from before these settings ran with these values.
-_UNSTORED = {"style": None, "min_quality": None, "construction": None, "standard": None}
+_UNSTORED = dict.fromkeys(["style", "min_quality", "construction", "standard", "size"])
 _FILES = ["draft", "results", "job.json", "published", "lock"]  # in the sequence of removal
 
 
