@@ -1,4 +1,4 @@
-"""How long one caller waits: for the first result, a sentence, a document and a long sentence."""
+"""How long one caller waits: for the command's first result, and for one sentence."""
 
 import random
 import subprocess
@@ -12,28 +12,17 @@ from typing import Annotated, Any
 
 import spacy
 import typer
-from spacy.language import Language
-from spacy.tokens import Doc
 
 from .data import all_cases
 from .speed import WARM_UP, load_t5
 
-_COPIES = 8  # of a document's sentences, in the longer one
-_TOKENS = (20, 60, 100)
-_OURS = ["reorder_sow", "reap_paraphraser"]
+_FLOOR = "import torch, spacy; spacy.load('en_core_web_sm')"
 
 
 def seconds(work: Callable[..., Any], *arguments: Any) -> float:
     start = time.perf_counter()
     work(*arguments)
     return time.perf_counter() - start
-
-
-def reordering_seconds(nlp: Language, doc: Doc) -> float:
-    """With a new component, because one that has seen the clauses has their rules cached."""
-    reorderer = nlp.create_pipe("reorder_sow")
-    reorderer(nlp(WARM_UP, disable=_OURS))
-    return seconds(reorderer, doc)
 
 
 def main(
@@ -44,15 +33,18 @@ def main(
     random.Random(0).shuffle(news)
     usual = [text for text in news if len(text.split()) == 20]
     nlp = spacy.load("en_core_web_sm")
-    sentences = [doc for doc in nlp.pipe(usual[: 3 * _COPIES * size]) if len([*doc.sents]) == 1]
+    sentences = [doc for doc in nlp.pipe(usual[: 3 * size]) if len([*doc.sents]) == 1]
     texts = [doc.text for doc in sentences]
-    for name in _OURS:
-        nlp.add_pipe(name)
+    nlp.add_pipe("reap_paraphraser")
     nlp(WARM_UP)
 
-    command = [sys.executable, "-m", "spacy_paraphrase", "generate", texts[0]]
-    first = seconds(partial(subprocess.run, command, check=True, capture_output=True))
-    print(f"the command, to its first result | {first:.1f} s", flush=True)
+    run = partial(subprocess.run, check=True, capture_output=True)
+    floor = seconds(run, [sys.executable, "-c", _FLOOR])
+    command = [sys.executable, "-m", "spacy_paraphrase", "generate", texts[0], "--size"]
+    for name in ("large", "small"):
+        run([*command, name])  # This fills the cache.
+        first = seconds(run, [*command, name])
+        print(f"first result, {name} | {first:.1f} s | {first / floor:.2f} floors", flush=True)
 
     generate = load_t5()
     times = [(seconds(nlp, text), seconds(generate, [text])) for text in texts[:size]]
@@ -60,19 +52,6 @@ def main(
     print(
         f"20 words | ours {ours:.2f} s | T5 {theirs:.2f} s | ratio {ours / theirs:.2f}", flush=True
     )
-
-    short, long = (seconds(nlp, " ".join(texts[:count])) for count in (4, 4 * _COPIES))
-    print(f"a document | 4 sentences {short:.1f} s | {4 * _COPIES} sentences {long:.1f} s")
-
-    for length in _TOKENS:  # clauses joined by "and", as few sentences are so long
-        joined = (" and ".join(x.rstrip(".") for x in texts[i : i + 6]) for i in range(size))
-        docs = [nlp.make_doc(nlp.make_doc(text)[:length].text) for text in joined]
-        for token in (token for doc in docs for token in doc[1:]):
-            token.is_sent_start = False
-        parsed = nlp.pipe(docs, disable=_OURS)
-        spent = median(reordering_seconds(nlp, doc) for doc in parsed)
-        orders = median(len(doc._.reorderings) for doc in docs)
-        print(f"SOW, {length} tokens | {spent:.2f} s | {orders} orders")
 
 
 if __name__ == "__main__":

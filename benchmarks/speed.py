@@ -1,4 +1,7 @@
-"""Outputs a second and peak memory, beside a T5-base. Each system runs in a process of its own."""
+"""Checked outputs a second and peak memory of each size, beside flan-t5-base in transformers.
+
+Each system runs in a process of its own, on one thread, and is timed by the processor's clock.
+"""
 
 import multiprocessing
 import resource
@@ -15,12 +18,17 @@ import torch
 import typer
 
 from spacy_paraphrase.models.reap import SMALL_FLAN as T5
+from spacy_paraphrase.runtime.linear import CpuLinear, linear
 
-from .data import load
+from .blind.sources import sources
 
 _T5_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
 _T5_BATCH = 8
+_SQUARE = 2048  # The rate of a product of two such matrices counts as the core's int8 peak.
+_RATE = "outputs a second"
 WARM_UP = "The first call loads the models, so it is not timed."
+
+Figures = dict[str, float]
 
 
 def _peak_megabytes() -> float:
@@ -28,22 +36,35 @@ def _peak_megabytes() -> float:
     return peak / 1e6 if sys.platform == "darwin" else peak * 1024 / 1e6
 
 
-def ours(texts: list[str], check: bool = False) -> dict[str, float]:
-    nlp = spacy.load("en_core_web_sm")
-    nlp.add_pipe("reorder_sow")
-    nlp.add_pipe("reap_paraphraser", config={"n": 5, "check": check})
+def _peak_rate() -> float:
+    """Return the multiplications a second of one large int8 product, at its best of ten runs."""
+    rows = torch.randn(_SQUARE, _SQUARE)
+    layer, times = linear(rows, None, int8=True), []
+    for _ in range(10):
+        start = time.process_time()
+        layer(rows)
+        times.append(time.process_time() - start)
+    return _SQUARE**3 / min(times)
+
+
+def ours(size: str, check: bool, texts: list[str]) -> Figures:
+    """Run the paraphraser, and count the multiplications of its int8 layers."""
+    nlp, products = spacy.load("en_core_web_sm"), []
+    nlp.add_pipe("reap_paraphraser", config={"size": size, "check": check, "threads": 1})
     nlp(WARM_UP)
-    docs, seconds = [nlp.make_doc(text) for text in texts], {}
-    components: dict[str, Any] = dict(nlp.pipeline)
-    for name, component in components.items():
-        start = time.perf_counter()
-        docs = list(component.pipe(docs, batch_size=nlp.batch_size))
-        seconds[name] = time.perf_counter() - start
-    total = sum(seconds.values())
+
+    def count(layer: Any, inputs: tuple[torch.Tensor], _: Any) -> None:
+        if isinstance(layer, CpuLinear):
+            products.append(inputs[0].numel() * layer.width)
+
+    with torch.nn.modules.module.register_module_forward_hook(count):
+        start = time.process_time()
+        outputs = sum(len(doc._.paraphrases) for doc in nlp.pipe(texts))
+        seconds = time.process_time() - start
     return {
-        "outputs a second": sum(len(doc._.paraphrases) for doc in docs) / total,
-        "SOW's share of the time, %": 100 * seconds["reorder_sow"] / total,
+        _RATE: outputs / seconds,
         "peak MB": _peak_megabytes(),
+        "% of the int8 peak": 100 * sum(products) / seconds / _peak_rate(),
     }
 
 
@@ -68,33 +89,37 @@ def load_t5() -> Callable[[list[str]], list[str]]:
     return generate
 
 
-def t5(texts: list[str]) -> dict[str, float]:
-    """Every returned sequence counts as an output, copies and duplicates too."""
+def baseline(texts: list[str]) -> Figures:
+    """Run flan-t5-base. Every returned sequence counts as an output, copies and duplicates too."""
+    torch.set_num_threads(1)
     generate = load_t5()
-    texts, start = sorted(texts, key=len), time.perf_counter()
+    texts, start = sorted(texts, key=len), time.process_time()
     count = sum(len(generate(texts[i : i + _T5_BATCH])) for i in range(0, len(texts), _T5_BATCH))
-    return {"outputs a second": count / (time.perf_counter() - start), "peak MB": _peak_megabytes()}
+    return {_RATE: count / (time.process_time() - start), "peak MB": _peak_megabytes()}
 
 
-def _apart(system: Callable[[list[str]], dict[str, float]], texts: list[str]) -> dict[str, float]:
+def _apart(system: Callable[[list[str]], Figures], texts: list[str]) -> Figures:
     with ProcessPoolExecutor(1, mp_context=multiprocessing.get_context("spawn")) as pool:
         return pool.submit(system, texts).result()
 
 
 def main(
-    data: Annotated[Path, typer.Argument(help="The data folder, with the sets in pairs/.")],
-    size: Annotated[int, typer.Option(help="Sentences from each test set.")] = 300,
+    data: Annotated[Path, typer.Argument(help="The folder of public corpora.")],
+    every: Annotated[int, typer.Option(help="Take one in so many of the 150 test sources.")] = 4,
 ) -> None:
-    texts = [case.source for cases in load(data, "test", size).values() for case in cases]
+    texts = list(sources(data, "test"))[::every]
+    systems: dict[str, Callable[[list[str]], Figures]] = {
+        T5.name: baseline,
+        "large": partial(ours, "large", True),
+        "large, unchecked": partial(ours, "large", False),
+        "small": partial(ours, "small", True),
+    }
     rates = []
-    systems: dict[str, Callable] = {"unchecked": ours, "checked": partial(ours, check=True)}
-    for name, system in (systems | {T5.name: t5}).items():
+    for name, system in systems.items():
         figures = _apart(system, texts)
-        rates.append(figures["outputs a second"])
-        print(
-            name, *(f"{key} {value:.1f}" for key, value in figures.items()), sep=" | ", flush=True
-        )
-    print("ratios", *(f"{rate / rates[-1]:.2f}" for rate in rates[:-1]), f"on {len(texts)} texts")
+        rates.append(figures[_RATE])
+        figures["times the baseline"] = rates[-1] / rates[0]
+        print(name, *(f"{key} {x:.2f}" for key, x in figures.items()), sep=" | ", flush=True)
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ def _large_models():
 
 
 @pytest.fixture(scope="module", autouse=True)
-def _ration_the_large_model(request, _large_models):
+def _ration_the_large_model(request, _large_models, tmp_path_factory):
     """Fail a test that runs the large writer by mistake, and load it once for those that may."""
 
     def load(network, int8):
@@ -59,6 +59,8 @@ def _ration_the_large_model(request, _large_models):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(component, "load_t5", load)
+        if request.path.name not in END_TO_END:  # Tiny models stay out of the real cache.
+            patch.setenv(CACHE_VARIABLE, str(tmp_path_factory.getbasetemp() / "prepared"))
         yield
 
 
@@ -81,7 +83,6 @@ def released(tmp_path, monkeypatch):
     whole = re.sub(rb"<(\d+) zeros>", lambda run: bytes(int(run[1])), short.read_bytes())
     short.with_suffix("").write_bytes(whole)
     monkeypatch.chdir(folder)
-    monkeypatch.setenv(CACHE_VARIABLE, str(tmp_path / "cache"))
     return folder
 
 

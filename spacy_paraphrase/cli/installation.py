@@ -65,8 +65,8 @@ def _facts() -> dict[str, dict[str, Any]]:
     from ..models.embedder import MINILM
     from ..models.pair import NLI
     from ..models.parameters import cache_folder
-    from ..pipeline.sizes import SIZES
     from ..models.weights import SHIPPED_FOLDER
+    from ..pipeline.sizes import SIZES
     from ..training.base_models import FILES
 
     def state(base: Any) -> str:

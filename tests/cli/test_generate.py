@@ -122,3 +122,9 @@ def test_what_cannot_work_is_refused_at_once(cli, arguments, message):
         raise SystemExit(cli("generate", "--pipeline", "never_loaded", *arguments)[0])
     assert {p.name for p in Path().iterdir()} == {"in.txt", "old.txt"}
     assert Path("old.txt").read_text() == "kept"
+
+
+@pytest.mark.parametrize("command", ["generate", "augment"])
+def test_a_size_cannot_replace_the_pipelines_own_paraphraser(cli, warm, command):
+    assert "has a large paraphraser of its own" in cli(command, "--size", "small", stdin=TEXT)[0]
+    assert cli(command, "--size", "large", stdin=TEXT)[0] == 0

@@ -79,7 +79,7 @@ def assembled(tmp_path_factory, corpora, hub_cache, tiny_bert, tiny_deberta):
     pairs = [Example(doc, doc) for doc in (make_pair(nlp, *pair) for pair in PAIRS)]
     for (factory, model), own in zip(models.items(), [examples, examples, pairs], strict=True):
         config = {"pretrained": None, "model": model}
-        config |= {"backend": "torch", "n": 1} if factory == "reap_paraphraser" else {}
+        config |= {"n": 1} if factory == "reap_paraphraser" else {}
         nlp.add_pipe(factory, config=config).initialize(own.copy)
         (training / assembly.PLACES[factory]).parent.mkdir()
         nlp.to_disk(training / assembly.PLACES[factory])

@@ -14,7 +14,7 @@ from spacy_paraphrase.models.parameters import CACHE_VARIABLE
 from spacy_paraphrase.models.prompts import Prompt
 from spacy_paraphrase.models.reap import FLAN, ReapNetwork
 from spacy_paraphrase.models.weights import Weights
-from spacy_paraphrase.reap.beams import BeamDecoder, CTranslate2Decoder
+from spacy_paraphrase.reap.beams import BeamDecoder
 from spacy_paraphrase.reap.decoders import Attempt, Task
 from spacy_paraphrase.reap.greedy import GreedyDecoder
 from spacy_paraphrase.reap.loading import load_t5
@@ -44,13 +44,9 @@ def test_t5_learns_and_all_paths_agree(tiny_t5, tmp_path, monkeypatch, kinds):
     greedy = GreedyDecoder(load_t5(network, int8=False), network.codec).write(tasks)
     assert [own.text for (own,) in greedy] == [text for _, text in PAIRS]
     for beams in (1, 2):
-        wanted, found = (
-            [best for best, *_ in decode(PROMPTS, beams)]
-            for decode in (BeamDecoder(network), CTranslate2Decoder(network, "float32", 1))
-        )
-        assert [h.text for h in found] == [h.text for h in wanted] == [text for _, text in PAIRS]
-        assert [h.score for h in found] == pytest.approx([h.score for h in wanted], abs=0.01)
-        assert all(h.finished for h in found + wanted)
+        found = [best for best, *_ in BeamDecoder(network)(PROMPTS, beams)]
+        assert [h.text for h in found] == [text for _, text in PAIRS]
+        assert all(h.finished for h in found)
 
 
 @pytest.mark.parametrize(("kinds", "left_out"), [(False, set()), (True, {"k", "wi_0"})])

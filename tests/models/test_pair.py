@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from spacy_paraphrase import ModelUnavailableError
-from spacy_paraphrase.models.deberta import classify, freeze
+from spacy_paraphrase.models.deberta import classify, load_deberta, trainable
 from spacy_paraphrase.models.embedder import MINILM, TextEmbedder
 from spacy_paraphrase.models.hub import BaseModel
 from spacy_paraphrase.models.pair import PairNetwork
@@ -18,8 +18,9 @@ def test_the_fast_pass_equals_transformers(tiny_deberta, length):
     ids = torch.randint(5, 5000, (3, length), generator=torch.Generator().manual_seed(0))
     real = torch.arange(length) < torch.tensor([[length], [length // 2], [1]])
     wanted = model(input_ids=ids, attention_mask=real.long()).logits
-    assert torch.allclose(classify(model, (ids, real)), wanted, atol=1e-4)
-    assert torch.allclose(classify(freeze(model), (ids, real)), wanted, atol=1e-4)
+    assert torch.allclose(classify(trainable(model), (ids, real)), wanted, atol=1e-4)
+    frozen = load_deberta(BaseModel(str(tiny_deberta)), None, False, torch.device("cpu"))
+    assert torch.allclose(classify(frozen, (ids, real)), wanted, atol=1e-4)
 
 
 PAIRS = [("We left early.", "We went home."), ("A much longer sentence, " * 4, "No."), ("a", "b")]

@@ -53,7 +53,7 @@ def test_a_setting_out_of_range_is_refused_at_once(name, config):
         spacy.blank("en").add_pipe(name, config=config)
 
 
-@pytest.mark.parametrize(("setting", "value"), [("backend", "onnx"), ("style", "polite")])
+@pytest.mark.parametrize(("setting", "value"), [("size", "huge"), ("style", "polite")])
 def test_a_misspelt_choice_is_refused_at_once(setting, value):
     with pytest.raises(ValueError, match=setting):
         spacy.blank("en").add_pipe("reap_paraphraser", config={setting: value})

@@ -73,13 +73,15 @@ def test_a_reloaded_writer_writes_each_kind_that_it_has_learnt(reloaded, parser,
         assert (rewrites[kind], kind) in [(p.text, p.kind) for p in found]
 
 
-@pytest.mark.parametrize("backend", ["auto", "torch"])
-def test_global_random_state_is_untouched(taught, tiny_checks, parser, tmp_path, backend):
+@pytest.mark.parametrize("precision", ["int8", "float32"])
+def test_global_random_state_is_untouched(taught, tiny_checks, parser, tmp_path, precision):
     def states():
         return random.getstate(), np.random.get_state()[1].tolist(), torch.get_rng_state().tolist()
 
     base = shutil.copytree(taught["model"]["base"], tmp_path / "base")  # It has to load anew.
-    config = taught | tiny_checks | {"model": {"base": str(base)}, "backend": backend, "seed": 7}
+    config = (
+        taught | tiny_checks | {"model": {"base": str(base)}, "precision": precision, "seed": 7}
+    )
     before = states()
     fresh = spacy.blank("en").add_pipe("reap_paraphraser", config=config)
     assert fresh.paraphrase(parser(RAIN)) == fresh.paraphrase(parser(RAIN)) != []

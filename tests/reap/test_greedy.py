@@ -5,7 +5,6 @@ from types import SimpleNamespace
 
 import pytest
 import torch
-from spacy_paraphrase.models.quantised import int8_layer
 
 from spacy_paraphrase.models.codecs import T5Codec
 from spacy_paraphrase.models.hub import BaseModel
@@ -126,7 +125,6 @@ def test_without_costs_float32_agrees_with_transformers(network):
     assert all(own.finished for own in found)
 
 
-@pytest.mark.skipif(not int8_layer(), reason="only integer layers are exact")
 @pytest.mark.parametrize(("threads", "room"), [(1, 10**6), (1, 1), (3, 500)])
 def test_outputs_depend_on_neither_the_batch_nor_the_workers(network, threads, room):
     tasks = [

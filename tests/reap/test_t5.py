@@ -113,8 +113,8 @@ def test_only_equal_weights_share_a_model(base):
 
 
 def test_threads_that_ask_at_once_get_one_model(base, monkeypatch):
-    network, built, build, start = started(base), [], loading._build, threading.Barrier(4)
-    monkeypatch.setattr(loading, "_build", lambda *own: built.append(build(*own)) or built[-1])
+    network, built, build, start = started(base), [], loading._build_t5, threading.Barrier(4)
+    monkeypatch.setattr(loading, "_build_t5", lambda *own: built.append(build(*own)) or built[-1])
 
     def load(_):
         start.wait()
@@ -140,5 +140,7 @@ def test_another_base_and_a_damaged_one_are_refused(base, tmp_path):
 def test_a_base_that_lacks_a_tensor_is_refused(base, name):
     network = started(base)
     edit_tensors(base, lambda own: {key: tensor for key, tensor in own.items() if key != name})
-    with pytest.raises(ModelUnavailableError, match=f"lacks .*{name}.*whole encoder and decoder"):
+    with pytest.raises(
+        ModelUnavailableError, match=f"lacks .*{name}.*checkpoint of the whole model"
+    ):
         load_t5(network, int8=True)

@@ -19,7 +19,7 @@ PAIR = [RAIN, LESSONS[RAIN]["reorder"]]
 def nlp(taught):
     pipeline = spacy.load("en_core_web_sm")
     pipeline.add_pipe("reorder_sow")
-    pipeline.add_pipe("reap_paraphraser", config=taught | {"backend": "torch"})
+    pipeline.add_pipe("reap_paraphraser", config=taught)
     return pipeline
 
 

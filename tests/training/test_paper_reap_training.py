@@ -87,7 +87,6 @@ def test_there_are_no_shipped_weights():
         ({"coverage": -1}, {}, "`coverage` is -1"),
         ({"top_k": -1}, {}, "`top_k` is -1"),
         ({"dropout": 1}, {}, "`dropout` is 1"),
-        ({}, {"backend": "ctranslate2"}, "CTranslate2 cannot run"),
         ({}, {"novelty": "high"}, "no `novelty` levels"),
         ({}, {"style": "formal"}, "levels or `style`"),
     ],
