@@ -6,7 +6,7 @@ encoded once, however many outputs are written from it.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from functools import partial
 
@@ -18,7 +18,7 @@ from ..errors import ModelUnavailableError
 from ..models.parameters import Parameters
 from ..runtime.linear import precise
 
-_ACTIVATIONS = {
+_ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "relu": relu,
     "gelu": gelu,
     "gated-relu": relu,

@@ -18,7 +18,7 @@ from ..paraphrase.verification import as_checked
 from ..pipeline.annotators import pipes_made_by
 from ..pipeline.meaning import MIN_ENTAILMENT
 from ..pipeline.targets import get_target
-from ..reap.beams import BeamSearch
+from ..reap.beams import BeamDecoder
 from ..sow.search import shipped_search
 from ..syntax.kinds import Kind
 from ..syntax.style import follow_punctuation, follow_words
@@ -63,7 +63,7 @@ class Trials:
         nlp: Language,
         n: int,
         systems: Sequence[str] = SYSTEMS,
-        search: BeamSearch | None = None,
+        search: BeamDecoder | None = None,
     ) -> None:
         found = pipes_made_by(nlp, {"reap_paraphraser"})
         if not found:
@@ -107,7 +107,7 @@ class Trials:
 
     def _decode(self, docs: Sequence[Doc], keys: list[_Key]) -> dict[_Key, list[_Decoded]]:
         """Each key's texts, written like their source."""
-        decoder = self.search or self.paraphraser._beam_search(self.paraphraser.settings.seed)
+        decoder = self.search or BeamDecoder(self.paraphraser.network)
         found, by_beams = {}, defaultdict(list)
         for key in dict.fromkeys(keys):
             by_beams[key[2]].append(key)
