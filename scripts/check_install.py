@@ -1,6 +1,7 @@
 """`make check-install`: the last commit, as a wheel and from its git URL, in clean environments.
 
-Each gets empty caches, runs `download`, and must then do the main jobs with the hub turned off.
+Each runs `download`, and must then do the main jobs with the hub turned off. They share one cache
+of base models, which starts empty, and each prepares its own int8 models.
 """
 
 import json
@@ -11,7 +12,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parent.parent
-TEXTS = ["The dog chased the cat.", "The cat was chased by the dog."]
+SOURCE = "The committee rejected the proposal because it was too risky."
+PAIR = ["The dog chased the cat.", "The cat was chased by the dog."]
+SIZES = {"the default size": [], "the small size": ["--size", "small"]}
+LARGEST_WHEEL = 100e6  # bytes
 
 
 def run(*command: str | Path, folder: Path, **variables: str) -> str:
@@ -20,32 +24,54 @@ def run(*command: str | Path, folder: Path, **variables: str) -> str:
     return subprocess.check_output(command, cwd=folder, env=env, text=True)
 
 
-def check(requirement: str | Path, folder: Path) -> None:
-    folder.mkdir()
-    python, command = folder / "env/bin/python", folder / "env/bin/spacy-paraphrase"
+def install(requirement: str | Path, folder: Path) -> Path:
+    """Make an environment with the package and its base pipeline, and return the command."""
+    programs = folder / ("env/Scripts" if os.name == "nt" else "env/bin")
     lines = (ROOT / "requirements.txt").read_text().splitlines()
     torch = next(line for line in lines if line.startswith("torch"))
     run(sys.executable, "-m", "venv", "env", folder=folder)
-    run(python, "-m", "pip", "install", "--quiet", torch, requirement, folder=folder)
-    run(python, ROOT / "scripts/install_pipeline.py", folder=folder)
-    caches = {"HF_HUB_CACHE": str(folder / "hub"), "SPACY_PARAPHRASE_CACHE": str(folder / "fast")}
-    run(command, "download", folder=folder, **caches)
-
-    def result(*arguments: str) -> dict:
-        offline = {"HF_HUB_OFFLINE": "1", **caches}
-        return json.loads(run(command, *arguments, "--json", folder=folder, **offline))
-
-    paraphrases = result("generate", TEXTS[0], "--html", "moves.html")["paraphrases"]
-    if not paraphrases or not result("compare", *TEXTS)["is_paraphrase"]:
-        sys.exit(f"{requirement} installs, but gives wrong results.")
-    print(f"{requirement} works offline: {paraphrases[0]['text']}", flush=True)
+    run(programs / "python", "-m", "pip", "install", "--quiet", torch, requirement, folder=folder)
+    run(programs / "python", ROOT / "scripts/install_pipeline.py", folder=folder)
+    return programs / "spacy-paraphrase"
 
 
-if __name__ == "__main__":
+def check(requirement: str | Path, hub: Path) -> None:
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        command = install(requirement, folder)
+        caches = {"HF_HUB_CACHE": str(hub), "SPACY_PARAPHRASE_CACHE": str(folder / "int8")}
+
+        def offline(*arguments: str) -> dict:
+            variables = {"HF_HUB_OFFLINE": "1", **caches}
+            return json.loads(run(command, *arguments, "--json", folder=folder, **variables))
+
+        whole = {
+            file for file, state in offline("info")["weights"].items() if ", checksum" in state
+        }
+        wanted = {path.stem for path in ROOT.glob("spacy_paraphrase/weights/*.safetensors")}
+        if missing := sorted(wanted - whole):
+            sys.exit(f"{requirement} installs without the weights {', '.join(missing)}.")
+        for size, options in SIZES.items():
+            run(command, "download", *options, folder=folder, **caches)
+            found = offline("generate", SOURCE, *options, "--html", f"{size}.html")["paraphrases"]
+            if not found:
+                sys.exit(f"{requirement} installs, but {size} gives no paraphrase.")
+            print(f"{requirement} works offline in {size}: {found[0]['text']}", flush=True)
+        if not offline("compare", *PAIR)["is_paraphrase"]:
+            sys.exit(f"{requirement} installs, but gives a wrong verdict.")
+
+
+def main() -> None:
     with TemporaryDirectory() as name:
         top, url = Path(name), f"git+{ROOT.as_uri()}"
         run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", url, folder=top)
         (wheel,) = top.glob("*.whl")
         print(f"The wheel has {wheel.stat().st_size / 1e6:.0f} MB.", flush=True)
-        check(wheel, top / "wheel")
-        check(url, top / "git")
+        if wheel.stat().st_size > LARGEST_WHEEL:
+            sys.exit(f"A wheel may have {LARGEST_WHEEL / 1e6:.0f} MB. Ship smaller weights.")
+        check(wheel, top / "hub")
+        check(url, top / "hub")
+
+
+if __name__ == "__main__":
+    main()
