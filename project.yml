@@ -6,6 +6,7 @@ description: >
 vars:
   data: "corpus/sample"
   start: "auto"
+  model_size: "large"
   gpu: -1
   base: ""
   pipeline: "en_core_web_sm"
@@ -29,7 +30,7 @@ vars:
   encoder: "default"
   output: "training"
   reap: ""
-  size: 50
+  size: 50  # the held-out rows that `report` paraphrases and `evaluate` scores
   metrics: "metrics"
   packages: "packages"
   name: "paraphrase"
@@ -42,16 +43,26 @@ directories: ["assets"]
 workflows:
   convert: [convert-assets, prepare-pairs, prepare, prepare-amr]
   train-writer: [start-writer, continue-writer, finish-writer]
+  train-shipped-sow: [start-sow, continue-sow]
   tune-amr: [correct-amr, finish-amr]
   train-critic: [start-critic, finish-critic]
   train-detector: [train-encoder, fit-hybrid, fit-amr, fit-lsa]
   continue-detector: [prepare-pairs, continue-encoder, fit-hybrid, fit-amr, fit-lsa]
-  train: [prepare-pairs, prepare, prepare-amr, train-sow, train-reap, train-amr,
-          train-encoder, fit-hybrid, fit-amr, fit-lsa, assemble]
-  all: [convert-assets, prepare-pairs, prepare, prepare-amr, train-sow, train-reap,
-        train-amr, train-encoder, fit-hybrid, fit-amr, fit-lsa, assemble, evaluate, package]
+  train: [survey, prepare-pairs, prepare, prepare-amr, train-sow, train-reap, train-amr,
+          train-encoder, fit-hybrid, fit-amr, fit-lsa, assemble, report]
+  all: [convert-assets, survey, prepare-pairs, prepare, prepare-amr, train-sow, train-reap,
+        train-amr, train-encoder, fit-hybrid, fit-amr, fit-lsa, assemble, report, evaluate, package]
+  # The detector's features come from the package's parser, so that is promoted before it is fitted.
+  reproduce: [convert-assets, require-inputs,
+              start-sow, continue-sow, promote-sow,
+              start-writer, continue-writer, finish-writer, promote-reap,
+              train-small-writer, promote-small-writer,
+              start-critic, finish-critic, promote-critic,
+              correct-amr, finish-amr, promote-amr,
+              prepare-pairs, continue-encoder, fit-hybrid, fit-amr, fit-lsa, promote-detector]
 
 # In `deps`, the slashes keep interpolation from joining adjacent variables into one string.
+# In a script, quotes go around a whole argument: on Windows they reach the program, which removes them.
 commands:
   - name: convert-assets
     help: "Verify and convert the public corpora, if `spacy project assets` has fetched them"
@@ -60,13 +71,34 @@ commands:
     deps: ["${vars.assets}/", "${vars.mix}", "project.yml"]
     outputs: ["${vars.public}"]
 
+  - name: require-inputs
+    help: "Stop `reproduce` unless vars.data has the public corpora, and the detector's start is named"
+    deps: ["${vars.data}/pairs", "${vars.data}/text", "${vars.data}/trees", "${vars.data}/amr",
+           "${vars.data}/detect", "${vars.encoder}/", "${vars.earlier_pairs}/held.spacy"]
+    no_skip: true
+
+  # It needs every variable of the steps that it may skip.
+  - name: survey
+    help: "See what the data holds, and keep the steps that have nothing to do from starting"
+    script:
+      - >-
+        python -m spacy_paraphrase survey --vars.data "${vars.data}" --vars.mix "${vars.mix}"
+        --vars.output "${vars.output}" --vars.configs "${vars.configs}" --vars.start "${vars.start}"
+        --vars.model_size ${vars.model_size} --vars.base "${vars.base}" --vars.gpu ${vars.gpu}
+        --vars.pipeline "${vars.pipeline}" --vars.cache "${vars.cache}"
+        --vars.written "${vars.written}" --vars.rewrites "${vars.rewrites}"
+        --vars.contrasts "${vars.contrasts}" --vars.pairs "${vars.pairs}"
+        --vars.prepared "${vars.prepared}" --vars.prepared_amr "${vars.prepared_amr}"
+        --vars.prepared_pairs "${vars.prepared_pairs}" --vars.earlier_pairs "${vars.earlier_pairs}"
+    no_skip: true
+
   - name: prepare
     help: "Parse and align the paraphrases, and mine SOW's examples"
     script:
       - >-
         python -m spacy_paraphrase prepare "${vars.data}" "${vars.prepared}" --optional
         --mix "${vars.mix}" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu}
-        --rewrites "${vars.rewrites}" --cache "${vars.cache}"
+        --rewrites "${vars.rewrites}" --cache "${vars.cache}" --own-dev
     deps: ["${vars.data}/", "${vars.rewrites}/", "${vars.mix}"]
     outputs: ["${vars.prepared}"]
 
@@ -109,7 +141,7 @@ commands:
       - >-
         python -m spacy_paraphrase train "${vars.configs}/reap.cfg" "${vars.output}/reap"
         --paths.train "${vars.prepared}/train.spacy" --paths.dev "${vars.prepared}/dev.spacy"
-        --gpu-id ${vars.gpu} --start "${vars.start}" --base "${vars.base}"
+        --gpu-id ${vars.gpu} --start "${vars.start}" --base "${vars.base}" --size ${vars.model_size}
     deps: ["${vars.prepared}/", "${vars.configs}/reap.cfg"]
     outputs: ["${vars.output}/reap/model-last"]
 
@@ -195,13 +227,13 @@ commands:
         "${vars.rewrites}/part-4" "${vars.outputs}" "${vars.prepared_rewrites}-small" --data "${vars.data}"
         --mix "${vars.mix}" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu} --cache "${vars.cache}"
       - >-
-        python -m spacy_paraphrase train "${vars.configs}/sow.cfg" "${vars.output}/sow-2"
+        python -m spacy_paraphrase train "${vars.configs}/sow.cfg" "${vars.output}/sow"
         --paths.train "${vars.prepared_rewrites}-small/train.spacy"
         --paths.dev "${vars.prepared_rewrites}-small/dev.spacy"
         --gpu-id ${vars.gpu} --components.reorder_sow.pretrained "${vars.output}/sow-1/sow.safetensors"
         --training.max_epochs 2 --training.optimizer.learn_rate.peak 0.0006
     deps: ["${vars.rewrites}/", "${vars.configs}/sow.cfg", "${vars.output}/sow-1"]
-    outputs: ["${vars.output}/sow-2/model-last"]
+    outputs: ["${vars.output}/sow/model-last"]
 
   - name: train-paper-reap
     help: "Train the paper's own REAP, from nothing"
@@ -345,9 +377,20 @@ commands:
       - >-
         python -m spacy_paraphrase assemble "${vars.output}" "${vars.output}/assembled"
         --pipeline "${vars.pipeline}" --reap "${vars.reap}" --gpu-id ${vars.gpu}
-        --refit "${vars.prepared_pairs}/held.spacy"
+        --size ${vars.model_size} --refit "${vars.prepared_pairs}/held.spacy"
     deps: ["${vars.output}/", "${vars.prepared_pairs}/"]
     outputs: ["${vars.output}/assembled"]
+
+  - name: report
+    help: "Show each trained part before and after, on held-out rows"
+    script:
+      - >-
+        python -m spacy_paraphrase report "${vars.output}/assembled" "${vars.prepared}/dev.spacy"
+        "${vars.metrics}/report.json" --size ${vars.size} --gpu-id ${vars.gpu}
+        --amr "${vars.prepared_amr}/dev.spacy" --pairs "${vars.prepared_pairs}/dev.spacy"
+    deps: ["${vars.output}/assembled", "${vars.prepared}/", "${vars.prepared_amr}/",
+           "${vars.prepared_pairs}/"]
+    outputs: ["${vars.metrics}/report.json"]
 
   - name: evaluate
     help: "Score the assembled pipeline on the development data, as JSON and as a table"
@@ -389,13 +432,29 @@ commands:
     deps: ["${vars.output}/reap/model-last"]
     no_skip: true
 
+  - name: promote-small-writer
+    help: "Replace the package's shipped small REAP with the one from train-small-writer"
+    script:
+      - >-
+        python -m spacy_paraphrase promote "${vars.output}/reap-small/model-last" "${vars.weights}"
+        --name reap-small
+    deps: ["${vars.output}/reap-small/model-last"]
+    no_skip: true
+
   - name: promote-critic
     help: "Replace the package's shipped critic with the trained one"
     script:
-      - >-
-        python -c "import shutil, sys; shutil.copy(*sys.argv[1:])"
-        "${vars.output}/critic/critic.safetensors" "${vars.weights}/critic.safetensors"
+      - python -m spacy_paraphrase promote "${vars.output}/critic/critic.safetensors" "${vars.weights}"
     deps: ["${vars.output}/critic/critic.safetensors"]
+    no_skip: true
+
+  - name: promote-small-critic
+    help: "Replace the package's shipped small critic with the trained one"
+    script:
+      - >-
+        python -m spacy_paraphrase promote "${vars.output}/critic-small/critic.safetensors" "${vars.weights}"
+        --name critic-small
+    deps: ["${vars.output}/critic-small/critic.safetensors"]
     no_skip: true
 
   - name: promote-amr

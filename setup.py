@@ -45,6 +45,7 @@ setup(
         "usearch>=2.26,<3",  # unlike FAISS, it brings no OpenMP to clash with torch's on macOS
         "filelock>=3.12",
         "srsly>=2.4",
+        "weasel>=0.4",
         "tqdm>=4.66",
         "typer>=0.19",
         "rapidfuzz>=3",

@@ -1,5 +1,6 @@
 """The table of Issa et al. (2018) on MRPC, with the rank and C chosen on a development split."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from sklearn.metrics import f1_score
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from spacy_paraphrase.cli.quoting import unquoted
 from spacy_paraphrase.detection.classifier import feature_table
 from spacy_paraphrase.detection.comparison import Comparison
 from spacy_paraphrase.detection.lsa import Lsa
@@ -128,5 +130,11 @@ def main(
                 print("|", " | ".join([name + mode, shown, *cells, figure]), "|", flush=True)
 
 
-if __name__ == "__main__":
+def run() -> None:
+    """Run as the project's command `paper-table`, or by itself."""
+    sys.argv[1:] = unquoted(sys.argv[1:])
     typer.run(main)
+
+
+if __name__ == "__main__":
+    run()

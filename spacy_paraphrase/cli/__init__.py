@@ -14,19 +14,22 @@ from .dedupe import dedupe
 from .generate import generate
 from .installation import download, info
 from .match import match
-from .preparation import prepare, prepare_amr, prepare_pairs, prepare_rewrites
+from .preparation import prepare, prepare_amr, prepare_pairs, prepare_rewrites, survey
 from .probe import probe
-from .release import assemble, evaluate, package
+from .quoting import unquoted
+from .release import assemble, evaluate, package, report
 from .signals import stopping_cleanly
 from .smatch import smatch
 from .terminal import printable, printable_warnings
 from .training import promote, train, train_critic
 
+_STEPS = "Steps of `spacy project run train`"
 _PANELS: dict[str, list[Any]] = {
     "Texts and files": [generate, compare, dedupe, match, augment, probe, amr, smatch],
     "Installation": [download, info],
-    "Steps of `spacy project run train`": [
+    _STEPS: [
         convert,
+        survey,
         prepare,
         prepare_rewrites,
         prepare_amr,
@@ -34,6 +37,7 @@ _PANELS: dict[str, list[Any]] = {
         train,
         train_critic,
         assemble,
+        report,
         evaluate,
         package,
         promote,
@@ -49,14 +53,21 @@ app = typer.Typer(
 )
 for _panel, _commands in _PANELS.items():
     for _command in _commands:
-        _settings = _OVERRIDES if _command is train else None
+        _settings = _OVERRIDES if _command in (train, survey) else None
         app.command(rich_help_panel=_panel, context_settings=_settings)(_command)
+
+
+def _arguments() -> list[str]:
+    """Return the program's arguments. Only a step's lose their quotes, since a text's count."""
+    steps = [step.__name__.replace("_", "-") for step in _PANELS[_STEPS]]
+    given = sys.argv[1:]
+    return unquoted(given) if given and given[0] in steps else given
 
 
 def main() -> None:
     try:
         with stopping_cleanly(), printable_warnings():
-            app(prog_name="spacy-paraphrase")
+            app(_arguments(), prog_name="spacy-paraphrase")
     except ParaphraseError as error:
         sys.exit(f"Error: {printable(str(error))}")
     except OSError as error:

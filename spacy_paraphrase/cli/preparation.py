@@ -21,12 +21,21 @@ _Optional = Annotated[
 
 def _passed_over(data: Path, output: Path, mix: "Mix", kind: str) -> bool:
     from ..training.corpus import write_absence
-    from ..training.survey import lacks_only
+    from ..training.survey import absence
 
-    if absent := lacks_only(data, mix, kind):
-        write_absence(output, f"'{data}' holds no {kind}")
-        say(f"Nothing to prepare: '{data}' holds no {kind}.")
-    return absent
+    if reason := absence(data, mix, kind):
+        write_absence(output, reason)
+        say(f"Nothing to prepare: {reason}.")
+    return reason is not None
+
+
+def survey(context: typer.Context) -> None:
+    """Keep the project's workflow from starting steps that have no data. It takes --vars.NAME."""
+    from spacy.cli._util import parse_config_overrides
+
+    from ..training.idle_steps import skip_idle_steps
+
+    skip_idle_steps(Path(), parse_config_overrides(context.args, env_var=None), say)
 
 
 def prepare(
@@ -35,6 +44,9 @@ def prepare(
     mix: _Mix,
     written: Annotated[str, typer.Option(help="A folder of reordered groups to mix in.")] = "",
     rewrites: Annotated[str, typer.Option(help="A folder like corpus/rewrites to mix in.")] = "",
+    own_dev: Annotated[
+        bool, typer.Option("--own-dev", help="Hold out a tenth of the data, and nothing added.")
+    ] = False,
     pipeline: PipelineOption = DEFAULT_PIPELINE,
     seed: int = 0,
     cache: _Cache = "",
@@ -60,6 +72,7 @@ def prepare(
         load_pipeline(pipeline),
         written=Path(written) if written else None,
         rewrites=Path(rewrites) if rewrites else None,
+        own_dev=own_dev,
         cache=Path(cache) if cache else None,
         seed=seed,
         log=say,

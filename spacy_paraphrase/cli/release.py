@@ -7,9 +7,12 @@ import typer
 
 from ..errors import SettingError
 from .base import DEFAULT_PIPELINE, GpuOption, PipelineOption, load_pipeline
+from .options import SizeOption
 from .terminal import say
 
 _Pipeline = Annotated[str, typer.Argument(help="A pipeline, such as the one that assemble wrote.")]
+_AmrData = Annotated[str, typer.Option(help="The dev.spacy of prepare-amr, for the parser.")]
+_PairData = Annotated[str, typer.Option(help="That of prepare-pairs, for the detector.")]
 
 
 def _part(what: str, usual: str) -> Any:
@@ -25,6 +28,7 @@ def assemble(
     amr: Annotated[str, _part("The parser's pipeline", "amr/model-last")] = "",
     detector: Annotated[str, _part("The detector's pipeline", "detector-hybrid/model-last")] = "",
     critic: Annotated[str, _part("The critic's weights", "critic/critic.safetensors")] = "",
+    size: SizeOption = None,
     entailment_model: Annotated[
         str, typer.Option(help="The judge's model, and the base of a critic from release 0.1.0.")
     ] = "",
@@ -49,6 +53,7 @@ def assemble(
         nlp,
         parts,
         load_pipeline,
+        size=size or "large",
         entailment_model=entailment_model,
         verifier_model=verifier_model,
         refit=Path(refit) if refit else None,
@@ -58,18 +63,47 @@ def assemble(
     say(f"Wrote {output}")
 
 
+def report(
+    pipeline: Annotated[Path, typer.Argument(help="The pipeline that assemble wrote.")],
+    data: Annotated[Path, typer.Argument(help="The dev.spacy of prepare.")],
+    output: Annotated[Path, typer.Argument(help="The .json file, for every held-out row.")],
+    size: Annotated[int, typer.Option(min=0, help="The most rows to paraphrase; 0 for all.")] = 50,
+    amr: _AmrData = "",
+    pairs: _PairData = "",
+    gpu_id: GpuOption = -1,
+) -> None:
+    """Show each trained part before and after its training, on held-out rows."""
+    from ..models.devices import use_device
+    from ..training import comparison
+    from ..training.assembly import DETECTOR, PARSER, REAP, SOW, trained_parts
+    from ..training.comparison_text import describe
+    from ..training.reports import check_paths, write_json
+
+    named = {SOW: str(data), REAP: str(data), PARSER: amr, DETECTOR: pairs}
+    files = {part: Path(file) for part, file in named.items() if file}
+    check_paths(output, None, files.values())
+    use_device(gpu_id)
+    trained = trained_parts(pipeline)
+    parts = comparison.compare(load_pipeline(str(pipeline)), trained, files, size)
+    write_json(output, {"pipeline": str(pipeline), "parts": parts}, comparison.FORMAT_VERSION)
+    say(f"Wrote {output}\n")
+    say("\n".join(describe(parts)))
+
+
 def evaluate(
     pipeline: _Pipeline,
     data: Annotated[Path, typer.Argument(help="Pairs or groups, or the dev.spacy of prepare.")],
     output: Annotated[Path, typer.Argument(help="The .json file. The table goes beside it.")],
     size: Annotated[int, typer.Option(min=0, help="The most rows of each file; 0 for all.")] = 0,
-    n: Annotated[int, typer.Option("-n", min=1, max=24, help="Outputs for each sentence.")] = 10,
-    amr: Annotated[str, typer.Option(help="The dev.spacy of prepare-amr, for the parser.")] = "",
-    pairs: Annotated[str, typer.Option(help="That of prepare-pairs, for the detector.")] = "",
+    n: Annotated[
+        int, typer.Option("-n", min=1, max=24, help="Outputs for each kind of order.")
+    ] = 10,
+    amr: _AmrData = "",
+    pairs: _PairData = "",
     save: Annotated[str, typer.Option(help="A JSON Lines file for every output.")] = "",
     gpu_id: GpuOption = -1,
 ) -> None:
-    """Score paraphrases in source, random, SOW and true orders, as JSON and as a table."""
+    """Score the returned paraphrases, and REAP in each kind of order, as JSON and as a table."""
     from ..models.devices import use_device
     from ..training import evaluation
     from ..training.reports import check_paths, write_report

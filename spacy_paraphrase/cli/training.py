@@ -6,7 +6,10 @@ from typing import Annotated
 import typer
 
 from .base import GpuOption, load_pipeline
+from .options import SizeOption
 from .terminal import say
+
+_SaveEvery = Annotated[float, typer.Option(min=0, help="Seconds between checkpoints.")]
 
 
 def train(
@@ -17,8 +20,9 @@ def train(
         str, typer.Option(help='"shipped", "nothing", or "auto": shipped if the data was one file.')
     ] = "auto",
     base: Annotated[str, typer.Option(help="A base model in place of the config's.")] = "",
+    size: SizeOption = None,
     gpu_id: GpuOption = -1,
-    save_every: Annotated[float, typer.Option(min=0, help="Seconds between checkpoints.")] = 120,
+    save_every: _SaveEvery = 120,
 ) -> None:
     """Train as `spacy train` does, with its overrides. Run it again to go on after a stop."""
     from spacy.cli._util import parse_config_overrides
@@ -32,6 +36,7 @@ def train(
         overrides,
         start=start,
         base=base,
+        small=size == "small",
         gpu_id=gpu_id,
         save_every=save_every,
         log=say,
@@ -51,6 +56,7 @@ def train_critic(
     ] = None,
     start: Annotated[str, typer.Option(help='Weights to go on from: a file, or "default".')] = "",
     base: Annotated[str, typer.Option(help="The entailment model, if not the default.")] = "",
+    size: SizeOption = None,
     data: Annotated[
         str, typer.Option(help="The folder of public corpora, for their sources.")
     ] = "",
@@ -59,16 +65,18 @@ def train_critic(
     seed: int = 0,
     leniency: Annotated[float, typer.Option(help="Added to the calibrated log-odds.")] = 0.0,
     gpu_id: GpuOption = -1,
+    save_every: _SaveEvery = 120,
 ) -> None:
-    """Train and calibrate the verifier that rates the paraphraser's candidates."""
+    """Train and calibrate the verifier of paraphrases. Run it again to go on after a stop."""
     from ..models.architectures import pinned
-    from ..models.checkers import VERIFIER, verifier_base, verifier_weights
+    from ..models.checkers import verifier_base, verifier_weights
     from ..models.devices import use_device
     from ..models.pair import NLI
+    from ..models.weights import SHIPPED, shipped_path
+    from ..pipeline.sizes import SIZES
     from ..training import verifier
     from ..training.judged import read_contrasts, read_judged, read_sound
     from ..training.mix import Mix
-    from ..training.promotion import write_networks
     from ..training.rewrites import public_sources
 
     use_device(gpu_id)
@@ -82,9 +90,11 @@ def train_critic(
     sound = read_sound(Path(rewrites), public, tests) if rewrites else []
     hard = read_contrasts(Path(contrasts)) if contrasts else []
     learnt = [row for folder in rehearse or () for row in read_judged(folder, public, tests)]
+    models = SIZES[size or "large"]
+    start = str(shipped_path(models.verifier)) if start == SHIPPED else start
     weights = verifier_weights(start) if start else None
-    default_base = verifier_base(weights, NLI) if weights else VERIFIER
-    network = verifier.train_verifier(
+    default_base = verifier_base(weights, NLI) if weights else models.verifier_base
+    verifier.train_verifier(
         read_judged(judged, public, tests),
         [
             (sound, verifier.SOUND_SHARE),
@@ -93,21 +103,27 @@ def train_critic(
             (learnt, verifier.REHEARSAL_SHARE),
         ],
         pinned(base, None) if base else default_base,
+        output,
         epochs=epochs,
         seed=seed,
         start=weights,
         leniency=leniency,
+        save_every=save_every,
         log=say,
     )
-    say(f"Wrote {write_networks([network], output)[0]}")
 
 
 def promote(
-    trained: Annotated[Path, typer.Argument(help="A pipeline that training saved.")],
+    trained: Annotated[Path, typer.Argument(help="A pipeline or weight file from training.")],
     output: Annotated[Path, typer.Argument(help="The folder for the weight files.")],
+    name: Annotated[str, typer.Option(help="The file's name without .safetensors.")] = "",
 ) -> None:
-    """Write a trained pipeline's weights as half-size files that `pretrained` can name."""
-    from ..training.promotion import write_weights
+    """Write trained weights as half-size files that `pretrained` can name."""
+    from ..training.promotion import copy_weights, write_weights
 
-    for path in write_weights(load_pipeline(str(trained)), output):
+    if trained.suffix == ".safetensors":
+        paths = [copy_weights(trained, output, name)]
+    else:
+        paths = write_weights(load_pipeline(str(trained)), output, name)
+    for path in paths:
         say(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB)")

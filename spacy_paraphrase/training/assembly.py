@@ -10,13 +10,14 @@ import srsly
 from spacy.language import Language
 
 from ..errors import SettingError, WeightsError
-from ..models.checkers import VERIFIER, VerifierNetwork, verifier_weights
+from ..models.checkers import VerifierNetwork, verifier_weights
 from ..models.weights import SHIPPED, load_weights
 from ..pipeline.annotators import annotators_of, pipes_made_by
 from ..pipeline.base import NetworkPipe
 from ..pipeline.meaning import DETECTOR, Judges, keep_critic
 from ..pipeline.pairs import read_labelled
 from ..pipeline.paraphraser import Paraphraser
+from ..pipeline.sizes import SIZES, Size
 from .base_models import base_model_uses
 from .corpus import create_reader, read_meta
 
@@ -97,10 +98,10 @@ def _add_trained(nlp: Language, factory: str, source: Language, settings: dict[s
 def _check_critic(nlp: Language, judges: Judges) -> None:
     """Now, or the first paraphrase would be the one to fail."""
     base = judges.verifier_base(nlp)
-    if base is None or (judges.critic, base) == (SHIPPED, VERIFIER):
+    if base is None or (judges.critic, base) == (SHIPPED, SIZES[judges.size].verifier_base):
         return
     network = VerifierNetwork(base)
-    network.load(verifier_weights(str(judges.critic)))
+    network.load(verifier_weights(judges.critic_weights(nlp, str(judges.critic))))
     try:
         network.restore()
     except WeightsError:
@@ -148,12 +149,16 @@ def assemble(
     parts: Parts,
     load: Callable[[str], Language],
     *,
+    size: Size = "large",
     entailment_model: str = "",
     verifier_model: str = "",
     refit: Path | None = None,
     log: Log = print,
 ) -> None:
-    """Add the components to `nlp`. `refit` holds pairs that the detector's encoder has not seen."""
+    """Add the components to `nlp`. A trained paraphraser keeps its own `size`.
+
+    `refit` holds pairs that the detector's encoder has not seen.
+    """
     if own := [name for name, pipe in nlp.components if isinstance(pipe, NetworkPipe)]:
         raise SettingError(
             f"The base pipeline already has {', '.join(own)}. Name one without this package's "
@@ -168,7 +173,7 @@ def assemble(
         if factory in sources:
             _add_trained(nlp, factory, sources[factory], settings)
         else:
-            nlp.add_pipe(factory, config=dict(settings))
+            nlp.add_pipe(factory, config=settings | ({"size": size} if factory == REAP else {}))
     paraphraser: Any = nlp.get_pipe(REAP)
     _check_critic(nlp, paraphraser.judges)
     _suit_detector(nlp, sources.get(DETECTOR), refit, log)
@@ -184,6 +189,23 @@ def assemble(
         description=f"Paraphrasing, AMR parsing and paraphrase detection, on {base}.",
         license=f"Those of {base}, of the base models and of the training data",
     )
+
+
+def trained_parts(assembled: Path) -> Parts:
+    """Return the places from which an assembled pipeline's trained parts came."""
+    try:
+        record = srsly.read_json(assembled / _RECORD)["parts"]
+    except (ValueError, KeyError, TypeError):
+        raise SettingError(
+            f"'{assembled}' is not a pipeline that `assemble` wrote. Name one that is."
+        ) from None
+    parts = {part: Path(place) for part, place in record.items() if place != SHIPPED}
+    if missing := [path for path in parts.values() if not path.exists()]:
+        raise SettingError(
+            f"'{missing[0]}', from which '{assembled}' was made, does not exist. Run this in the "
+            "folder in which `assemble` ran, or assemble the pipeline again."
+        )
+    return parts
 
 
 def check_output(output: Path) -> None:

@@ -3,16 +3,17 @@
 import hashlib
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from spacy.language import Language
-from thinc.api import Config, Optimizer, to_numpy
+from thinc.api import Config, Model, Optimizer, to_numpy
 
 from ..errors import WeightsError
+from ..models.devices import current_device
 from ..models.weights import Weights
 from ..pipeline.base import NetworkPipe
 
@@ -30,18 +31,49 @@ def run_digest(config: Config) -> str:
     return digest.hexdigest()[:12]
 
 
+def _learners(name: str, model: Model) -> Iterator[tuple[str, int]]:
+    """Yield a lasting label and the optimiser's id for each part of a model that can have weights.
+
+    A component's own network is labelled with just the component's name.
+    """
+    for i, node in enumerate(model.walk()):
+        yield f"{name}/{i}", node.id
+        for j, shim in enumerate(node.shims):
+            yield f"{name}/{i}/{j}" if i or j else name, shim.id
+
+
+def _random_states() -> dict[str, np.ndarray]:
+    """Return the states of the generators that dropout draws from, in torch and in Thinc."""
+    state: Any = np.random.get_state()
+    found = {"random": torch.get_rng_state().numpy(), "random numpy": np.append(*state[1:3])}
+    if (device := current_device()).type != "cpu":
+        own = torch.get_device_module(device).get_rng_state(device)
+        found[f"random {device.type}"] = own.numpy()
+    return found
+
+
+def _set_random_states(tensors: dict[str, np.ndarray]) -> None:
+    """Restore those that were saved. The run may have been on another kind of device."""
+    torch.set_rng_state(torch.tensor(tensors["random"]))
+    if (state := tensors.get("random numpy")) is not None:
+        np.random.set_state(("MT19937", state[:-1].astype(np.uint32), int(state[-1]), 0, 0.0))
+    device = current_device()
+    if (state := tensors.get(f"random {device.type}")) is not None:
+        torch.get_device_module(device).set_rng_state(torch.tensor(state), device)
+
+
 class Checkpoint:
     """Its name holds the run's digest, so that another run neither reads nor replaces it."""
 
-    def __init__(self, folder: Path, digest: str, nlp: Language, optimizer: Optimizer) -> None:
-        self.path, self.optimizer = folder / f"{_KIND}-{digest}.safetensors", optimizer
-        frozen = nlp.config["training"]["frozen_components"]
-        self.pipes: dict[str, Any] = {
-            name: pipe
-            for name, pipe in nlp.pipeline
-            if name not in frozen and getattr(pipe, "is_trainable", False)
-        }
-        self.own = {name: p for name, p in self.pipes.items() if isinstance(p, NetworkPipe)}
+    def __init__(self, folder: Path, digest: str) -> None:
+        self.path = folder / f"{_KIND}-{digest}.safetensors"
+
+    def _state(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+        """Return the tensors and the settings of the model and its optimiser."""
+        raise NotImplementedError
+
+    def _set_state(self, state: Weights) -> None:
+        raise NotImplementedError
 
     def others(self) -> list[Path]:
         return sorted(set(self.path.parent.glob(f"{_KIND}-*.safetensors")) - {self.path})
@@ -51,18 +83,8 @@ class Checkpoint:
             path.unlink(missing_ok=True)
 
     def save(self, steps: int) -> None:
-        tensors = {"random": torch.get_rng_state().numpy()}
-        for name, pipe in self.pipes.items():
-            tensors[f"pipe {name}"] = np.frombuffer(pipe.to_bytes(exclude=["vocab"]), np.uint8)
-        updates: dict[str, dict[str, int]] = {name: {} for name in self.own}
-        for name, pipe in self.own.items():
-            for key in self.optimizer.mom1:
-                if key[0] == pipe.model.shims[0].id:
-                    tensors[f"mean {name} {key[1]}"] = to_numpy(self.optimizer.mom1[key])
-                    tensors[f"square {name} {key[1]}"] = to_numpy(self.optimizer.mom2[key])
-                    updates[name][key[1]] = self.optimizer.nr_update[key]
-        seen = {name: pipe.items_seen for name, pipe in self.own.items()}
-        state = Weights(_KIND, tensors, {"steps": steps, "updates": updates, "seen": seen})
+        own, settings = self._state()
+        state = Weights(_KIND, _random_states() | own, settings | {"steps": steps})
         draft = self.path.with_suffix(".draft")
         with draft.open("wb") as file:
             file.write(state.to_bytes())
@@ -81,19 +103,83 @@ class Checkpoint:
                 f"The checkpoint '{self.path}' is damaged, or comes from a later release. Restore "
                 "it from a copy or upgrade spacy-paraphrase. To start again, delete it."
             ) from error
+        self._set_state(state)
+        _set_random_states(state.tensors)
+        return state.settings["steps"]
+
+
+class PipelineCheckpoint(Checkpoint):
+    """The state of a pipeline's trainable components, and of Thinc's optimiser."""
+
+    def __init__(self, folder: Path, digest: str, nlp: Language, optimizer: Optimizer) -> None:
+        super().__init__(folder, digest)
+        self.optimizer = optimizer
+        frozen = nlp.config["training"]["frozen_components"]
+        self.pipes: dict[str, Any] = {
+            name: pipe
+            for name, pipe in nlp.pipeline
+            if name not in frozen and getattr(pipe, "is_trainable", False)
+        }
+        self.own = {name: p for name, p in self.pipes.items() if isinstance(p, NetworkPipe)}
+        self.learners = {
+            label: (key, pipe.model.ops)
+            for name, pipe in self.pipes.items()
+            for label, key in _learners(name, pipe.model)
+        }
+
+    def _state(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+        tensors = {}
+        for name, pipe in self.pipes.items():
+            tensors[f"pipe {name}"] = np.frombuffer(pipe.to_bytes(exclude=["vocab"]), np.uint8)
+        updates: dict[str, dict[str, int]] = {label: {} for label in self.learners}
+        for label, (owner, _) in self.learners.items():
+            for key in self.optimizer.mom1:
+                if key[0] == owner:
+                    tensors[f"mean {label} {key[1]}"] = to_numpy(self.optimizer.mom1[key])
+                    tensors[f"square {label} {key[1]}"] = to_numpy(self.optimizer.mom2[key])
+                    updates[label][key[1]] = self.optimizer.nr_update[key]
+        seen = {name: pipe.items_seen for name, pipe in self.own.items()}
+        return tensors, {"updates": updates, "seen": seen}
+
+    def _set_state(self, state: Weights) -> None:
         for name, pipe in self.pipes.items():
             pipe.from_bytes(state.tensors[f"pipe {name}"].tobytes(), exclude=["vocab"])
         for name, pipe in self.own.items():
-            pipe.items_seen, array = state.settings["seen"][name], pipe.model.ops.xp.array
-            for parameter, count in state.settings["updates"][name].items():
-                key = pipe.model.shims[0].id, parameter
-                self.optimizer.mom1[key] = array(state.tensors[f"mean {name} {parameter}"])
-                self.optimizer.mom2[key] = array(state.tensors[f"square {name} {parameter}"])
+            pipe.items_seen = state.settings["seen"][name]
+        for label, counts in state.settings["updates"].items():
+            owner, ops = self.learners[label]
+            for parameter, count in counts.items():
+                key, array = (owner, parameter), ops.xp.array
+                self.optimizer.mom1[key] = array(state.tensors[f"mean {label} {parameter}"])
+                self.optimizer.mom2[key] = array(state.tensors[f"square {label} {parameter}"])
                 self.optimizer.nr_update[key] = count
         for _ in range(state.settings["steps"]):
             self.optimizer.step_schedules()
-        torch.set_rng_state(torch.tensor(state.tensors["random"]))
-        return state.settings["steps"]
+
+
+class TorchCheckpoint(Checkpoint):
+    """The state of a torch optimiser and of its parameters, for a network that is no component."""
+
+    def __init__(self, folder: Path, digest: str, optimizer: torch.optim.Optimizer) -> None:
+        super().__init__(folder, digest)
+        self.optimizer = optimizer
+        self.parameters = [own for group in optimizer.param_groups for own in group["params"]]
+
+    def _state(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+        tensors = {f"parameter {i}": own for i, own in enumerate(self.parameters)}
+        for i, moments in self.optimizer.state_dict()["state"].items():
+            tensors |= {f"optimizer {i} {name}": own for name, own in moments.items()}
+        return {name: own.detach().cpu().numpy() for name, own in tensors.items()}, {}
+
+    def _set_state(self, state: Weights) -> None:
+        moments: dict[int, dict[str, torch.Tensor]] = {}
+        for key, tensor in state.tensors.items():
+            match key.split():
+                case ["parameter", i]:
+                    self.parameters[int(i)].data.copy_(torch.tensor(tensor))
+                case ["optimizer", i, name]:
+                    moments.setdefault(int(i), {})[name] = torch.tensor(tensor)
+        self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
 
 
 def set_aside(folder: Path, log: Callable[[str], None]) -> None:

@@ -1,4 +1,4 @@
-"""Scoring a pipeline: generation as the paper does it, the parser and the detector."""
+"""Scoring a pipeline: generation, as users get it and as the paper does it, and the other parts."""
 
 from collections.abc import Callable, Mapping, Sequence
 from math import isnan
@@ -63,6 +63,16 @@ def measure(cases: Sequence[Case], outputs: Sequence[Sequence[Output]]) -> Secti
     }
 
 
+def _as_returned(cases: Sequence[Case], texts: Texts) -> Section:
+    """Measure what the paraphraser gives a user. A sentence with no output scores nothing."""
+    return _quality(cases, texts) | {
+        "self_bleu": self_bleu(texts),
+        "self_wer": self_wer(texts),
+        "outputs": mean(map(len, texts)),
+        "empty": mean(100 * (not own) for own in texts),
+    }
+
+
 def _generation(nlp: Language, data: Path, size: int, n: int) -> tuple[Section, list[Row]]:
     trials = Trials(nlp, n)
     chosen, available, skipped = read_cases(nlp, data, size)
@@ -70,10 +80,12 @@ def _generation(nlp: Language, data: Path, size: int, n: int) -> tuple[Section, 
     skipped["too_long"] += len(chosen) - len(cases)
     if not cases:
         raise DataError(f"The sentences of '{data}' are too long for REAP. Give single sentences.")
-    found = []
+    found, returned = [], []
     with tqdm(total=len(cases), desc="Paraphrasing", unit="sentence", disable=None) as progress:
         for batch in minibatch(cases, _BATCH):
             found += trials([case.doc for case in batch])
+            paraphrased = trials.paraphraser.paraphrase_texts(case.doc.text for case in batch)
+            returned += [[paraphrase.text for paraphrase in own] for own in paraphrased]
             progress.update(len(batch))
     section = {
         "data": str(data),
@@ -83,12 +95,13 @@ def _generation(nlp: Language, data: Path, size: int, n: int) -> tuple[Section, 
         "outputs": n,
         "judge": {"model": trials.paraphraser.judges.base.name, "min_entailment": MIN_ENTAILMENT},
         "copy": _quality(cases, [[case.doc.text] for case in cases]),
+        "returned": _as_returned(cases, returned),
         "orders": {system: measure(cases, [own[system] for own in found]) for system in SYSTEMS},
     }
     rows = [
-        {"text": case.doc.text, "references": case.references}
+        {"text": case.doc.text, "references": case.references, "returned": texts}
         | {system: [output._asdict() for output in own[system]] for system in SYSTEMS}
-        for case, own in zip(cases, found, strict=True)
+        for case, own, texts in zip(cases, found, returned, strict=True)
     ]
     return section, rows
 

@@ -1,7 +1,7 @@
 """Turning paraphrases into the prepared corpus that SOW and REAP train on."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import accumulate
@@ -29,7 +29,7 @@ from .synthetic import synthesise
 
 # Added examples, as a multiple of the examples that the data folder gave.
 _WRITTEN_SHARE, _SYNTHETIC_SHARE = 1.6, 0.25
-_DEV_SHARE, _MAX_DEV = 0.04, 300
+_DEV_SHARE, _OWN_DEV_SHARE, _MAX_DEV = 0.04, 0.1, 300
 
 
 class _Preparation:
@@ -40,6 +40,7 @@ class _Preparation:
         self.rng = random.Random(seed)
         self.docs: list[Doc] = []
         self.origins: list[frozenset[str]] = []  # each Doc's two sentences, before noise
+        self.noisy: set[int] = set()  # the Docs whose sentences noise has changed
         self.report: dict[str, dict[str, object]] = {}
         self.skipped: dict[str, Counter[str]] = {}
 
@@ -72,6 +73,8 @@ class _Preparation:
                 if isinstance(doc, str) or len(self.docs) - start >= limit:
                     skipped[doc if isinstance(doc, str) else "over_limit"] += 1
                 else:
+                    if noisy[i // directions] != batch[i // directions]:
+                        self.noisy.add(len(self.docs))
                     self.docs.append(doc)
                     self.origins.append(frozenset(map(fingerprint, batch[i // directions])))
             bar.update(len(self.docs) - start - bar.n)
@@ -92,10 +95,28 @@ class _Preparation:
         }
         self.log(f"rewrites: {len(chosen)} groups")
 
-    def split(self) -> tuple[list[int], list[int]]:
-        """Indices for training and development, which share no sentence."""
+    def _own_dev(self, indices: list[int]) -> list[int]:
+        """Choose Docs that have no noise and no sentence in common, until they cost their share."""
+        holders = defaultdict(set)
+        for i in indices:
+            for sentence in self.origins[i]:
+                holders[sentence].add(i)
+        dev, lost = list[int](), set[int]()
+        for i in indices:
+            has_room = len(lost) < _OWN_DEV_SHARE * len(indices) and len(dev) < _MAX_DEV
+            if has_room and i not in lost and i not in self.noisy:
+                dev.append(i)
+                lost.update(*(holders[sentence] for sentence in self.origins[i]))
+        return dev
+
+    def split(self, own: int = 0) -> tuple[list[int], list[int]]:
+        """Return indices for training and development, which share no sentence.
+
+        If `own` is given, only so many of the first Docs can be for development.
+        """
         indices = self.rng.sample(range(len(self.docs)), len(self.docs))
-        dev = indices[: min(_MAX_DEV, max(1, int(_DEV_SHARE * len(indices))))]
+        dev = self._own_dev([i for i in indices if i < own])
+        dev = dev or indices[: min(_MAX_DEV, max(1, int(_DEV_SHARE * len(indices))))]
         held = {sentence for i in dev for sentence in self.origins[i]}
         return [i for i in indices if held.isdisjoint(self.origins[i])], dev
 
@@ -108,6 +129,7 @@ def prepare(
     *,
     written: Path | None = None,
     rewrites: Path | None = None,
+    own_dev: bool = False,
     cache: Path | None = None,
     seed: int = 0,
     log: Callable[[str], None] = print,
@@ -115,7 +137,8 @@ def prepare(
     """Write `train.spacy`, `dev.spacy` and `meta.json`, which counts what was used and skipped.
 
     `data` is a file or a folder. `written` is a folder of groups, and `rewrites` one of groups
-    with kinds; both are added in proportion to the data's pairs.
+    with kinds; both are added in proportion to the data's pairs. With `own_dev`, only the data's
+    own pairs are held out, so that they can show what training on them has changed.
     `cache` is a folder that keeps alignments for later runs.
     """
     folder, mix = mix.locate(data)
@@ -163,7 +186,7 @@ def prepare(
         "synthetic", pairs, annotator, _SYNTHETIC_SHARE * given, both_ways=False, min_overlap=0
     )
 
-    train, dev = work.split() if work.docs else ([], [])
+    train, dev = work.split(given if own_dev else 0) if work.docs else ([], [])
     if not train:
         raise DataError(
             f"Too few pairs in '{data}' are usable; the counts above say why. "

@@ -9,7 +9,7 @@ import srsly
 
 from ..errors import SettingError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _COLUMNS = {
     "oracle_bleu": "oracle BLEU",
@@ -45,13 +45,19 @@ def _extent(section: Mapping[str, Any], unit: str) -> str:
 def _table(generation: Mapping[str, Any]) -> Iterator[str]:
     yield from [_line(["", *_COLUMNS.values()]), "|---" + "|--:" * len(_COLUMNS) + "|"]
     rows = {_ROWS[system]: scores for system, scores in generation["orders"].items()}
-    for name, scores in {"copy of the source": generation["copy"], **rows}.items():
+    first = {"copy of the source": generation["copy"], "returned": generation["returned"]}
+    for name, scores in (first | rows).items():
         yield _line([name, *(_cell(scores, key) for key in _COLUMNS)])
 
 
 def _paragraphs(results: Mapping[str, Any]) -> Iterator[str]:
     if generation := results.get("generation"):
-        yield f"{_extent(generation, 'sentences')}, {generation['outputs']} outputs each."
+        returned = generation["returned"]
+        yield (
+            f"{_extent(generation, 'sentences')}. The paraphraser returned "
+            f"{returned['outputs']:.1f} outputs a sentence, and none for {returned['empty']:.0f}%. "
+            f"Each kind of order has {generation['outputs']}, unchecked."
+        )
         if skipped := generation["skipped"]:
             yield f"Skipped: {', '.join(f'{reason} {n}' for reason, n in skipped.items())}."
         yield "\n".join(_table(generation))
@@ -83,13 +89,18 @@ def check_paths(output: Path, rows: Path | None, inputs: Iterable[Path]) -> None
             raise SettingError(f"Cannot write '{path}' ({error}). Name another file.") from None
 
 
+def write_json(output: Path, results: Mapping[str, Any], version: int) -> None:
+    """Write results under the version of their format."""
+    content = json.dumps({"version": version, **results}, indent=2, allow_nan=False)
+    output.write_text(content + "\n", encoding="utf-8")
+
+
 def write_report(
     results: Mapping[str, Any], output: Path, rows: Iterable[Any], rows_file: Path | None
 ) -> str:
     """Write the JSON, and the table beside it as .md. Returns the table."""
     table = "\n\n".join(_paragraphs(results)) + "\n"
-    content = json.dumps({"version": FORMAT_VERSION, **results}, indent=2, allow_nan=False)
-    output.write_text(content + "\n", encoding="utf-8")
+    write_json(output, results, FORMAT_VERSION)
     output.with_suffix(".md").write_text(table, encoding="utf-8")
     if rows_file:
         srsly.write_jsonl(rows_file, rows)

@@ -14,8 +14,8 @@ def _matching(folder: Path, patterns: Iterable[str]) -> set[Path]:
     return {path for pattern in patterns for path in folder.glob(pattern)}
 
 
-def lacks_only(data: Path, mix: Mix, kind: str) -> bool:
-    """Whether the data has nothing of this kind, but has something of another."""
+def absence(data: Path, mix: Mix, kind: str) -> str | None:
+    """Return a note that the data has nothing of this kind, if it has something of another."""
     folder, mix = mix.locate(data)
     pairs = sorted(_matching(folder, (source.files for source in mix.labelled)))
     found = {
@@ -23,7 +23,7 @@ def lacks_only(data: Path, mix: Mix, kind: str) -> bool:
         GRAPHS: any(_matching(folder, (source.files for source in mix.graphs))),
         LABELLED: any(has_label(row) for path in pairs for row in read_rows(path)),
     }
-    return not found[kind] and any(found.values())
+    return f"'{data}' holds no {kind}" if not found[kind] and any(found.values()) else None
 
 
 def unread_files(data: Path, mix: Mix) -> list[Path]:

@@ -19,6 +19,7 @@ from ..pipeline.annotators import pipes_made_by
 from ..pipeline.meaning import MIN_ENTAILMENT
 from ..pipeline.targets import get_target
 from ..reap.beams import BeamDecoder
+from ..reap.decoders import Attempt, Hypothesis, Task
 from ..sow.search import shipped_search
 from ..syntax.kinds import Kind
 from ..syntax.style import follow_punctuation, follow_words
@@ -54,8 +55,10 @@ def _compliance(tokens: list[str], text: str, order: _Order) -> float | None:
 
 
 class Trials:
-    """Gives `n` outputs of each kind of order. With fewer than `n` orders, they take turns, and
-    an order that comes up several times gives as many hypotheses of one beam `search`.
+    """Gives `n` outputs of each kind of order. With fewer than `n` orders, they take turns.
+
+    The paraphraser's own decoder writes them, and varies an order's outputs as it does for a user.
+    With a `search`, they are as many of its hypotheses instead.
     """
 
     def __init__(
@@ -105,15 +108,21 @@ class Trials:
             shares.append({system: Counter(islice(turns[system], self.n)) for system in turns})
         return shares
 
+    def _write(self, prompts: Sequence[Prompt], count: int) -> list[list[Hypothesis]]:
+        """Return `count` outputs for each prompt."""
+        if self.search:
+            return self.search(prompts, count)
+        tasks = [Task([Attempt(prompt, repeats=i) for i in range(count)]) for prompt in prompts]
+        return self.paraphraser._decoder(self.paraphraser.settings.seed).write(tasks)
+
     def _decode(self, docs: Sequence[Doc], keys: list[_Key]) -> dict[_Key, list[_Decoded]]:
         """Each key's texts, written like their source."""
-        decoder = self.search or BeamDecoder(self.paraphraser.network)
-        found, by_beams = {}, defaultdict(list)
+        found, by_count = {}, defaultdict(list)
         for key in dict.fromkeys(keys):
-            by_beams[key[2]].append(key)
-        for beams, batch in by_beams.items():
+            by_count[key[2]].append(key)
+        for count, batch in by_count.items():
             prompts = [self._prompt(docs[i], order) for i, order, _ in batch]
-            for key, hypotheses in zip(batch, decoder(prompts, beams), strict=True):
+            for key, hypotheses in zip(batch, self._write(prompts, count), strict=True):
                 source = plain(docs[key[0]].text)
                 found[key] = [_Decoded(_styled(source, h.text), h.finished) for h in hypotheses]
         return found

@@ -1,7 +1,8 @@
 """Training the verifier on labelled outputs of REAP, and calibrating it on held-out ones."""
 
+import hashlib
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
@@ -14,7 +15,10 @@ from ..models.checkers import Checker, VerifierNetwork
 from ..models.devices import current_device, prefers_bfloat16
 from ..models.hub import BaseModel
 from ..models.weights import Weights
+from .checkpoints import TorchCheckpoint
 from .judged import Example
+from .loop import SAVE_EVERY, ProgressTable, Step, resume, run_steps, writing_to
+from .promotion import write_networks
 from .rewrites import source_key
 
 # Each epoch draws so many other examples for each judged one.
@@ -55,22 +59,23 @@ def _batches(items: list[Example], rng: random.Random) -> list[list[Example]]:
     return rng.sample(batches, len(batches))
 
 
-def _fit(network: VerifierNetwork, batches: Sequence[list[Example]], log: Log) -> None:
-    trained = [parameter for parameter in network.train().parameters() if parameter.requires_grad]
-    store_frozen_as_bfloat16(network.layers, prefers_bfloat16(network.device))
-    optimizer, losses = torch.optim.AdamW(trained, betas=(0.9, 0.98)), []
-    for step, batch in enumerate(batches, 1):
+def _steps(
+    network: VerifierNetwork,
+    optimizer: torch.optim.Optimizer,
+    batches: Sequence[list[Example]],
+    first: int,
+) -> Iterator[Step]:
+    """Learn from the batches, from the one at the index `first`."""
+    store_frozen_as_bfloat16(network.train().layers, prefers_bfloat16(network.device))
+    for step, batch in enumerate(batches[first:], first + 1):
         done = step / (len(batches) + 1)
         optimizer.param_groups[0]["lr"] = _PEAK_RATE * min(done / _WARM_UP, 1 - done)
         loss = network(batch).mean()
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(trained, 1.0)
+        torch.nn.utils.clip_grad_norm_(optimizer.param_groups[0]["params"], 1.0)
         optimizer.step()
         optimizer.zero_grad()
-        losses.append(loss.item())
-        if step % 50 == 0 or step == len(batches):
-            log(f"step {step} of {len(batches)}: loss {sum(losses) / len(losses):.3f}")
-            losses.clear()
+        yield Step(step, step / len(batches), loss.item())
     network.changed()
 
 
@@ -95,15 +100,18 @@ def train_verifier(
     judged: Sequence[Example],
     mixed_in: Sequence[tuple[Sequence[Example], float]],
     base: BaseModel,
+    output: Path,
     *,
     epochs: int,
     seed: int = 0,
     start: Weights | None = None,
     leniency: float = 0.0,
+    save_every: float = SAVE_EVERY,
     log: Log = print,
-) -> VerifierNetwork:
-    """`mixed_in` has other examples, each kind with how many to draw for each judged one.
+) -> None:
+    """Write the weight file into `output`, and until then a checkpoint `save_every` seconds.
 
+    `mixed_in` has other examples, each kind with how many to draw for each judged one.
     `leniency` is added to the log-odds, which are then no longer calibrated.
     """
     rng, batches = random.Random(seed), []
@@ -124,7 +132,15 @@ def train_verifier(
     else:
         untuned = int(_UNTUNED_SHARE * base.config().get("num_hidden_layers", 0))
         network.start({"rank": network.rank, "untuned_layers": untuned})
-    _fit(network, batches, log)
+    trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    optimizer = torch.optim.AdamW(trained, betas=(0.9, 0.98))
+    recipe = repr((batches, base, seed, start and start.checksum()))
+    checkpoint = TorchCheckpoint(
+        output, hashlib.sha256(recipe.encode()).hexdigest()[:12], optimizer
+    )
+    with writing_to(output):
+        steps = _steps(network, optimizer, batches, resume(checkpoint, log))
+        run_steps(steps, checkpoint, ProgressTable([], log), save_every)
     slope, intercept = _calibration(network, held, log)
     if (folder := Path(base.name).expanduser()).is_dir():  # It must be found from anywhere.
         base = BaseModel(str(folder.resolve()))
@@ -132,4 +148,5 @@ def train_verifier(
     network.settings = shape | {"base": asdict(base)}
     network.settings["calibration"] = [slope, intercept + leniency]
     network.changed()
-    return network
+    log(f"Wrote {write_networks([network], output)[0]}")
+    checkpoint.remove()

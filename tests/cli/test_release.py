@@ -18,9 +18,10 @@ from typer.testing import CliRunner
 from spacy_paraphrase import ModelUnavailableError, SettingError, WeightsError
 from spacy_paraphrase.amr.anchored import AnchoredGraph, Node
 from spacy_paraphrase.cli import app
-from spacy_paraphrase.models import hub
+from spacy_paraphrase.models import hub, weights
 from spacy_paraphrase.models.checkers import VerifierNetwork
 from spacy_paraphrase.models.hub import BaseModel
+from spacy_paraphrase.pipeline import meaning
 from spacy_paraphrase.pipeline.packaged import packaged_folder
 from spacy_paraphrase.pipeline.pairs import make_pair
 from spacy_paraphrase.pipeline.targets import Target, set_target_graph, set_targets
@@ -152,6 +153,18 @@ def test_with_nothing_trained_the_weights_are_the_shipped_ones(tmp_path, detecto
     assert "Passing over --refit: The data holds no pairs." in printed
     assert not (output / "stale").exists() and (output / "LICENSE").exists()
     assert spacy.load(output).get_pipe("amr_paraphrase_detector").digest == detector.digest
+
+
+def test_an_untrained_paraphraser_has_the_size_that_is_asked_for(taught, tiny_checks, monkeypatch):
+    files = {"reap-small": taught["pretrained"], "critic-small": tiny_checks["critic"]}
+    for module in (weights, meaning):
+        monkeypatch.setattr(
+            module, "shipped_path", lambda x, real=module.shipped_path: Path(files.get(x, real(x)))
+        )
+    assembly.assemble(nlp := spacy.blank("en"), {}, spacy.load, size="small")
+    pipe = nlp.get_pipe("reap_paraphraser")
+    assert pipe.network.weights().to_bytes() == Path(files["reap-small"]).read_bytes()
+    assert pipe.judges.critic_weights(nlp, "saved") == Path(files["critic-small"]).read_bytes()
 
 
 def test_assemble_replaces_no_other_folder_and_finds_what_is_named(tmp_path):

@@ -16,10 +16,11 @@ PAIR = [RAIN, LESSONS[RAIN]["reorder"]]
 
 
 @pytest.fixture(scope="module")
-def nlp(taught):
+def nlp(taught, tiny_checks):
     pipeline = spacy.load("en_core_web_sm")
     pipeline.add_pipe("reorder_sow")
-    pipeline.add_pipe("reap_paraphraser", config=taught)
+    verifier = {key: tiny_checks[key] for key in ("critic", "min_quality")}
+    pipeline.add_pipe("reap_paraphraser", config=taught | verifier)
     return pipeline
 
 
@@ -40,6 +41,9 @@ def test_the_true_order_leads_to_the_reference_and_the_source_order_does_not(nlp
     assert [len(row[name]) for name in orders] == [3] * 4
     assert (distinct["source"], distinct["random"], distinct["true"]) == (1, 3, 1)
     assert distinct["sow"] > 1
+    given = [paraphrase.text for paraphrase in nlp(RAIN)._.paraphrases]
+    assert row["returned"] == given and PAIR[1] in given
+    assert (found["returned"]["outputs"], found["returned"]["empty"]) == (len(given), 0)
 
     table = write_report(results, tmp_path / "report.json", [row], tmp_path / "rows.jsonl")
     assert "| true order | 100.0 | 100.0 |" in table and "Skipped: too_long 1." in table

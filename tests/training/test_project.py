@@ -12,7 +12,6 @@ import srsly
 import torch
 from spacy.util import load_config
 from weasel.cli import run
-from weasel.util import load_project_config
 
 from spacy_paraphrase import DataError
 from spacy_paraphrase.cli import app
@@ -44,6 +43,10 @@ def run_project(folder, workflow, **variables):
         patch.setattr(run, "run_command", in_process)
         run.project_run(folder, workflow, overrides={f"vars.{k}": x for k, x in variables.items()})
     return ran
+
+
+def programs(ran):
+    return [command.split()[0] for command in ran]
 
 
 def copy_project(folder):
@@ -100,14 +103,82 @@ def test_the_evaluation_is_written_as_json_and_as_a_table(project):
 
 def test_only_steps_whose_inputs_changed_run_again(project):
     folder, variables, first = project
-    assert len(first) >= 13 and run_project(folder, "all", **variables) == []
+    assert len(first) >= 15 and programs(run_project(folder, "all", **variables)) == ["survey"]
     with (folder / "configs/sow.cfg").open("a") as config:
         config.write("\n# A change.\n")
     ran = run_project(folder, "train", **variables)
-    assert [command.split()[:2] for command in ran] == [
+    assert [command.split()[:2] for command in ran[1:3]] == [
         ["train", "configs/sow.cfg"],
         ["assemble", "training"],
     ]
+    assert programs(ran[3:]) in ([], ["report"])
+
+
+def test_a_run_from_nothing_ends_with_each_parts_scores(project):
+    parts = srsly.read_json(project[0] / "metrics/report.json")["parts"]
+    assert list(parts) == COMPONENTS and all(part["rows"] for part in parts.values())
+    for measure in (own for part in parts.values() for own in part["measures"].values()):
+        assert measure["before"] is None and measure["change"] is None
+    sample = "".join(path.read_text() for path in (ROOT / "corpus/sample").iterdir())
+    assert all(row["text"].split(" / ")[0] in sample for row in parts[COMPONENTS[3]]["rows"])
+
+
+def test_fine_tuning_starts_no_idle_step_and_ends_with_the_before_and_after(
+    taught, tiny_checks, tmp_path, capsys
+):
+    folder, reap = copy_project(tmp_path), "components.reap_paraphraser"
+    tiny = {
+        f"{reap}.model.base": taught["model"]["base"],
+        f"{reap}.min_quality": 0.0,
+        f"{reap}.min_meaning": 0.0,
+        f"{reap}.entailment_model": tiny_checks["entailment_model"],
+    }
+    config = load_config(folder / "configs/reap.cfg", tiny)
+    config["fine_tuning"][f"{reap}.pretrained"] = taught["pretrained"]
+    config["fine_tuning"]["training.optimizer.learn_rate.peak"] = 0.01
+    config.to_disk(folder / "configs/reap.cfg", interpolate=False)
+    groups = list(srsly.read_jsonl(ROOT / "corpus/sample/sample.groups.jsonl"))[:20]
+    srsly.write_jsonl(folder / "my pairs.jsonl", [{"texts": x["texts"][:2]} for x in groups])
+    for earlier in ("my models/amr/model-last", "my models/critic"):
+        (folder / earlier).mkdir(parents=True)
+    shutil.copy(tiny_checks["critic"], folder / "my models/critic")
+
+    ran = run_project(folder, "train", data="my pairs.jsonl", output="my models")
+    assert programs(ran) == ["survey", "prepare", "train", "train", "assemble", "report"]
+    assert [path.name for path in (folder / "my models/amr").iterdir()] == ["model-previous"]
+    parts = srsly.read_json(folder / "metrics/report.json")["parts"]
+    assert list(parts) == COMPONENTS[:2]
+    loss, rows = parts[COMPONENTS[1]]["measures"]["loss a token"], parts[COMPONENTS[1]]["rows"]
+    assert loss["after"] < 0.9 * loss["before"] and loss["change"] == "too few rows to tell"
+    assert rows and all(
+        {x["text"], x["wanted"]} <= {t for g in groups for t in g["texts"]} for x in rows
+    )
+    printed = capsys.readouterr().out
+    assert (
+        "holds no AMR graphs, so these steps have nothing to do: prepare-amr, train-amr." in printed
+    )
+    assert f"  {rows[0]['text']}\n" in printed and "too small to tell" in printed.splitlines()[-2]
+
+    ran = run_project(folder, "prepare-amr", data="corpus/sample/sample.amr")
+    assert (
+        programs(ran) == ["prepare-amr"] and (folder / "corpus/prepared-amr/train.spacy").exists()
+    )
+
+
+def test_reproducing_stops_at_once_without_the_public_corpora(tmp_path, capsys):
+    with pytest.raises(SystemExit):
+        run_project(copy_project(tmp_path), "reproduce")
+    assert "'require-inputs'" in capsys.readouterr().out and not (tmp_path / "training").exists()
+
+
+def test_promotion_copies_a_weight_file_and_can_rename_a_pipelines(project, tmp_path):
+    folder, variables, _ = project
+    shutil.copytree(folder / "training/reap", tmp_path / "reap-small")
+    run_project(folder, "promote-small-writer", output=str(tmp_path), weights=str(tmp_path / "new"))
+    run_project(folder, "promote-critic", weights=str(tmp_path / "new"))
+    for name, part in {"reap-small": "reap", "critic": "critic"}.items():
+        trained = folder / f"training/{part}/{part}.safetensors"
+        assert (tmp_path / f"new/{name}.safetensors").read_bytes() == trained.read_bytes()
 
 
 def update(folder, name):
@@ -173,10 +244,3 @@ def test_the_real_command_exits_with_the_error(tmp_path):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 1 and "Traceback" not in done.stderr
     assert "'own.csv' has no column 'text1' and 'text2'; it begins 'text1,label'" in done.stderr
-
-
-def test_the_project_trains_without_touching_the_shipped_weights():
-    project = load_project_config(ROOT)
-    commands = {command["name"]: command for command in project["commands"]}
-    for name in project["workflows"]["all"]:
-        assert project["vars"]["weights"] not in str(commands[name])

@@ -1,5 +1,6 @@
 """Training through `spacy-paraphrase train`: checkpoints, fine-tuning, and absent data."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -66,6 +67,33 @@ def test_a_run_that_is_stopped_twice_ends_with_the_same_weights(corpus, tmp_path
     assert "Going on after step 7" in train_sow(corpus, tmp_path / "parts", start="nothing")
     assert checksum(tmp_path / "parts/model-last") == checksum(tmp_path / "whole/model-last")
     assert not list((tmp_path / "parts").glob("checkpoint*"))
+
+
+def test_the_table_has_whole_headings_and_ends_with_the_last_steps_scores(corpus, tmp_path):
+    lines = train_sow(corpus, tmp_path, start="shipped").splitlines()
+    heading, *rows = (re.split(r"\s\s+", line.strip()) for line in lines[2:-1])
+    assert heading == ["step", "done", "time", "training loss", "|", "order tau", "order recall"]
+    steps = 2 * -(-srsly.read_json(corpus / "meta.json")["train"] // 4)
+    assert [int(row[0]) for row in rows] == sorted({*range(1, steps, 3), steps})
+    assert rows[-1][1] == "100%" and {len(row) for row in rows} == {len(heading)}
+    assert all(0 < float(row[3]) < 10 for row in rows)
+
+
+def test_a_logger_that_the_config_names_replaces_the_table(corpus, tmp_path, capsys):
+    logger = '\n[training.logger]\n@loggers = "spacy.ConsoleLogger.v1"\n'
+    (tmp_path / "own.cfg").write_text((CONFIGS / "sow.cfg").read_text() + logger)
+    runs.train(tmp_path / "own.cfg", tmp_path, paths(corpus))
+    printed = capsys.readouterr().out
+    assert "ORDER_TAU" in printed and "training loss" not in printed
+
+
+def test_the_small_size_is_fine_tuned_on_its_own_base(corpus):
+    config = runs.configure(CONFIGS / "reap.cfg", paths(corpus), start="auto", small=True)
+    own = config["components"]["reap_paraphraser"]
+    assert (own["size"], own["pretrained"]) == ("small", "default")
+    assert own["model"]["base"] == "google/flan-t5-base" and "small" not in config
+    with pytest.raises(SettingError, match=r"no section \[small\]"):
+        runs.configure(CONFIGS / "sow.cfg", paths(corpus), start="auto", small=True)
 
 
 def test_no_run_destroys_what_another_left(corpus, tmp_path, monkeypatch):

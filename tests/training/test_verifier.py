@@ -12,10 +12,9 @@ from spacy_paraphrase.models.checkers import verifier_base, verifier_checker, ve
 from spacy_paraphrase.models.hub import BaseModel
 from spacy_paraphrase.models.pair import NLI
 from spacy_paraphrase.syntax.words import fingerprint
-from spacy_paraphrase.training import verifier
+from spacy_paraphrase.training import checkpoints, verifier
 from spacy_paraphrase.training.judged import Example, read_contrasts, read_judged, read_sound
 from spacy_paraphrase.training.prepare_rewrites import is_for_development
-from spacy_paraphrase.training.promotion import write_networks
 from spacy_paraphrase.training.rewrites import source_key
 
 ROOT = Path(__file__).parents[2]
@@ -68,31 +67,47 @@ def test_held_out_sources_are_never_trained_on_and_calibrate_the_scores(
     tiny_deberta, tmp_path, monkeypatch
 ):
     """Training says that one text is always sound and one never. Held out, it is 3 in 4 and 1."""
-    own, held, seen, fit = sources(160, False), sources(80, True), [], verifier._fit
+    own, held, seen, fit = sources(160, False), sources(80, True), [], verifier._steps
     judged = [Example(x, text, 1 - bad) for x in own for bad, text in enumerate(GROUP[1])]
     for i, source in enumerate(held):
         judged += [
             Example(source, text, int((i % 4 > 0) != bad)) for bad, text in enumerate(GROUP[1])
         ]
 
-    def watched(network, batches, log):
+    def watched(network, optimizer, batches, first):
         seen.extend(example for batch in batches for example in batch)
-        fit(network, batches, log)
+        return fit(network, optimizer, batches, first)
 
-    monkeypatch.setattr(verifier, "_fit", watched)
+    monkeypatch.setattr(verifier, "_steps", watched)
     mixed_in = [([Example(x, "Early we went.", 1) for x in own + held], 0.1)]
-    network = verifier.train_verifier(judged, mixed_in, BaseModel(str(tiny_deberta)), epochs=2)
+    verifier.train_verifier(judged, mixed_in, BaseModel(str(tiny_deberta)), tmp_path, epochs=2)
     assert {example.source for example in seen} == set(own) and len(seen) == 2 * (320 + 32)
-    write_networks([network], tmp_path)
     found = scores(tmp_path, *((source, GROUP[1]) for source in held))
     assert found.mean(0).tolist() == pytest.approx([0.75, 0.25], abs=0.05)
 
 
-def test_with_too_few_to_calibrate_on_nothing_is_held_out(tiny_deberta, monkeypatch):
+def test_with_too_few_to_calibrate_on_nothing_is_held_out(tiny_deberta, tmp_path, monkeypatch):
     judged, seen, lines = [Example(x, "We left.", 1) for x in sources(3, True)], [], []
-    monkeypatch.setattr(verifier, "_fit", lambda network, batches, log: seen.extend(*batches))
-    verifier.train_verifier(judged, [], BaseModel(str(tiny_deberta)), epochs=1, log=lines.append)
-    assert sorted(seen) == sorted(judged) and "not calibrated" in lines[0]
+    monkeypatch.setattr(verifier, "_steps", lambda _, __, batches, ___: seen.extend(*batches) or [])
+    base = BaseModel(str(tiny_deberta))
+    verifier.train_verifier(judged, [], base, tmp_path, epochs=1, log=lines.append)
+    assert sorted(seen) == sorted(judged) and "not calibrated" in lines[-2]
+
+
+def test_a_stopped_run_ends_with_the_same_weights(trained, tmp_path, monkeypatch, capsys):
+    def train(name, **settings):
+        start = str(trained / "first/critic.safetensors")
+        train_critic(trained / "judged", tmp_path / name, start=start, epochs=6, **settings)
+        return (tmp_path / name / "critic.safetensors").read_bytes()
+
+    saves = iter(range(3))
+    with monkeypatch.context() as patch, pytest.raises(StopIteration):
+        patch.setattr(checkpoints.os, "fsync", lambda file: next(saves))
+        train("parts", save_every=0)
+    train("parts", seed=1)
+    assert "Keeping" in capsys.readouterr().out
+    assert train("parts") == train("whole") and "Going on after step 3" in capsys.readouterr().out
+    assert [path.name for path in (tmp_path / "parts").iterdir()] == ["critic.safetensors"]
 
 
 def test_rows_give_examples_as_the_verifier_reads_them(tmp_path):
