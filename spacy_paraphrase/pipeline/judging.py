@@ -111,9 +111,10 @@ class Judge:
                 known[pair].log_odds = log_odds
         return [known[pair] for pair in pairs]
 
-    def _cascaded(self, pairs: list[Pair], cascade: Cascade) -> dict[Pair, float]:
+    def _cascaded(
+        self, pairs: list[Pair], cascade: Cascade, unparsed: dict[Pair, Comparison]
+    ) -> dict[Pair, float]:
         scores: dict[Pair, float] = {}
-        unparsed: dict[Pair, Comparison] = {}
         for stage, classifier in cascade:
             if pairs:
                 found = classifier.probabilities(self.compare(pairs, stage, unparsed))
@@ -121,19 +122,27 @@ class Judge:
                 pairs = [pair for pair in pairs if stage.doubt[0] <= scores[pair] <= stage.doubt[1]]
         return scores
 
+    def _by_cascades(self, pairs: list[Pair]) -> dict[Pair, float]:
+        """Return each pair's highest score under the judge's standard and any stricter one."""
+        own, unparsed = self.cascades[self.standard], dict[Pair, Comparison]()
+        scores = self._cascaded(pairs, own, unparsed)
+        for standard in STANDARDS[: STANDARDS.index(self.standard)]:
+            if (cascade := self.cascades.get(standard, own)) is not own:  # Format 1 has only one.
+                stricter = self._cascaded(pairs, cascade, unparsed)
+                scores = {pair: max(score, stricter[pair]) for pair, score in scores.items()}
+        return scores
+
     def _by_encoder(self, pairs: list[Pair]) -> dict[Pair, float]:
-        expit, head = imported("scipy.special").expit, STANDARDS.index(self.standard)
-        means = (log_odds.mean(0) for log_odds in self._read(pairs, FULL.readings))
-        return {pair: float(expit(x[head % len(x)])) for pair, x in zip(pairs, means, strict=True)}
+        """Return the same from the encoder's heads alone."""
+        expit, heads = imported("scipy.special").expit, STANDARDS.index(self.standard) + 1
+        highest = (log_odds.mean(0)[:heads].max() for log_odds in self._read(pairs, FULL.readings))
+        return {pair: float(expit(x)) for pair, x in zip(pairs, highest, strict=True)}
 
     def score_restated(self, pairs: Sequence[Pair | str]) -> list[float | None]:
         """Return the scores of what `restated` gave. Identical texts score 1."""
         distinct = [pair for pair in dict.fromkeys(pairs) if not isinstance(pair, str)]
         different = [(a, b) for a, b in distinct if a.text != b.text]
-        if self.cascades:
-            scores = self._cascaded(different, self.cascades[self.standard])
-        else:
-            scores = self._by_encoder(different)
+        scores = self._by_cascades(different) if self.cascades else self._by_encoder(different)
         return [None if isinstance(pair, str) else scores.get(pair, 1.0) for pair in pairs]
 
     def scores(self, pairs: Iterable[Sequence[Source]]) -> list[float | None]:

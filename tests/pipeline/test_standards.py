@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -110,6 +111,23 @@ def test_the_encoder_and_the_parser_see_only_pairs_in_doubt(detector, monkeypatc
     assert judge.scores(pairs) == [0.001, 0.95, 0.6, 1.0]
     assert read == [("ant", "dog"), ("ant", "fox"), ("fox", "ant")]
     assert set(judge.reader.known) == {Source("ant"), Source("fox")}
+
+
+def test_a_loose_score_is_never_below_the_strict_one(detector, monkeypatch):
+    pairs = [(Source("ant"), Source(text)) for text in ("cat", "dog")]
+    judge = detector.judge("loose")
+    judge.cascades = {
+        "strict": [(SCREEN, Scores(cat=0.9, dog=0.1))],
+        "loose": [(SCREEN, Scores(cat=0.4, dog=0.8))],
+    }
+    assert judge.scores(pairs) == [0.9, 0.8]
+    assert replace(judge, standard="strict").scores(pairs) == [0.9, 0.1]
+
+    def log_odds(self, pairs, threads):
+        return np.array([[0.0, -3.0] if "cat" in pair else [-3.0, 0.0] for pair in pairs])
+
+    monkeypatch.setattr(PairNetwork, "log_odds", log_odds)
+    assert replace(judge, cascades={}).scores(pairs) == [0.5, 0.5]
 
 
 def test_a_clear_verdict_is_explained_when_it_is_read_or_copied(detector, monkeypatch):
