@@ -12,12 +12,26 @@ from .lsa import Lsa
 from .recipes import Recipe
 from .svm import Svm
 
+# Beside the encoder, the other features mostly tell which corpus a pair is from, and that misleads
+# on any other kind of text. A linear SVM sees them at this scale, so that they need more evidence.
+_MINOR_SPREAD = 0.1
+_MAJOR = ("cosine", "encoder")
+
 
 def feature_table(recipe: Recipe, lsa: Lsa | None, pairs: Sequence[Comparison]) -> np.ndarray:
     groups = [name for name in recipe.features if name in GROUPS]
     rows = [[x for group in groups for x in features_of(pair, group)] for pair in pairs]
     table = np.array(rows, dtype=float)
     return np.hstack([table, lsa.features(pairs)]) if lsa else table
+
+
+def _spreads(recipe: Recipe, pair: Comparison, width: int) -> np.ndarray:
+    """Return the standard deviation that the SVM is to see in each column of a feature table."""
+    if not (recipe.has_encoder and recipe.kernel == "linear"):
+        return np.ones(width)
+    groups = [name for name in recipe.features if name in GROUPS]
+    is_major = [group in _MAJOR for group in groups for _ in features_of(pair, group)]
+    return np.where(np.pad(is_major, (0, width - len(is_major))), 1.0, _MINOR_SPREAD)
 
 
 @dataclass(frozen=True)
@@ -35,7 +49,9 @@ class Classifier:
     ) -> "Classifier":
         """With `unlabelled` pairs the fit is transductive: the SVD sees their texts too."""
         lsa = Lsa.fit(recipe, [*pairs, *unlabelled]) if recipe.has_lsa else None
-        return cls(Svm.fit(recipe, feature_table(recipe, lsa, pairs), np.array(labels)), lsa)
+        table = feature_table(recipe, lsa, pairs)
+        spreads = _spreads(recipe, pairs[0], table.shape[1])
+        return cls(Svm.fit(recipe, table, np.array(labels), spreads), lsa)
 
     def probabilities(self, pairs: Sequence[Comparison]) -> np.ndarray:
         return self.svm.probabilities(feature_table(self.svm.recipe, self.lsa, pairs))

@@ -42,15 +42,25 @@ class Svm:
     scales: list[float]
 
     @classmethod
-    def fit(cls, recipe: Recipe, features: np.ndarray, labels: np.ndarray) -> "Svm":
-        """The scaling is fitted on cross-validated margins: those of training rows are too wide."""
+    def fit(
+        cls,
+        recipe: Recipe,
+        features: np.ndarray,
+        labels: np.ndarray,
+        spreads: np.ndarray | float = 1.0,
+    ) -> "Svm":
+        """Fit the SVM to columns that are scaled to the standard deviations in `spreads`.
+
+        Platt's scaling is fitted on cross-validated margins: those of training rows are too wide.
+        """
         with loading():
             from sklearn.linear_model import LogisticRegression
             from sklearn.model_selection import cross_val_predict
             from sklearn.preprocessing import StandardScaler
 
         scaler = StandardScaler().fit(features)
-        rows, svm = scaler.transform(features), estimator(recipe, features.shape[1])
+        means, scales = scaler.mean_, scaler.scale_ / spreads
+        rows, svm = (features - means) / scales, estimator(recipe, features.shape[1])
         folds = min(_FOLDS, np.bincount(labels).min())
         margins = cross_val_predict(svm, rows, labels, cv=folds, method="decision_function")
         platt = LogisticRegression().fit(margins[:, None], labels)
@@ -61,9 +71,7 @@ class Svm:
             (svm.coef_, np.ones(1)) if linear else (svm.support_vectors_, svm.dual_coef_[0])
         )
         bias = slope * svm.intercept_.item() + platt.intercept_.item()
-        return cls(
-            recipe, vectors, slope * weights, bias, scaler.mean_.tolist(), scaler.scale_.tolist()
-        )
+        return cls(recipe, vectors, slope * weights, bias, means.tolist(), scales.tolist())
 
     def probabilities(self, features: np.ndarray) -> np.ndarray:
         rows = (features - self.means) / self.scales

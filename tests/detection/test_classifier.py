@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import spacy
@@ -64,6 +66,21 @@ def test_the_stored_svm_has_scikit_learns_margins(kernel):
     scores = scores.svm.probabilities(features)
     assert np.corrcoef(margins, np.log(scores) - np.log1p(-scores))[0, 1] > 0.99999
     assert measure(scores, labels, 0.5)["ece"] < 0.06
+
+
+def test_beside_the_encoder_a_feature_needs_more_evidence():
+    """The overlap and the encoder both give the label, and then disagree on a new pair."""
+
+    def compared(overlap, log_odds):
+        return SimpleNamespace(
+            features={"word_overlap": [overlap]}, log_odds=np.array([[log_odds]])
+        )
+
+    pairs = [compared(0.9, 3), compared(0.5, -3)] * 20
+    recipe = Recipe(("word_overlap", "encoder"), kernel="linear", c=0.1)
+    classifier = Classifier.restore(*Classifier.fit(recipe, pairs, [1, 0] * 20).stored())
+    near_copy, rewording = classifier.probabilities([compared(1, -1), compared(0.1, 1)])
+    assert near_copy < 0.5 < rewording
 
 
 def test_measures_and_thresholds():
