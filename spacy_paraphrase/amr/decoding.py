@@ -44,24 +44,9 @@ def _with_whole_numbers(words: Words, own: Sequence[str]) -> list[str]:
     return labels
 
 
-def _with_one_bundle_a_number(
-    words: Words, own: Sequence[str], bundles: Sequence[Sequence[str]]
-) -> list[Sequence[str]]:
-    """Give the groups of "4 500 000" one bundle between them, as they are one amount."""
-    kept = list(bundles)
-    for start, label in enumerate(own):
-        if label == NUMBER and (number := words.spaced_number(start)):
-            end = start + number[1]
-            amounts = (x for x in bundles[start:end] if any("-quantity" in y for y in x))
-            first = next(amounts, bundles[start])
-            kept[start:end] = [first] + [()] * (number[1] - 1)
-    return kept
-
-
 def make_nodes(words: Words, own: Sequence[str], bundles: Sequence[Sequence[str]]) -> list[Node]:
     """The nodes for each token's own label and secondary labels. At least one is a concept."""
     nodes, covered, own = [], 0, _with_whole_numbers(words, own)
-    bundles = _with_one_bundle_a_number(words, own, bundles)
     for i, label in enumerate(own):
         size = 1
         if i < covered:

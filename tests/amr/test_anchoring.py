@@ -105,8 +105,8 @@ def test_digits_grouped_by_spaces_are_one_number(text, start, wanted):
 
 
 def test_the_groups_of_a_number_make_one_amount(parser):
-    words, amount = Words.of(parser("4 500 000")[:]), ["monetary-quantity"]
-    nodes = make_nodes(words, ["<number>"] * 3, [[], amount, amount])
+    words = Words.of(parser("4 500 000")[:])
+    nodes = make_nodes(words, ["", "<number>", "<number>"], [["monetary-quantity"], [], []])
     assert nodes == [Node("=4500000", (0, 1, 2)), Node("monetary-quantity", (0, 1, 2), True)]
 
 
