@@ -6,6 +6,7 @@ A dropped row is wrong if its intent is not that of its kept row.
 import random
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -108,16 +109,25 @@ def near_copies(search: Search, floor: float) -> str:
     return f"{len(pairs)} near copies merged | dedupe: {ours} | cosine {floor}: {cosine}"
 
 
+def best_setting(outcomes: dict[str, Outcome]) -> str | None:
+    """Return the setting that drops the most rows while the bound on its error stays under 2%."""
+    safe = [setting for setting, outcome in outcomes.items() if outcome.bound < _MOST_WRONG]
+    return max(safe, key=lambda setting: outcomes[setting].dropped, default=None)
+
+
 def tune(search: Search, slices: list[list[Row]]) -> None:
     """Print the development rows' outcomes, for the cosine alone and for `dedupe`'s settings."""
     each = [_cosine_outcomes(search, rows) for rows in slices]
-    for floor in _COSINES:
-        print(f"cosine {floor} alone | {_total(outcomes[floor] for outcomes in each)}")
-    for floor in _SIMILARITIES:
-        for threshold in _THRESHOLDS:
-            other = replace(search, min_similarity=floor, threshold=threshold)
-            total = _total(_outcome(other, rows) for rows in slices)
-            print(f"cosine {floor}, score {threshold} | {total} | {near_copies(other, floor)}")
+    alone = {f"cosine {floor} alone": _total(own[floor] for own in each) for floor in _COSINES}
+    for setting, total in alone.items():
+        print(f"{setting} | {total}")
+    ours = {}
+    for floor, threshold in product(_SIMILARITIES, _THRESHOLDS):
+        other = replace(search, min_similarity=floor, threshold=threshold)
+        setting = f"cosine {floor}, score {threshold}"
+        ours[setting] = _total(_outcome(other, rows) for rows in slices)
+        print(f"{setting} | {ours[setting]} | {near_copies(other, floor)}", flush=True)
+    print(f"chosen: {best_setting(alone)} | for dedupe: {best_setting(ours)}")
 
 
 def main(

@@ -86,10 +86,9 @@ def compare(name: str, trial: Trial, search: Search, checkout: Path | None = Non
         lists = call_in(checkout, "match", *trial.texts)["result"]
         _report(str(checkout), trial, [own[0]["index"] if own else None for own in lists], nearest)
         return
-    for threshold in (0, search.threshold):
-        found = trial.matches(replace(search, threshold=threshold), top_k=1)
-        firsts = [own[0].index if own else None for own in found]
-        _report(f"threshold {threshold}", trial, firsts, nearest)
+    for call, own in (("top_k=1", search), ("and threshold=0.5", replace(search, threshold=0.5))):
+        found = trial.matches(own, top_k=1)
+        _report(call, trial, [x[0].index if x else None for x in found], nearest)
 
 
 def _first(matches: list[Match], weight: float) -> int | None:
@@ -99,7 +98,7 @@ def _first(matches: list[Match], weight: float) -> int | None:
 
 def tune(trials: list[Trial], search: Search) -> None:
     """Print what each weight of the score gives on the development rows. 0 is the cosine alone."""
-    found = [trial.matches(replace(search, threshold=0, candidates=5), None) for trial in trials]
+    found = [trial.matches(replace(search, candidates=5), None) for trial in trials]
     for weight in _WEIGHTS:
         firsts = ([_first(matches, weight) for matches in own] for own in found)
         rates = [fmean(trial.right(own)) for trial, own in zip(trials, firsts, strict=True)]
@@ -109,10 +108,11 @@ def tune(trials: list[Trial], search: Search) -> None:
 def main(
     data: Annotated[Path, typer.Argument(help="The data folder, with the sets in downstream/.")],
     size: Annotated[int, typer.Option(min=1, help="The most queries of each set.")] = 5000,
+    standard: Annotated[str, typer.Option(help="strict or loose.")] = "strict",
     checkout: Checkout = None,
     tuning: Annotated[bool, typer.Option("--tune", help="Try weights on banking77.train.")] = False,
 ) -> None:
-    search = remembering(load_detector().match_search())
+    search = remembering(load_detector().match_search(standard, top_k=1))
     if tuning:
         rows = development_rows(data)
         tune([Trial.of(rows, size // 2, seed) for seed in (0, 1)], search)

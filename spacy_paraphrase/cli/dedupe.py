@@ -16,10 +16,9 @@ from ..formats.rasa import Rasa
 from ..formats.row_labels import MARKS, RowLabels
 from ..formats.writing import TABLES
 from .bulk.job import Job
-from .compare import Method, Standard
 from .inputs import check_written_back, opened, with_file
 from .options import Input, Models, Output, Spread, with_groups
-from .searching import Searching, spread_search
+from .searching import Criteria, Searching, spread_search
 from .terminal import note, printable
 
 if TYPE_CHECKING:
@@ -31,22 +30,6 @@ class Row(NamedTuple):
     line: int
     text: str
     label: str
-
-
-@dataclass(frozen=True)
-class Strictness:
-    standard: Standard = None
-    threshold: Annotated[
-        float | None, typer.Option(min=0, max=1, help="The lowest score of a duplicate (0.9).")
-    ] = None
-    min_similarity: Annotated[
-        float | None,
-        typer.Option(min=-1, max=1, help="The lowest cosine of a duplicate (0.92)."),
-    ] = None
-    candidates: Annotated[
-        int, typer.Option(min=1, max=1000, help="The most kept rows to compare a row with.")
-    ] = 10
-    method: Method = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,7 +120,7 @@ def dedupe(
     no_labels: Annotated[
         bool, typer.Option("--no-labels", help="Compare the texts alone, whatever is beside them.")
     ] = False,
-    strictness: Strictness,
+    criteria: Criteria,
     models: Models,
     given: Input,
     output: Output,
@@ -157,7 +140,7 @@ def dedupe(
             return text
 
         labels = RowLabels(source, [] if no_labels else label or None)
-        job = Job(source, Grouping(**asdict(strictness), **asdict(models)), text_of, output)
+        job = Job(source, Grouping(**asdict(criteria), **asdict(models)), text_of, output)
         rows = [Row(r.line, text, labels(r)) for r, text in job.items() if text is not None]
         with job.running():
             found, statuses = _search(job, rows, spread)

@@ -14,11 +14,10 @@ from ..errors import DataError, SettingError
 from ..formats.base import Record, Source, unused
 from . import reports
 from .bulk.job import Job
-from .compare import Method, Standard
 from .inputs import opened, with_file
 from .options import Input, Models, Output, Spread, with_groups
 from .reports import Result
-from .searching import Searching, spread_search
+from .searching import Criteria, Searching, spread_search
 from .terminal import note
 
 if TYPE_CHECKING:
@@ -42,32 +41,13 @@ class SearchedInput:
     texts_sheet: Annotated[str | None, _of_texts("sheet")] = None
 
 
-@dataclass(frozen=True)
-class Choosing:
-    top_k: Annotated[
-        int | None, typer.Option(min=1, max=1000, help="The most matches for a query (all).")
-    ] = None
-    standard: Standard = None
-    threshold: Annotated[
-        float | None,
-        typer.Option(min=0, max=1, help="The lowest score of a match (0.5); 0 to rank alone."),
-    ] = None
-    min_similarity: Annotated[
-        float | None, typer.Option(min=-1, max=1, help="The lowest cosine of a match (0.3).")
-    ] = None
-    candidates: Annotated[
-        int, typer.Option(min=1, max=1000, help="The most texts to compare a query with.")
-    ] = 10
-    method: Method = None
-
-
 @dataclass(frozen=True, kw_only=True)
 class Matching(Searching):
     top_k: int | None = None
 
     def search(self, detector: Any) -> "Search":
         return detector.match_search(
-            self.standard, self.threshold, self.candidates, self.min_similarity
+            self.standard, self.threshold, self.candidates, self.min_similarity, self.top_k
         )
 
 
@@ -135,8 +115,8 @@ class LookUp(Job):
         statuses = {i: code for code, places in queries.statuses().items() for i in places}
         if search.threshold and not all(own or i in statuses for i, own in enumerate(found)):
             note(
-                "Some queries have no text that means the same. For the best ones whatever their "
-                "scores, give --threshold 0 --top-k 3."
+                "For some queries, no text reaches the threshold. For the best ones whatever their "
+                "scores, leave out --threshold."
             )
 
         def result(place: int) -> Result:
@@ -193,20 +173,28 @@ def match(
     files: Annotated[
         list[Path], typer.Argument(metavar="[QUERIES] TEXTS", help="Lists of texts, or tables.")
     ],
-    choosing: Choosing,
+    top_k: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=1000, help="The most matches for a query (1; with --threshold, all)."
+        ),
+    ] = None,
+    criteria: Criteria,
     models: Models,
     given: Input,
     second: SearchedInput,
     output: Output,
     spread: Spread,
 ) -> None:
-    """Look each query of one file up in another, such as an FAQ, and list its matches."""
+    """Look each query of one file up in another, such as an FAQ, and list its best matches."""
     if len(files) > 2:
         raise SettingError("Give two files: the queries, and the texts to search.")
     given = with_file(given, files[0] if len(files) == 2 else None)
     if str(files[-1]) == "-" == str(given.input or "-"):
         raise SettingError("Only one of the two files can be standard input. Name the other.")
-    task = Matching(**asdict(choosing), **asdict(models))
+    if top_k is None and criteria.threshold is None:
+        top_k = 1
+    task = Matching(top_k=top_k, **asdict(criteria), **asdict(models))
     with opened(given, output) as source:
         searched = _read_searched(files[-1], second, output)
         report = Matches(searched.source)

@@ -4,19 +4,39 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, cast
+
+import typer
 
 from .bulk.cluster import workers_on_ray
 from .bulk.job import Job
 from .bulk.task import Work
 from .bulk.workers import cores, workers_here
-from .compare import Detecting
+from .compare import Detecting, Method, Standard
 from .options import Spread
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
     from ..pipeline.searching import Search
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """The options that decide whether one text matches another."""
+
+    standard: Standard = None
+    threshold: Annotated[
+        float | None, typer.Option(min=0, max=1, help="The lowest score (dedupe: 0.9; match: 0).")
+    ] = None
+    min_similarity: Annotated[
+        float | None,
+        typer.Option(min=-1, max=1, help="The lowest cosine (dedupe: 0.92; match: 0.3)."),
+    ] = None
+    candidates: Annotated[
+        int, typer.Option(min=1, max=1000, help="The most neighbours to compare a text with.")
+    ] = 10
+    method: Method = None
 
 
 @dataclass(frozen=True, kw_only=True)

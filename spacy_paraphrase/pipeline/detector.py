@@ -205,12 +205,13 @@ class ParaphraseDetector(FittedPipe):
         candidates: int = CANDIDATES,
         min_similarity: float = MIN_SIMILARITY,
     ) -> list[list[Match]]:
-        """Return a list for each query: the `top_k` best texts whose scores reach `threshold`.
+        """Return a list for each query, best first by the score and the cosine together.
 
-        By default those are all the texts that mean the same. They are ranked by their scores and
-        their cosines together, so a threshold of 0 gives the best ones whatever their verdicts.
+        With `top_k`, it has that many of the nearest texts, whether or not they mean the same, or
+        only those of them that reach a `threshold` if one is given. Without `top_k`, it has all
+        the texts that reach the threshold, which by default is the detector's own.
         """
-        search = self.match_search(standard, threshold, candidates, min_similarity)
+        search = self.match_search(standard, threshold, candidates, min_similarity, top_k)
         lists = search.collect("queries", queries), search.collect("texts", texts)
         found = search.matches(*lists, top_k)
         for collection in lists:
@@ -223,8 +224,11 @@ class ParaphraseDetector(FittedPipe):
         threshold: float | None = None,
         candidates: int = CANDIDATES,
         min_similarity: float | None = None,
+        top_k: int | None = None,
     ) -> Search:
         """Return the search behind `match`, the method and the command."""
+        if threshold is None and top_k is not None:
+            threshold = 0
         models = SearchModels(partial(self.judge, standard, threshold))
         floor = MIN_SIMILARITY if min_similarity is None else min_similarity
         return Search(models, candidates, floor, models.judge.threshold)

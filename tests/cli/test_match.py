@@ -49,11 +49,18 @@ def test_json_has_a_list_for_each_query_with_the_methods_figures(match, detector
             "similarity": pytest.approx(found.similarity, abs=1e-3),
         }
     ]
-    assert "--threshold 0 --top-k 3" in err
+    assert "--threshold" not in err
+
+
+def test_a_query_gets_its_best_text_unless_a_threshold_asks_for_paraphrases(match):
+    moved = ["I have moved to another address."]
+    assert match(moved)[1].count("  line ") == 1 and ENTRY in match(moved)[1]
+    _, out, err = match(moved, "--threshold", 0.5)
+    assert "no match" in out and "leave out --threshold" in err
 
 
 def test_a_table_has_a_row_for_each_match_with_the_searched_files_columns(match):
-    options = "--threshold 0 --top-k 2 --min-similarity -1 -o out.csv".split()
+    options = "--top-k 2 --min-similarity -1 -o out.csv".split()
     assert match([ASKED, "🎉"], *options)[0] == 0
     head, *rows = csv.reader(Path("out.csv").read_text().splitlines())
     assert head == "text match match_line score similarity match_line_2 match_answer status".split()

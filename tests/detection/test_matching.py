@@ -93,15 +93,16 @@ def test_queries_are_looked_up(detector):
     found = detector.match(queries, FAQ)
     assert indices(found) == [[], [2, 0, 4]]
     assert found[1][0] == Match(2, 1, 1) and found[1][1].score < 1
-    assert indices(detector.match(queries, FAQ, top_k=2)) == [[], [2, 0]]
+    assert indices(detector.match(queries, FAQ, top_k=2, threshold=0.5)) == [[], [2, 0]]
     assert indices(detector.match(queries, FAQ, threshold=1)) == [[], [2]]
 
 
-def test_a_threshold_of_zero_ranks_texts_that_are_no_paraphrases(detector):
+def test_top_k_ranks_texts_that_are_no_paraphrases(detector):
     query = ["My router keeps dropping the connection."]
     assert detector.match(query, FAQ) == [[]]
-    (found,) = detector.match(query, FAQ, top_k=4, threshold=0, candidates=1, min_similarity=-1)
+    (found,) = detector.match(query, FAQ, top_k=4, candidates=1, min_similarity=-1)
     assert len(found) == 4 and found[0].index == 3 and found[0].score < detector.threshold
+    assert indices(detector.match([*query, "Do cats purr?"], FAQ, top_k=1)) == [[3], []]
 
 
 def test_a_near_copy_with_swapped_roles_ranks_below_a_rewording(detector):
