@@ -47,7 +47,7 @@ workflows:
   tune-amr: [correct-amr, finish-amr]
   train-critic: [start-critic, finish-critic]
   train-detector: [train-encoder, fit-hybrid, fit-amr, fit-lsa]
-  continue-detector: [prepare-pairs, continue-encoder, fit-hybrid, fit-amr, fit-lsa]
+  continue-detector: [prepare-pairs, continue-encoder, blend-encoder, fit-hybrid, fit-amr, fit-lsa]
   train: [survey, prepare-pairs, prepare, prepare-amr, train-sow, train-reap, train-amr,
           train-encoder, fit-hybrid, fit-amr, fit-lsa, assemble, report]
   all: [convert-assets, survey, prepare-pairs, prepare, prepare-amr, train-sow, train-reap,
@@ -59,7 +59,8 @@ workflows:
               train-small-writer, promote-small-writer,
               start-critic, finish-critic, promote-critic,
               correct-amr, finish-amr, promote-amr,
-              prepare-pairs, continue-encoder, fit-hybrid, fit-amr, fit-lsa, promote-detector]
+              prepare-pairs, continue-encoder, blend-encoder, fit-hybrid, fit-amr, fit-lsa,
+              promote-detector]
 
 # In `deps`, the slashes keep interpolation from joining adjacent variables into one string.
 # In a script, quotes go around a whole argument: on Windows they reach the program, which removes them.
@@ -334,12 +335,21 @@ commands:
     help: "Tune the pair encoder further for one pass, from the weights in vars.encoder"
     script:
       - >-
-        python -m spacy_paraphrase train "${vars.configs}/encoder.cfg" "${vars.output}/encoder"
+        python -m spacy_paraphrase train "${vars.configs}/encoder.cfg" "${vars.output}/encoder-continued"
         --paths.train "${vars.prepared_pairs}/train.spacy" --paths.dev "${vars.prepared_pairs}/dev.spacy"
         --gpu-id ${vars.gpu} --start nothing --paths.weights "${vars.encoder}"
-        --training.optimizer.learn_rate.peak 0.0004
+        --training.optimizer.learn_rate.peak 0.0004 --training.batcher.size 48
     deps: ["${vars.prepared_pairs}/", "${vars.configs}/encoder.cfg"]
-    outputs: ["${vars.output}/encoder/model-last"]
+    outputs: ["${vars.output}/encoder-continued/model-last"]
+
+  - name: blend-encoder
+    help: "Average those weights with the earlier ones, as far as that helps on unseen pairs"
+    script:
+      - >-
+        python -m spacy_paraphrase blend-encoder "${vars.output}/encoder-continued/model-last"
+        "${vars.prepared_pairs}/held.spacy" "${vars.output}/encoder" --gpu-id ${vars.gpu}
+    deps: ["${vars.prepared_pairs}/", "${vars.output}/encoder-continued"]
+    outputs: ["${vars.output}/encoder/detector-hybrid.safetensors"]
 
   - name: fit-hybrid
     help: "Fit the default detector's SVMs, on pairs that the encoder has not seen"

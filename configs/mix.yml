@@ -59,8 +59,8 @@ labelled:
   - {files: "*.jsonl.gz"}
   - {files: "*.[ct]sv"}
   - {files: detect/mrpc.train.jsonl.gz, loose: true, repeat: 3, rehearsed: 4000, official_split: true}
-  - {files: detect/qqp-sample.all.jsonl.gz, loose: true, repeat: 2, rehearsed: 3500, svm_pairs: 2000}
-  - {files: detect/paws.dev.jsonl.gz, repeat: 2, rehearsed: 2200, svm_pairs: 800}
+  - {files: detect/qqp-sample.all.jsonl.gz, loose: true, repeat: 2, rehearsed: 7000, svm_pairs: 2000}
+  - {files: detect/paws.dev.jsonl.gz, repeat: 2, rehearsed: 7500, svm_pairs: 800}
 
 # A row that shares a sentence with one of these is never trained or tuned on.
 held_out:

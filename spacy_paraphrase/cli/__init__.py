@@ -21,7 +21,7 @@ from .release import assemble, evaluate, package, report
 from .signals import stopping_cleanly
 from .smatch import smatch
 from .terminal import printable, printable_warnings
-from .training import promote, train, train_critic
+from .training import blend_encoder, promote, train, train_critic
 
 _STEPS = "Steps of `spacy project run train`"
 _PANELS: dict[str, list[Any]] = {
@@ -36,6 +36,7 @@ _PANELS: dict[str, list[Any]] = {
         prepare_pairs,
         train,
         train_critic,
+        blend_encoder,
         assemble,
         report,
         evaluate,

@@ -113,6 +113,22 @@ def train_critic(
     )
 
 
+def blend_encoder(
+    trained: Annotated[Path, typer.Argument(help="A pair encoder that was trained further.")],
+    pairs: Annotated[Path, typer.Argument(help="Prepared pairs that it was not trained on.")],
+    output: Annotated[Path, typer.Argument(help="The folder for the weight file.")],
+    gpu_id: GpuOption = -1,
+) -> None:
+    """Average a pair encoder's weights with those it started from, as far as that helps."""
+    from ..models.devices import use_device
+    from ..training import blending
+    from ..training.promotion import write_networks
+
+    use_device(gpu_id)
+    network = blending.blend_encoder(load_pipeline(str(trained)), pairs, say)
+    say(f"Wrote {write_networks([network], output)[0]}")
+
+
 def promote(
     trained: Annotated[Path, typer.Argument(help="A pipeline or weight file from training.")],
     output: Annotated[Path, typer.Argument(help="The folder for the weight files.")],

@@ -10,9 +10,10 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ..runtime.loading import imported, loaded_property
-from .adapters import add_adapter
+from .adapters import add_adapter, store_frozen_as_bfloat16
 from .batching import in_batches, stack
 from .deberta import Deberta, classify, load_deberta, supported_config, trainable
+from .devices import prefers_bfloat16
 from .hub import BaseModel
 from .network import LazyNetwork, mixed_precision
 from .weights import Weights
@@ -122,5 +123,6 @@ class PairNetwork(LazyNetwork):
     def tuning(self) -> Iterator[Deberta]:
         """The model, set up for a pass of training."""
         layers = self.ready()
+        store_frozen_as_bfloat16(layers, self.training and prefers_bfloat16(self.device))
         with mixed_precision(self), imported("peft.helpers").disable_input_dtype_casting(layers):
             yield trainable(layers.get_base_model())

@@ -3,6 +3,10 @@
 `train.spacy` tunes the pair encoder. `held.spacy` shares no text with it, and fits the SVMs over
 the encoder's scores, and LSA. `svm.spacy`, drawn from both, fits the preset with no encoder.
 `dev.spacy` shares no text with any of them.
+
+Where the mix has sources that were labelled by the loose standard, only their pairs have a loose
+label in `held.spacy`. The others are full of near copies that were made to differ in meaning, from
+which an SVM would learn that the cosine says little.
 """
 
 import random
@@ -11,6 +15,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from ..detection.labelled import LabelledPair, check_classes
 from ..detection.limits import fault
@@ -30,10 +35,10 @@ _Sources = dict[LabelledSource, list[LabelledPair]]
 
 _ADDED_A_ROW = 0.5  # groups or pairs from each of the project's corpora, for a row of the data
 _MOST_GROUPS, _MOST_REWRITES = 4000, 7000
-_WRITTEN = LabelledSource("written", repeat=2, svm_pairs=1000)
-_REWRITES = LabelledSource("rewrites", repeat=1, held_pairs=600, svm_pairs=1000)
-_CONTRASTS = LabelledSource("contrasts", repeat=1, rehearsed=1000, held_pairs=200, svm_pairs=300)
-_EDITED = LabelledSource("edited", repeat=1, rehearsed=300, held_pairs=100, svm_pairs=300)
+_WRITTEN = LabelledSource("written", repeat=2, held_pairs=800, svm_pairs=1000)
+_REWRITES = LabelledSource("rewrites", repeat=1, rehearsed=7000, held_pairs=600, svm_pairs=1000)
+_CONTRASTS = LabelledSource("contrasts", repeat=1, rehearsed=2500, held_pairs=200, svm_pairs=300)
+_EDITED = LabelledSource("edited", repeat=1, rehearsed=600, held_pairs=100, svm_pairs=300)
 
 
 def _some(items: Sequence, most: int | None, rng: random.Random) -> list:
@@ -97,6 +102,19 @@ def _fault(pair: LabelledPair, tests: set[str]) -> str | None:
     return "length" if any(map(fault, pair[:2])) else None
 
 
+def _strict_only(pair: LabelledPair) -> LabelledPair:
+    return pair if pair.strict is None else pair._replace(loose=None)
+
+
+def _docs(rows: Sequence[tuple[LabelledPair, str]], nlp: Language) -> list[Doc]:
+    """Return a Doc for each pair, which names its source. A repeated pair's is made once."""
+    made = {}
+    for pair, source in dict.fromkeys(rows):
+        doc = made[pair, source] = labelled_doc(nlp, pair)
+        doc.user_data["source"] = source
+    return [made[row] for row in rows]
+
+
 def prepare_pairs(
     data: Path,
     output: Path,
@@ -122,13 +140,17 @@ def prepare_pairs(
         splitter.follow(earlier, nlp)
     files: dict[str, list[tuple[LabelledPair, str]]] = {name: [] for name in (*PARTS, "svm")}
     report = {}
-    for source, pairs in _gather(data, mix, written, rewrites, nlp, rng).items():
+    sources = _gather(data, mix, written, rewrites, nlp, rng)
+    has_loose_source = any(source.loose for source in sources)
+    for source, pairs in sources.items():
         faults = [_fault(pair, set() if source.official_split else tests) for pair in pairs]
         parts = splitter.split([p for p, fault in zip(pairs, faults, strict=True) if not fault])
         skipped = Counter(filter(None, faults))
         skipped += Counter(in_two_parts=faults.count(None) - sum(map(len, parts.values())))
         parts["svm"] = _some(parts["train"] + parts["held"], source.svm_pairs, rng)
         parts["held"] = _some(parts["held"], source.held_pairs, rng)
+        if has_loose_source and not source.loose:
+            parts["held"] = list(map(_strict_only, parts["held"]))
         rehearsed = source.rehearsed if earlier else None
         parts["train"] = _some(parts["train"], rehearsed, rng)
         counts = {name: len(part) for name, part in parts.items()}
@@ -143,12 +165,7 @@ def prepare_pairs(
             f"'{data}' holds too few usable pairs. Give 20 or more of each class and standard."
         )
 
-    docs = {}
-    for name, rows in files.items():
-        rng.shuffle(rows)
-        docs[name] = [labelled_doc(nlp, pair) for pair, _ in rows]
-        for doc, (_, origin) in zip(docs[name], rows, strict=True):
-            doc.user_data["source"] = origin
+    docs = {name: _docs(rng.sample(rows, len(rows)), nlp) for name, rows in files.items()}
     meta = {"single_file": data.is_file(), "sources": report}
     write_corpus(output, docs.pop("train"), docs.pop("dev"), meta, **docs)
     sizes = {name: len(rows) for name, rows in files.items()}

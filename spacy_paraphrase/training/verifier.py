@@ -10,9 +10,8 @@ from pathlib import Path
 import torch
 from spacy.util import minibatch
 
-from ..models.adapters import store_frozen_as_bfloat16
 from ..models.checkers import Checker, VerifierNetwork
-from ..models.devices import current_device, prefers_bfloat16
+from ..models.devices import current_device
 from ..models.hub import BaseModel
 from ..models.weights import Weights
 from .checkpoints import TorchCheckpoint
@@ -66,7 +65,7 @@ def _steps(
     first: int,
 ) -> Iterator[Step]:
     """Learn from the batches, from the one at the index `first`."""
-    store_frozen_as_bfloat16(network.train().layers, prefers_bfloat16(network.device))
+    network.train()
     for step, batch in enumerate(batches[first:], first + 1):
         done = step / (len(batches) + 1)
         optimizer.param_groups[0]["lr"] = _PEAK_RATE * min(done / _WARM_UP, 1 - done)

@@ -1,6 +1,7 @@
 import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 import spacy
 import srsly
@@ -8,15 +9,20 @@ from spacy.cli.evaluate import evaluate
 from spacy.cli.train import train
 from spacy.training import Example
 
-from spacy_paraphrase import DataError, SettingError
+from spacy_paraphrase import DataError, SettingError, WeightsError
 from spacy_paraphrase.detection.labelled import labelled_pair
+from spacy_paraphrase.models.embedder import MINILM
+from spacy_paraphrase.models.hub import BaseModel
+from spacy_paraphrase.models.pair import PairNetwork
+from spacy_paraphrase.models.weights import Weights
 from spacy_paraphrase.pipeline.pairs import labelled_doc, read_labelled
 from spacy_paraphrase.training import corruptions
+from spacy_paraphrase.training.blending import blend_encoder
 from spacy_paraphrase.training.corpus import create_reader
 from spacy_paraphrase.training.mix import HeldOut, LabelledSource, Mix
 from spacy_paraphrase.training.pair_files import labelled_loosely
 from spacy_paraphrase.training.prepare_pairs import prepare_pairs
-from spacy_paraphrase.training.promotion import write_weights
+from spacy_paraphrase.training.promotion import write_networks, write_weights
 
 ROOT, NAME = Path(__file__).parents[2], "amr_paraphrase_detector"
 GROUPS = [row["texts"] for row in srsly.read_jsonl(ROOT / "corpus/sample/sample.groups.jsonl")]
@@ -71,6 +77,49 @@ def test_an_earlier_corpus_keeps_its_split(corpus, tmp_path):
     write(tmp_path / "train.jsonl", ROWS)
     prepare_pairs(tmp_path, tmp_path, MIX, spacy.blank("en"), earlier=corpus, seed=1)
     assert all(texts(corpus, name) <= texts(tmp_path, name) for name in ("train", "held", "dev"))
+
+
+def test_only_loosely_labelled_sources_fit_the_loose_standard(tmp_path):
+    def standards(name, source):
+        docs = [e.y for e in examples(tmp_path, name) if e.y.user_data["source"] == source]
+        return {read_labelled(doc, "A Doc").loose is not None for doc in docs}
+
+    for name in ("news", "swaps"):
+        rows = [(f"{name} {i} a", f"{name} {i} b", i % 2) for i in range(80)]
+        write(tmp_path / f"{name}.jsonl", rows)
+    sources = [LabelledSource("news.jsonl", loose=True), LabelledSource("swaps.jsonl")]
+    prepare_pairs(tmp_path, tmp_path, Mix([], [], [], labelled=sources), spacy.blank("en"))
+    assert standards("held", "news.jsonl") == standards("train", "swaps.jsonl") == {True}
+    assert standards("held", "swaps.jsonl") == {False}
+
+
+def test_an_encoder_is_blended_with_its_start_as_far_as_that_helps(
+    corpus, tiny_deberta, tmp_path, monkeypatch
+):
+    """The start has one head, as in format 1. A stand-in ranks best at a share of 0.8."""
+    start = PairNetwork(BaseModel(str(tiny_deberta)), 4, MINILM)
+    start.start({"rank": 4})
+    (path,) = write_networks([start], tmp_path)
+    nlp = spacy.blank("en")
+    network = nlp.add_pipe(NAME, config={"pretrained": str(path)}).network
+    network.copy_head(2)
+    before = network.weights()
+    moved = {name: tensor.astype("f") + 1 for name, tensor in before.tensors.items()}
+    network.load(Weights(before.kind, moved, before.settings))
+    name, labels = next(iter(moved)), {frozenset(row[:2]): row[2] for row in ROWS}
+
+    def share():
+        return (network.weights().tensors[name] - before.tensors[name]).mean()
+
+    def log_odds(self, pairs, threads):
+        right = np.array([[labels.get(frozenset(pair), 0.5)] * 2 for pair in pairs])
+        return right if share() == pytest.approx(0.8) else -right
+
+    monkeypatch.setattr(PairNetwork, "log_odds", log_odds)
+    assert blend_encoder(nlp, corpus / "held.spacy") is network and share() == pytest.approx(0.8)
+    nlp.get_pipe(NAME).pretrained = None
+    with pytest.raises(WeightsError, match="continue-encoder"):
+        blend_encoder(nlp, corpus / "held.spacy")
 
 
 @pytest.mark.parametrize(
