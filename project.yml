@@ -289,6 +289,16 @@ commands:
     deps: ["${vars.prepared_amr}/", "${vars.configs}/amr.cfg"]
     outputs: ["${vars.output}/amr/model-last"]
 
+  - name: train-amr-transformer
+    help: "Train amr_parser with a shared transformer; needs the extra `transformers`"
+    script:
+      - >-
+        python -m spacy_paraphrase train "${vars.configs}/amr-transformer.cfg" "${vars.output}/amr-transformer"
+        --paths.train "${vars.prepared_amr}/train.spacy" --paths.dev "${vars.prepared_amr}/dev.spacy"
+        --gpu-id ${vars.gpu} --start nothing
+    deps: ["${vars.prepared_amr}/", "${vars.configs}/amr-transformer.cfg"]
+    outputs: ["${vars.output}/amr-transformer/model-last"]
+
   - name: correct-amr
     help: "Tune the top of amr-base on all the corrected graphs, and the first part of corpus/graphs"
     script:

@@ -64,6 +64,7 @@ setup(
         "benepar": ["benepar>=0.2,<0.3"],
         # Ray 2.64 is to drop `max_task_retries`, without which a fatal row is retried for ever.
         "ray": ["ray[data]>=2.61,<2.64"],
+        "transformers": ["spacy-transformers>=2.0.3,<3"],
     },
     entry_points={
         "console_scripts": [f"spacy-paraphrase = {PACKAGE}.cli:main"],
@@ -81,6 +82,7 @@ setup(
                 "Reap": "build_reap",
                 "PaperReap": "build_paper_reap",
                 "Amr": "build_amr",
+                "Tok2VecAmr": "build_tok2vec_amr",
                 "PairEncoder": "build_pair_encoder",
             },
         ),
@@ -100,6 +102,7 @@ setup(
                 "DependencyConstituents": "create_constituent_parser",
             },
         )
+        + registered("pipeline.listening", {"SentenceSpans": "create_span_getter"})
         + registered("pipeline.packaged", {"PackagedFolder": "packaged_folder"}),
         "spacy_readers": registered("training.corpus", {"Corpus": "create_reader"}),
         "spacy_augmenters": registered(

@@ -50,6 +50,11 @@ PAIRS = [
     (FRONTED, LESSONS[RAIN]["reorder"]),
     (Prompt(RAIN, RAIN[:-1], "reword"), LESSONS[RAIN]["reword"]),
 ]
+CNN = {  # a tiny `tok2vec` layer
+    "@architectures": "spacy.HashEmbedCNN.v2",
+    **{"width": 32, "depth": 1, "embed_size": 300, "window_size": 1, "maxout_pieces": 2},
+    **{"subword_features": True, "pretrained_vectors": None},
+}
 _CONTROL_WORDS = "order reverse word replace again different casual chat formal official low high"
 
 

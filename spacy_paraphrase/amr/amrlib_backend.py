@@ -43,8 +43,9 @@ def _aligned(text: str | None, words: Words) -> Amr | None:
 
 
 class AmrlibBackend:
-    def __init__(self, folder: str, beams: int) -> None:
-        self.folder, self.beams = Path(folder).expanduser(), beams
+    def __init__(self, folder: str, beams: int, device: str) -> None:
+        """Left to itself, amrlib would take the first GPU, whichever `device` spaCy has chosen."""
+        self.folder, self.beams, self.device = Path(folder).expanduser(), beams, device
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in self.__dict__.items() if name != "_inference"}
@@ -86,7 +87,11 @@ class AmrlibBackend:
             )
             model.generation_config.no_repeat_ngram_size = 0  # graphs do repeat themselves
             return Inference(
-                model=model, tokenizer=tokenizer, config=settings, num_beams=self.beams
+                model=model,
+                tokenizer=tokenizer,
+                config=settings,
+                num_beams=self.beams,
+                device=self.device,
             )
         except Exception as error:  # three libraries raise errors of their own here
             raise ModelUnavailableError(

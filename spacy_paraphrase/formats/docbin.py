@@ -30,11 +30,15 @@ def unpack(packed: str, vocab: "Vocab") -> "Doc":
 
 
 def _own_data(doc: "Doc") -> dict[Any, Any]:
-    """Return a copy of the `user_data` that belongs to the Doc, and not to a token or a span."""
+    """Return a copy of the `user_data` that belongs to the Doc, and not to a token or a span.
+
+    A transformer's output belongs to the tokens, although it is stored on the Doc.
+    """
     return {
         key: deepcopy(value)
         for key, value in doc.user_data.items()
         if isinstance(key, str) or (isinstance(key, tuple) and key[-2:] == (None, None))
+        if key != ("._.", "trf_data", None, None)
     }
 
 

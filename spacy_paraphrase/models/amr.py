@@ -44,18 +44,12 @@ def _choose(logits: Tensor, threshold: float) -> Tensor:
 
 
 class AmrLayers(torch.nn.Module):
-    def __init__(self, base: BaseModel, inventory: Inventory, corrected: bool) -> None:
+    def __init__(
+        self, encoder: Any, inventory: Inventory, corrected: bool, tokenizer: Any = None
+    ) -> None:
         super().__init__()
         self.corrected = corrected
-        self.inventory, self.tokenizer = inventory, base.tokenizer()
-        bert = base.load(
-            "AutoModel",
-            add_pooling_layer=False,
-            attn_implementation="eager",
-            attention_probs_dropout_prob=0.0,
-        )
-        bert.embeddings.requires_grad_(False)
-        self.encoder = Encoder(bert, inventory)
+        self.inventory, self.tokenizer, self.encoder = inventory, tokenizer, encoder
         self.heads = Heads(inventory, self.encoder.width)
         self.personal = [is_personal(bundle) for bundle in inventory.bundles]
 
@@ -151,13 +145,10 @@ class AmrLayers(torch.nn.Module):
         return torch.stack(sums) / len(targets)
 
 
-class AmrNetwork(LazyNetwork):
-    kind = "amr"
-    tuned_layers: int | None = None  # Only so many of the encoder's top layers learn, or else all.
+class GraphNetwork(LazyNetwork):
+    """What the parser's architectures share. They differ in their encoders."""
 
-    def __init__(self, base: BaseModel) -> None:
-        super().__init__()
-        self.base = base
+    kind = "amr"
 
     @property
     def corrected(self) -> bool:
@@ -166,8 +157,36 @@ class AmrNetwork(LazyNetwork):
         """
         return bool(self.settings.get("corrected"))
 
+    def parse(
+        self, sentences: Sequence[Words], threads: int = 0, int8: bool = False
+    ) -> list[AnchoredGraph]:
+        run = partial(self.frozen().parse, int8=int8)
+        return in_batches(run, sentences, _BATCH_TOKENS, threads, self.device)
+
+    def forward(self, examples: Sequence[tuple[Words, AnchoredGraph]]) -> Any:
+        with mixed_precision(self):
+            return self.ready().losses(examples)
+
+
+class AmrNetwork(GraphNetwork):
+    """The default architecture, which has a BERT of its own."""
+
+    tuned_layers: int | None = None  # Only so many of the encoder's top layers learn, or else all.
+
+    def __init__(self, base: BaseModel) -> None:
+        super().__init__()
+        self.base = base
+
     def build(self) -> AmrLayers:
-        return AmrLayers(self.base, Inventory(self.settings["inventory"]), self.corrected)
+        inventory, tokenizer = Inventory(self.settings["inventory"]), self.base.tokenizer()
+        bert = self.base.load(
+            "AutoModel",
+            add_pooling_layer=False,
+            attn_implementation="eager",
+            attention_probs_dropout_prob=0.0,
+        )
+        bert.embeddings.requires_grad_(False)
+        return AmrLayers(Encoder(bert, inventory), inventory, self.corrected, tokenizer)
 
     def freeze(self) -> AmrLayers:
         layers = super().freeze()
@@ -179,15 +198,9 @@ class AmrNetwork(LazyNetwork):
     def rate(self, parameter: str) -> float:
         return _ENCODER_RATE if ".bert." in parameter else 1.0
 
-    def parse(
-        self, sentences: Sequence[Words], threads: int = 0, int8: bool = False
-    ) -> list[AnchoredGraph]:
-        run = partial(self.frozen().parse, int8=int8)
-        return in_batches(run, sentences, _BATCH_TOKENS, threads, self.device)
-
     def forward(self, examples: Sequence[tuple[Words, AnchoredGraph]]) -> Any:
-        with mixed_precision(self), self._lower_layers_held():
-            return self.ready().losses(examples)
+        with self._lower_layers_held():
+            return super().forward(examples)
 
     @contextmanager
     def _lower_layers_held(self) -> Iterator[None]:

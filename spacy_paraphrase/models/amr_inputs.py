@@ -15,6 +15,20 @@ MAX_PIECES = 510  # the encoder has 512 positions
 _PIECES_A_TOKEN = 8  # the encoder reads the start of a longer token; labels come from all of it
 
 
+def _word_pieces(words: Words, tokenizer: Any) -> tuple[list[int], list[int]]:
+    """Return a sentence's `pieces` and `owners`."""
+    encoding = tokenizer.encode([text[:100] for text in words.texts], is_pretokenized=True)
+    found: list[list[int]] = [[] for _ in words.texts]
+    for piece, owner in zip(encoding.ids[1:-1], encoding.word_ids[1:-1], strict=True):
+        found[owner].append(piece)
+    most = min(_PIECES_A_TOKEN, MAX_PIECES // len(words))
+    found = [pieces[:most] or [tokenizer.token_to_id("[UNK]")] for pieces in found]
+    return (
+        [encoding.ids[0], *(piece for pieces in found for piece in pieces), encoding.ids[-1]],
+        [-1, *(i for i, pieces in enumerate(found) for _ in pieces), -1],
+    )
+
+
 class Sentence(NamedTuple):
     """`owners` gives each word piece's token, and -1 for the start and end marks."""
 
@@ -26,23 +40,13 @@ class Sentence(NamedTuple):
 
     @classmethod
     def of(cls, words: Words, tokenizer: Any, inventory: Inventory) -> "Sentence":
-        encoding = tokenizer.encode([text[:100] for text in words.texts], is_pretokenized=True)
-        found: list[list[int]] = [[] for _ in words.texts]
-        for piece, owner in zip(encoding.ids[1:-1], encoding.word_ids[1:-1], strict=True):
-            found[owner].append(piece)
-        most = min(_PIECES_A_TOKEN, MAX_PIECES // len(words))
-        found = [pieces[:most] or [tokenizer.token_to_id("[UNK]")] for pieces in found]
+        """With no tokenizer, the sentence has no word pieces."""
+        pieces, owners = ([], []) if tokenizer is None else _word_pieces(words, tokenizer)
         features = [
             [ids.get(feature, 0) for ids, feature in zip(inventory.feature_ids, row, strict=True)]
             for row in words.features
         ]
-        return cls(
-            words,
-            [encoding.ids[0], *(piece for pieces in found for piece in pieces), encoding.ids[-1]],
-            [-1, *(i for i, pieces in enumerate(found) for _ in pieces), -1],
-            np.array(features),
-            words.paths(),
-        )
+        return cls(words, pieces, owners, np.array(features), words.paths())
 
     def node_table(self, nodes: Sequence[Node], inventory: Inventory) -> list[tuple[int, ...]]:
         """For each node: its token, its label's id, and 1 or 2 for own or secondary."""

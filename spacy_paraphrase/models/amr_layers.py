@@ -32,15 +32,25 @@ def _pairs(table: Tensor, indices: Tensor) -> Tensor:
     return _rows(_rows(table, indices).mT, indices).mT
 
 
+class FeatureEmbedding(nn.ModuleList):
+    """Sums the embeddings of a token's shape, tag, dependency label and entity."""
+
+    def __init__(self, inventory: Inventory, width: int, std: float) -> None:
+        super().__init__(_table(len(ids) + 1, width, std) for ids in inventory.feature_ids)
+
+    def forward(self, features: Tensor) -> Any:
+        """(batch, tokens, features) ids to (batch, tokens, width)."""
+        return sum(table(features[..., i]) for i, table in enumerate(self))
+
+
 class Encoder(nn.Module):
     """A BERT that also reads each token's shape and annotation, and attends along the parse."""
 
     def __init__(self, bert: Any, inventory: Inventory) -> None:
         super().__init__()
         self.bert, self.width = bert, bert.config.hidden_size
-        sizes = [len(ids) + 1 for ids in inventory.feature_ids]
-        self.before = nn.ModuleList(_table(size, self.width, 0.0) for size in sizes)
-        self.after = nn.ModuleList(_table(size, self.width, 0.02) for size in sizes)
+        self.before = FeatureEmbedding(inventory, self.width, 0.0)
+        self.after = FeatureEmbedding(inventory, self.width, 0.02)
         self.attention = _table(FAR + 1, bert.config.num_attention_heads, 0.0)
         self.norm, self.dropout = nn.LayerNorm(self.width), nn.Dropout(0.15)
         self.int8: Int8Bert | None = None  # only in layers that are frozen
@@ -53,12 +63,8 @@ class Encoder(nn.Module):
         features = stack([s.features for s in sentences], device)
         paths = stack([s.paths for s in sentences], device, fill=FAR)
         worded, tokens = owners >= 0, owners.clamp(min=0)
-
-        def embed(tables: nn.ModuleList) -> Any:
-            return sum(table(features[..., i]) for i, table in enumerate(tables))
-
         inputs = self.bert.get_input_embeddings()(pieces)
-        inputs = inputs + 0.2 * _rows(embed(self.before), tokens) * worded[..., None]
+        inputs = inputs + 0.2 * _rows(self.before(features), tokens) * worded[..., None]
         codes = _pairs(paths, tokens).where(worded[:, None] & worded[..., None], FAR)
         bias = 8 * self.attention(codes).permute(0, 3, 1, 2)
         if int8 and self.int8:
@@ -68,7 +74,7 @@ class Encoder(nn.Module):
             states = self.bert(inputs_embeds=inputs, attention_mask=bias).last_hidden_state
         shares = torch.arange(features.shape[1], device=device)[:, None] == owners[:, None]
         pooled = shares / shares.sum(2, keepdim=True).clamp(min=1) @ states
-        return self.dropout(self.norm(pooled) + embed(self.after)), paths
+        return self.dropout(self.norm(pooled) + self.after(features)), paths
 
 
 class Heads(nn.Module):

@@ -9,6 +9,7 @@ from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, torch2xp, xp2torch
 
 from ..errors import SettingError
 from .amr import AmrNetwork
+from .amr_tok2vec import Tok2VecNetwork, with_tok2vec
 from .checkers import SMALL_VERIFIER, VERIFIER
 from .embedder import MINILM
 from .hub import BaseModel
@@ -75,6 +76,17 @@ def build_sow(width: int = 128, depth: int = 2, heads: int = 4, words: int = 400
 def build_amr(base: str = MINILM.name, revision: str | None = None) -> Model:
     """`base` is the name or folder of a BERT model with a WordPiece tokenizer."""
     return _wrap(AmrNetwork(pinned(base, revision)))
+
+
+@registry.architectures("spacy_paraphrase.Tok2VecAmr.v1")
+def build_tok2vec_amr(tok2vec: Model, learn_rate_factor: float = 1.0) -> Model:
+    """`tok2vec` is any layer from Docs to their tokens' vectors, such as a transformer's listener.
+
+    The parser's own layers learn at `learn_rate_factor` times the optimiser's rate.
+    """
+    if not learn_rate_factor > 0:
+        raise SettingError(f"`learn_rate_factor` is {learn_rate_factor}. Give more than 0.")
+    return with_tok2vec(_wrap(Tok2VecNetwork(learn_rate_factor)), tok2vec)
 
 
 @registry.architectures("spacy_paraphrase.PairEncoder.v1")

@@ -3,28 +3,34 @@
 import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
-from thinc.api import Model
+from thinc.api import Model, Optimizer, set_dropout_rate, xp2torch
 
 from ..amr.amrlib_backend import AmrlibBackend
 from ..amr.anchored import AnchoredGraph
 from ..amr.documents import Amr
 from ..amr.inventory import Inventory
 from ..amr.words import Words
+from ..errors import DataError, SettingError
 from ..grammar.actives import in_active_voice
+from ..models.amr_tok2vec import TOK2VEC, EmbeddedWords
+from ..models.architectures import network_of
 from ..models.weights import SHIPPED
 from ..syntax.limits import check_range, is_too_long
 from ..syntax.passages import passages
 from . import graphs
 from .base import NetworkPipe
+from .listening import token_vectors, upstream_of
 from .targets import get_target_graph, has_target_graph
 
 MAX_TOKENS = 150
 _UNANNOTATED = 10  # one training sentence in so many is read as a blank pipeline would give it
+_SAMPLE = 10  # Docs from which a `tok2vec` layer infers its shapes
 
 _Parsed = list[tuple[Span, Amr, str]]
 
@@ -60,13 +66,16 @@ def make_amr_parser(
     amrlib_beams: int,
     scorer: Callable | None,
 ) -> "AmrParser":
-    parser = AmrParser(nlp.vocab, model, name, pretrained, scorer)
+    parser = (
+        Tok2VecAmrParser(nlp, model, name, pretrained, scorer)
+        if model.has_ref(TOK2VEC)
+        else AmrParser(nlp.vocab, model, name, pretrained, scorer)
+    )
     parser.max_tokens = check_range("max_tokens", max_tokens, 1, MAX_TOKENS)
     parser.threads = check_range("threads", threads, 0, 256)
     if amrlib_model is not None:
-        parser.amrlib = AmrlibBackend(
-            amrlib_model, check_range("amrlib_beams", amrlib_beams, 1, 20)
-        )
+        beams = check_range("amrlib_beams", amrlib_beams, 1, 20)
+        parser.amrlib = AmrlibBackend(amrlib_model, beams, str(network_of(model).device))
     return parser
 
 
@@ -164,3 +173,89 @@ class AmrParser(NetworkPipe):
             weights, new = self.network.weights(), self.fresh_settings(get_examples)
             inventory = Inventory.extend(weights.settings["inventory"], new["inventory"], recount)
             self.network.load(replace(weights, settings=new | {"inventory": inventory}))
+
+
+class Tok2VecAmrParser(AmrParser):
+    """The parser whose model takes its vectors from a `tok2vec` layer."""
+
+    def __init__(
+        self,
+        nlp: Language,
+        model: Model,
+        name: str,
+        pretrained: str | None,
+        scorer: Callable | None,
+    ) -> None:
+        super().__init__(nlp.vocab, model, name, pretrained, scorer)
+        self.nlp = nlp
+        if pretrained == SHIPPED:
+            raise SettingError(
+                f"'{name}' has a `tok2vec` layer, for which no weights are shipped. "
+                "Set `pretrained` to null, and train it."
+            )
+        if pretrained and any(node.param_names or node.shims for node in self.tok2vec.walk()):
+            raise SettingError(
+                f"'{pretrained}' cannot hold the weights of the `tok2vec` layer of '{name}'. "
+                "Load or source the pipeline that training wrote."
+            )
+
+    @property
+    def tok2vec(self) -> Model:
+        return self.model.get_ref(TOK2VEC)
+
+    def _parse(self, parts: list[Span], int8: bool) -> list[Amr]:
+        """Passives are read as they are written, since the vectors are those of the Doc."""
+        network, docs = self.network, list(dict.fromkeys(part.doc for part in parts))
+        arrays = dict(zip(docs, token_vectors(self.tok2vec, docs, self.nlp), strict=True))
+        sentences = [
+            EmbeddedWords(
+                **vars(Words.of(part)),
+                vectors=xp2torch(arrays[part.doc][part.start : part.end], device=network.device),
+            )
+            for part in parts
+        ]
+        return [Amr.of(graph) for graph in network.parse(sentences, self.threads)]
+
+    def example_items(self, example: Example) -> list[Any]:
+        """The vectors are the predicted Doc's, as a shared component has read that one."""
+        if [t.text for t in example.predicted] != [t.text for t in example.reference]:
+            raise DataError(
+                f"The training text {example.reference.text[:60]!r} has other tokens than its "
+                "graph was aligned to. Read the corpus with spacy_paraphrase.Corpus.v1."
+            )
+        return [(example.predicted, *item) for item in super().example_items(example)]
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Take one training step. `drop` applies to the `tok2vec` layer."""
+        set_dropout_rate(self.tok2vec, drop)
+        return super().update(examples, sgd=sgd, losses=losses)
+
+    def fresh_settings(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:
+        """Initialise the `tok2vec` layer too, which shows how wide its vectors are."""
+        settings = super().fresh_settings(get_examples)
+        docs = [example.predicted for example in islice(get_examples(), _SAMPLE)]
+        upstream_of(self.tok2vec, self.nlp)  # A listener with none fails obscurely below.
+        self.tok2vec.initialize(X=docs)
+        return settings | {"width": self.tok2vec.predict(docs)[0].shape[1]}
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        extend: bool = False,
+        recount: bool = False,
+        tuned_layers: int | None = None,
+    ) -> None:
+        if tuned_layers is not None:
+            raise SettingError(
+                f"'{self.name}' has no encoder layers of its own. Leave out `tuned_layers`."
+            )
+        super().initialize(get_examples, nlp=nlp, extend=extend, recount=recount)

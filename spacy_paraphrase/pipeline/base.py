@@ -39,6 +39,10 @@ class NetworkPipe(TrainablePipe):
         """What the network learns from one training Doc."""
         raise NotImplementedError
 
+    def example_items(self, example: Example) -> list[Any]:
+        """Return the model's inputs for one example. Most models need only its reference."""
+        return self.training_items(example.reference)
+
     def fresh_settings(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:
         """The settings of an untrained network."""
         raise NotImplementedError
@@ -85,7 +89,7 @@ class NetworkPipe(TrainablePipe):
         losses.setdefault(self.name, 0.0)
         examples = list(examples)
         validate_examples(examples, f"{type(self).__name__}.update")
-        items = [item for example in examples for item in self.training_items(example.reference)]
+        items = [item for example in examples for item in self.example_items(example)]
         if items:
             self.network.ready()
             scores, backprop = self.model.begin_update(items)

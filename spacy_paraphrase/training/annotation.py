@@ -17,6 +17,7 @@ from ..syntax.kinds import kind_of
 from ..syntax.orders import kendall_tau, ranks
 from ..syntax.phrases import align_phrases, mine_rewrites
 from ..syntax.words import align_words, pieces
+from .corpus import stripped
 from .selection import Pair
 
 _MIN_TAU = 0.7  # between the order on the tree and the alignment that it stands for
@@ -57,7 +58,7 @@ class Annotator:
 
     def parse(self, texts: Iterable[str]) -> dict[str, Parsed]:
         """Parse each different text, and give its words their vectors."""
-        docs = list(self.nlp.pipe(dict.fromkeys(texts), batch_size=64))
+        docs = [stripped(doc) for doc in self.nlp.pipe(dict.fromkeys(texts), batch_size=64)]
         return {doc.text: Parsed(doc, x) for doc, x in zip(docs, self.embedder(docs), strict=True)}
 
     def align(self, first: Parsed, second: Parsed, min_overlap: float = 0) -> Target | str:

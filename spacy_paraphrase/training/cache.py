@@ -15,6 +15,7 @@ from spacy.tokens import Doc, DocBin
 from tqdm import tqdm
 
 from ..errors import DataError
+from .corpus import stripped
 
 _REASON = "spacy_paraphrase.skipped"
 
@@ -57,7 +58,7 @@ class DocCache:
         docs = (
             Doc(self.vocab, user_data={_REASON: x}) if isinstance(x, str) else x for x in make()
         )
-        data = DocBin(docs=docs, store_user_data=True).to_bytes()
+        data = DocBin(docs=map(stripped, docs), store_user_data=True).to_bytes()
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)

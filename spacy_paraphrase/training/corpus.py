@@ -20,12 +20,24 @@ from ..pipeline.targets import FORMAT_VERSION
 _REMEDY = "Make the corpus again with `spacy project run convert --force`."
 
 
+def stripped(doc: Doc) -> Doc:
+    """Remove the values of other packages' extensions from a Doc, and return it.
+
+    Training reads none of them, and a transformer's `trf_data` is many times the Doc's own size.
+    """
+    data: dict[Any, Any] = doc.user_data
+    for key in list(data):
+        if isinstance(key, tuple) and not str(key[1]).startswith("spacy_paraphrase."):
+            del data[key]
+    return doc
+
+
 def write_corpus(
     folder: Path, train: Sequence[Doc], dev: Sequence[Doc], meta: dict[str, Any], **more: Any
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, docs in (("train", train), ("dev", dev), *more.items()):
-        DocBin(docs=docs, store_user_data=True).to_disk(folder / f"{name}.spacy")
+        DocBin(docs=map(stripped, docs), store_user_data=True).to_disk(folder / f"{name}.spacy")
     counts = {"version": FORMAT_VERSION, "train": len(train), "dev": len(dev)}
     srsly.write_json(folder / "meta.json", counts | meta)
 

@@ -21,7 +21,7 @@ from ..syntax.words import fingerprint
 from .amr_corrections import corrected
 from .amr_files import read_entries, read_lexicon
 from .cache import DocCache, progress
-from .corpus import write_corpus
+from .corpus import stripped, write_corpus
 from .mix import GraphSource, Mix
 from .synthetic import learn_participles, moved_adjunct, passive, statement_root
 
@@ -87,13 +87,14 @@ def _align(
 ) -> list[Doc]:
     """Docs with their graphs: those of `train`, their rewordings, and those of `dev`."""
     parsed = nlp.pipe((entry.sentence for entry in train), batch_size=128)
-    docs = list(progress(parsed, "Parsing", len(train)))
+    docs = list(progress(map(stripped, parsed), "Parsing", len(train)))
     reworded = [
         (i, text)
         for i, text in _rewordings(docs)
         if fingerprint(text) not in used or fingerprint(text) == fingerprint(docs[i].text)
     ]
-    docs += nlp.pipe([text for _, text in reworded] + [entry.sentence for entry in dev])
+    others = [text for _, text in reworded] + [entry.sentence for entry in dev]
+    docs += map(stripped, nlp.pipe(others))
     entries = train + [train[i] for i, _ in reworded] + dev
     graphs = (with_cause_frames(from_tree(read_tree(entry.graph))[0]) for entry in entries)
     problems = [
