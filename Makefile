@@ -7,7 +7,7 @@ override DEMO_TEXT := $(value TEXT)
 export DEMO_TEXT
 unexport TEXT
 
-.PHONY: demo test pytest lint setup bench check-install
+.PHONY: demo test pytest lint setup bench check-install check-gpu
 
 demo: $(READY)
 	@$(BIN)/python scripts/demo.py
@@ -29,10 +29,14 @@ bench: $(READY)
 check-install: $(READY)
 	$(BIN)/python scripts/check_install.py
 
+check-gpu: $(READY)
+	$(BIN)/python scripts/check_gpu.py
+
 setup: $(READY)
 
-$(READY): requirements.txt setup.py
+$(READY): requirements.txt requirements-extras.txt setup.py
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
+	$(BIN)/pip install --quiet --disable-pip-version-check --upgrade --no-deps --target .venv/extras -r requirements-extras.txt
 	$(BIN)/python scripts/install_pipeline.py
 	@touch $@

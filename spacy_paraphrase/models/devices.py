@@ -4,6 +4,9 @@ The device is spaCy's: a network goes where Thinc's current backend is when it i
 `spacy.prefer_gpu()` before `spacy.load` or `add_pipe` moves them all.
 """
 
+import os
+from collections.abc import Callable
+
 import torch
 from thinc import compat
 from thinc.api import get_torch_default_device, require_gpu
@@ -14,7 +17,38 @@ _GPU_BATCHES = 16  # so many of a CPU core's inference batches make one of a GPU
 _INSTEAD = "To use the CPU, give -1 as --gpu-id or --vars.gpu."
 
 
+def _failure(compute: Callable[[], object]) -> str | None:
+    """Return the first line of the error that a trial computation raises, if it raises one."""
+    try:
+        compute()
+    except Exception as error:  # Each library and each of its CUDA bindings has its own classes.
+        return str(error).strip().partition("\n")[0] or type(error).__name__
+    return None
+
+
+def _cupy_trial(gpu_id: int) -> float:
+    with compat.cupy.cuda.Device(gpu_id):
+        return float(compat.cupy.ones(2).sum())  # CuPy compiles this, which takes CUDA's libraries.
+
+
+def _cuda_fault(gpu_id: int) -> str | None:
+    """A library can list a GPU and still be built for a CUDA that the driver or the GPU lacks."""
+    version = str(torch.version.cuda)
+    if error := _failure(lambda: torch.ones(2, device=f"cuda:{gpu_id}").sum().item()):
+        return (
+            f"torch, which is built for CUDA {version}, cannot compute on it ({error}). Update "
+            "the driver, or install a build for the CUDA that nvidia-smi shows, from pytorch.org"
+        )
+    install = f"remove any other CuPy, and run: pip install cupy-cuda{version.partition('.')[0]}x"
+    if not compat.has_cupy:
+        return f"spaCy needs a CuPy for torch's CUDA. To get one, {install}"
+    if error := _failure(lambda: _cupy_trial(gpu_id)):
+        return f"CuPy cannot use the installed CUDA ({error}). To match torch's, {install}"
+    return None
+
+
 def gpu_fault(gpu_id: int) -> str | None:
+    """Return why that GPU cannot be used, with the remedy, or None if it can."""
     if torch.backends.mps.is_available():
         return "a Mac has GPU 0 only" if gpu_id else None
     count = torch.cuda.device_count()
@@ -24,10 +58,7 @@ def gpu_fault(gpu_id: int) -> str | None:
         return "torch finds no GPU. Check the driver with nvidia-smi, and CUDA_VISIBLE_DEVICES"
     if gpu_id >= count:
         return f"the last GPU here is number {count - 1}"
-    if not compat.has_cupy_gpu:
-        major = str(torch.version.cuda).partition(".")[0]
-        return f"spaCy needs CuPy for it. Run: pip install cupy-cuda{major}x"
-    return None
+    return _cuda_fault(gpu_id)
 
 
 def use_device(gpu_id: int) -> None:
@@ -38,10 +69,17 @@ def use_device(gpu_id: int) -> None:
         if fault := gpu_fault(gpu_id):
             raise SettingError(f"Cannot use GPU {gpu_id}: {fault}. {_INSTEAD}")
         require_gpu(gpu_id)
+        # spacy-transformers loads its model itself, and would let it download kernels and run them.
+        os.environ.setdefault("USE_HUB_KERNELS", "NO")
 
 
 def current_device() -> torch.device:
     return get_torch_default_device()
+
+
+def with_float64(device: torch.device) -> torch.device:
+    """Return the device, or the CPU in place of a Mac's GPU, which has no float64."""
+    return torch.device("cpu") if device.type == "mps" else device
 
 
 def prefers_bfloat16(device: torch.device) -> bool:

@@ -9,6 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Span
 
 from ..errors import ParaphraseWarning
+from ..models.architectures import network_of
 from ..results import Reordering
 from ..sow.search import OrderSearch
 from ..syntax.constituents import ConstituentParser
@@ -30,7 +31,7 @@ class OrderingPipe(NetworkPipe):
     def _search(self, search: OrderSearch, passages: Sequence[Span]) -> list[list[Reordering]]:
         """Each passage's orders. One without a parse has the source order alone."""
         search = copy(search)  # pipelines share the shipped one
-        search.parser = self._constituents()
+        search.parser, search.device = self._constituents(), network_of(self.model).device
         found = search(passages)
         if None in found and not self._warned:
             self._warned = True

@@ -8,6 +8,7 @@ import torch
 from spacy.tokens import Span
 from spacy.util import minibatch
 
+from ..models.devices import with_float64
 from ..models.network import one_thread
 from ..models.sow import SowLayers, SowNetwork
 from ..syntax.abstraction import FIRST, SECOND, Abstraction, Pattern, permutation, select_pairs
@@ -99,16 +100,20 @@ class RuleFinder:
 
     def __init__(self, network: SowNetwork) -> None:
         self.network = network
-        self._state: tuple[int, SowLayers, dict, dict] | None = None
+        self._state: tuple[Hashable, SowLayers, dict, dict] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         return {"network": self.network, "_state": None}
 
     @torch.no_grad()
     @one_thread()
-    def __call__(self, sentences: Sequence[tuple[Span, Constituent]]) -> list[Proposal]:
-        if self._state is None or self._state[0] != self.network.generation:
-            self._state = self.network.generation, self.network.restore().double().eval(), {}, {}
+    def __call__(
+        self, sentences: Sequence[tuple[Span, Constituent]], device: torch.device
+    ) -> list[Proposal]:
+        key = self.network.generation, device
+        if self._state is None or self._state[0] != key:
+            copy = self.network.restore().double().to(with_float64(device))
+            self._state = key, copy.eval(), {}, {}
         _, layers, odds_cache, output_cache = self._state
 
         pairs = [[(p, p.pattern(s)) for p in select_pairs(s, tree)] for s, tree in sentences]

@@ -50,6 +50,7 @@ class OrderSearch:
         self.max_rules = check_range("max_rules", max_rules, 1, 10)
         self.max_tokens = check_range("max_tokens", max_tokens, 1, 300)
         self.parser, self.finder = parser, RuleFinder(network)
+        self.device = network.device
 
     def __call__(self, sentences: Sequence[Span]) -> list[list[Reordering] | None]:
         """None for a sentence that has no tree, and an empty list for one that is too long."""
@@ -60,7 +61,8 @@ class OrderSearch:
             results.append([] if too_long else None)
             if not too_long and (tree := self.parser(sentence)) is not None:
                 parsed[i] = sentence, tree
-        for i, proposal in zip(parsed, self.finder(list(parsed.values())), strict=True):
+        proposals = self.finder(list(parsed.values()), self.device)
+        for i, proposal in zip(parsed, proposals, strict=True):
             results[i] = self._rank(*parsed[i], proposal)
         return results
 

@@ -1,3 +1,9 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+from unittest.mock import MagicMock
+
 import pytest
 import spacy
 import torch
@@ -17,17 +23,57 @@ def test_a_gpu_that_is_absent_is_refused(gpu_id):
     assert devices.current_device().type == "cpu"
 
 
+@pytest.fixture
+def machine(monkeypatch):
+    """Fakes of torch and CuPy on a machine with two working GPUs."""
+    fakes = MagicMock(**{"torch.version.cuda": "13.0", "compat.has_cupy": True})
+    fakes.torch.backends.mps.is_available.return_value = False
+    fakes.torch.cuda.device_count.return_value = 2
+    for name in ("torch", "compat", "require_gpu"):
+        monkeypatch.setattr(devices, name, getattr(fakes, name))
+    monkeypatch.setattr(os, "environ", {})
+    return fakes
+
+
 @pytest.mark.parametrize(
-    ("built", "count", "message"),
-    [(False, 0, "has no CUDA"), (True, 0, "nvidia-smi"), (True, 1, "number 0"), (True, 2, "cupy")],
+    ("fault", "value", "message"),
+    [
+        ("torch.backends.cuda.is_built.return_value", False, "has no CUDA"),
+        ("torch.cuda.device_count.return_value", 0, "nvidia-smi"),
+        ("torch.cuda.device_count.return_value", 1, "number 0"),
+        (
+            "torch.ones.side_effect",
+            RuntimeError("Too old\nMore"),
+            r"CUDA 13.0.*\(Too old\). Update",
+        ),
+        ("compat.has_cupy", False, "needs a CuPy.*pip install cupy-cuda13x"),
+        ("compat.cupy.ones.side_effect", OSError("No nvrtc"), "CuPy cannot.*No nvrtc.*cuda13x"),
+    ],
 )
-def test_the_error_names_what_is_missing(monkeypatch, built, count, message):
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
-    monkeypatch.setattr(torch.backends.cuda, "is_built", lambda: built)
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: count)
-    monkeypatch.setattr(devices.compat, "has_cupy_gpu", False)
+def test_the_error_names_what_is_missing(machine, fault, value, message):
+    machine.configure_mock(**{fault: value})
     with pytest.raises(SettingError, match=message):
         devices.use_device(1)
+    machine.require_gpu.assert_not_called()
+
+
+def test_a_working_gpu_is_chosen_and_fetches_no_kernels(machine):
+    devices.use_device(1)
+    machine.require_gpu.assert_called_once_with(1)
+    assert os.environ["USE_HUB_KERNELS"] == "NO"
+
+
+def test_float64_stays_off_a_macs_gpu():
+    found = [devices.with_float64(torch.device(name)) for name in ("cpu", "cuda:1", "mps")]
+    assert list(map(str, found)) == ["cpu", "cuda:1", "cpu"]
+
+
+def test_the_gpu_checks_pass_and_say_whether_they_found_a_gpu():
+    script = Path(__file__).parents[2] / "scripts/check_gpu.py"
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True)
+    found = devices.gpu_fault(0) is None
+    verdict = "passed on GPU 0" if found else "NO GPU WAS CHECKED"
+    assert (done.returncode, verdict in done.stdout) == (0 if found else 2, True), done.stdout
 
 
 def test_a_gpu_runs_one_large_batch_at_a_time():
