@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from .assembly import SOW
 from .comparison import FEWEST_ROWS
 
 _EXAMPLES, _OUTPUTS = 3, 2  # rows for each part, and outputs for each of those
@@ -39,7 +40,7 @@ def describe(parts: Mapping[str, Any]) -> Iterator[str]:
         yield "No part of the pipeline was trained on this data."
         return
     for part, section in parts.items():
-        if section["rows"]:
+        if section["rows"] and part != SOW:  # Bare orders are hard to read, and REAP's show them.
             yield from _examples(part, section["rows"])
     yield from _table(parts)
     few = {part: n for part, own in parts.items() if (n := len(own["rows"])) < FEWEST_ROWS}

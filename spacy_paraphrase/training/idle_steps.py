@@ -47,6 +47,6 @@ def skip_idle_steps(
                 continue
             update_lockfile(project, step)
             skipped.append(step["name"])
-        log(f"{reason}, so these steps have nothing to do: {', '.join(skipped)}.")
+        log(f"{reason}, so these steps will be skipped: {', '.join(skipped)}.")
     if not any(reasons.values()):
         log("No step is skipped for lack of data.")

@@ -154,9 +154,7 @@ def test_fine_tuning_starts_no_idle_step_and_ends_with_the_before_and_after(
         {x["text"], x["wanted"]} <= {t for g in groups for t in g["texts"]} for x in rows
     )
     printed = capsys.readouterr().out
-    assert (
-        "holds no AMR graphs, so these steps have nothing to do: prepare-amr, train-amr." in printed
-    )
+    assert "holds no AMR graphs, so these steps will be skipped: prepare-amr, train-amr." in printed
     assert f"  {rows[0]['text']}\n" in printed and "too small to tell" in printed.splitlines()[-2]
 
     ran = run_project(folder, "prepare-amr", data="corpus/sample/sample.amr")
