@@ -23,8 +23,8 @@ setup(
             "py.typed",
             "weights/*.safetensors",
             "weights/*.md",
-            "*/*.txt",
-            "cli/views/templates/*",
+            "**/*.txt",
+            "viz/templates/*",
         ]
     },
     install_requires=[
@@ -69,14 +69,14 @@ setup(
     entry_points={
         "console_scripts": [f"spacy-paraphrase = {PACKAGE}.cli:main"],
         "spacy_factories": [
-            f"reorder_sow = {PACKAGE}.pipeline.reorderer:make_reorderer",
-            f"reap_paraphraser = {PACKAGE}.pipeline.paraphraser:make_paraphraser",
-            f"amr_parser = {PACKAGE}.pipeline.amr_parser:make_amr_parser",
-            f"amr_paraphrase_detector = {PACKAGE}.pipeline.detector:make_detector",
-            f"benepar = {PACKAGE}.pipeline.benepar_pipe:make_benepar",
+            f"reorder_sow = {PACKAGE}.components.reorderer:make_reorderer",
+            f"reap_paraphraser = {PACKAGE}.components.paraphraser:make_paraphraser",
+            f"amr_parser = {PACKAGE}.components.amr_parser:make_amr_parser",
+            f"amr_paraphrase_detector = {PACKAGE}.components.detector:make_detector",
+            f"benepar = {PACKAGE}.components.benepar_pipe:make_benepar",
         ],
         "spacy_architectures": registered(
-            "models.architectures",
+            "components.architectures",
             {
                 "Sow": "build_sow",
                 "Reap": "build_reap",
@@ -87,7 +87,7 @@ setup(
             },
         ),
         "spacy_scorers": registered(
-            "pipeline.scorers",
+            "components.scorers",
             {
                 "OrderScorer": "create_order_scorer",
                 "ParaphraseScorer": "create_paraphrase_scorer",
@@ -96,19 +96,23 @@ setup(
             },
         ),
         "spacy_misc": registered(
-            "pipeline.reorderer",
+            "components.reorderer",
             {
                 "Constituents": "create_best_parser",
                 "DependencyConstituents": "create_constituent_parser",
             },
         )
-        + registered("pipeline.listening", {"SentenceSpans": "create_span_getter"})
-        + registered("pipeline.packaged", {"PackagedFolder": "packaged_folder"}),
-        "spacy_readers": registered("training.corpus", {"Corpus": "create_reader"}),
+        + registered("components.listening", {"SentenceSpans": "create_span_getter"})
+        + registered("components.packaged", {"PackagedFolder": "packaged_folder"}),
+        "spacy_readers": registered("training.corpora.prepared", {"Corpus": "create_reader"}),
         "spacy_augmenters": registered(
             "training.augmenter", {"ParaphraseAugmenter": "create_augmenter"}
         ),
-        "spacy_batchers": registered("training.corpus", {"LengthBatcher": "create_batcher"}),
-        "thinc_schedules": registered("training.corpus", {"CorpusSchedule": "create_schedule"}),
+        "spacy_batchers": registered(
+            "training.corpora.prepared", {"LengthBatcher": "create_batcher"}
+        ),
+        "thinc_schedules": registered(
+            "training.corpora.prepared", {"CorpusSchedule": "create_schedule"}
+        ),
     },
 )

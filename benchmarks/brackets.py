@@ -13,12 +13,11 @@ from nltk import Tree
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from spacy_paraphrase.cli.base import DEFAULT_PIPELINE, PipelineOption, load_pipeline
+from spacy_paraphrase.cli.options import DEFAULT_PIPELINE, PipelineOption, load_pipeline
 from spacy_paraphrase.errors import DataError, ParaphraseError, SettingError
 from spacy_paraphrase.syntax.constituents import Bracket
 from spacy_paraphrase.syntax.dependencies import is_parsed
-from spacy_paraphrase.syntax.projection import project_dependencies
-from spacy_paraphrase.syntax.reshaping import reshape
+from spacy_paraphrase.syntax.projection import project_dependencies, reshape
 from spacy_paraphrase.syntax.treebank import project_treebank
 
 # evalb's COLLINS.prm

@@ -12,9 +12,9 @@ from spacy.util import minibatch
 
 from spacy_paraphrase.cli.bulk.task import digest
 from spacy_paraphrase.formats.docbin import pack, unpack
-from spacy_paraphrase.models.weights import SHIPPED_FOLDER
 from spacy_paraphrase.paraphrase.dataset import CandidateCopy, Candidates
 from spacy_paraphrase.results import ParaphraseStatus, Rewrites
+from spacy_paraphrase.runtime.weights import SHIPPED_FOLDER
 
 _WEIGHTS = ("sow", "reap", "critic")
 _BATCH = 32  # Docs, after which the candidates are saved

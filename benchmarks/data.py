@@ -9,9 +9,9 @@ from spacy.tokens import Doc
 from spacy.util import filter_spans
 
 from spacy_paraphrase.errors import DataError
-from spacy_paraphrase.syntax.words import fingerprint
-from spacy_paraphrase.training.files import read_rows
-from spacy_paraphrase.training.mix import Mix
+from spacy_paraphrase.text.words import fingerprint
+from spacy_paraphrase.training.corpora.files import read_rows
+from spacy_paraphrase.training.corpora.mix import Mix
 
 SETS = {
     "test": {

@@ -12,12 +12,11 @@ import typer
 from sklearn.metrics import roc_auc_score
 from spacy.util import minibatch
 
-from spacy_paraphrase.detection.measures import measure
+from spacy_paraphrase.components.reading import Source
+from spacy_paraphrase.detection.labelled import STANDARDS, Standard, measure
 from spacy_paraphrase.detection.recipes import PRESETS
-from spacy_paraphrase.detection.standards import STANDARDS, Standard
-from spacy_paraphrase.models.embedder import TextEmbedder
-from spacy_paraphrase.pipeline.reading import Source
-from spacy_paraphrase.training.files import read_rows
+from spacy_paraphrase.runtime.embedder import TextEmbedder
+from spacy_paraphrase.training.corpora.files import read_rows
 
 from .data import Row, detection_sets
 

@@ -9,11 +9,11 @@ from typing import Annotated
 
 import typer
 
+from spacy_paraphrase.components.owners import read_labelled
 from spacy_paraphrase.detection.classifier import Classifier
 from spacy_paraphrase.detection.labelled import labelled_under
 from spacy_paraphrase.detection.recipes import PRESETS, WITHOUT_GRAPHS
-from spacy_paraphrase.pipeline.pairs import read_labelled
-from spacy_paraphrase.training.corpus import create_reader
+from spacy_paraphrase.training.corpora.prepared import create_reader
 
 from .detection import Data, Size, load_detector, measured, pair_sets, report
 

@@ -17,9 +17,9 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import fix_random_seed, minibatch
 
-from spacy_paraphrase.models.embedder import MINILM
-from spacy_paraphrase.pipeline import augmenting
-from spacy_paraphrase.syntax.words import fingerprint
+from spacy_paraphrase.components import augmenting
+from spacy_paraphrase.runtime.embedder import MINILM
+from spacy_paraphrase.text.words import fingerprint
 
 from .candidate_cache import CandidateCache
 from .data import gold_docs

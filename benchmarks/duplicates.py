@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from spacy_paraphrase.training.files import read_rows
+from spacy_paraphrase.training.corpora.files import read_rows
 
 from .data import QQP_TEST_ROWS
 from .searching import Checkout, call_in

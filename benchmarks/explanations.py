@@ -11,8 +11,8 @@ import srsly
 import typer
 
 from spacy_paraphrase.errors import DataError
-from spacy_paraphrase.training.files import read_rows
-from spacy_paraphrase.training.rewrites import source_key
+from spacy_paraphrase.training.corpora.files import read_rows
+from spacy_paraphrase.training.corpora.rewrites import source_key
 
 from .data import detection_sets
 

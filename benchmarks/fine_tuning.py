@@ -19,11 +19,11 @@ from typing import Annotated, Any, Literal
 import srsly
 import typer
 
-from spacy_paraphrase.syntax.words import fingerprint, pieces
-from spacy_paraphrase.training.comparison import judge_change
-from spacy_paraphrase.training.files import read_groups
-from spacy_paraphrase.training.measures import mean
-from spacy_paraphrase.training.selection import fault
+from spacy_paraphrase.text.words import fingerprint, pieces
+from spacy_paraphrase.training.corpora.files import read_groups
+from spacy_paraphrase.training.evaluation.comparison import judge_change
+from spacy_paraphrase.training.evaluation.scoring import mean
+from spacy_paraphrase.training.prepare.annotation import fault
 
 from .data import test_sentences
 

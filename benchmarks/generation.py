@@ -13,10 +13,10 @@ import typer
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_paraphrase.pipeline.extensions import store_reorderings
-from spacy_paraphrase.syntax.passages import passages
-from spacy_paraphrase.training.baselines import random_orders, source_order
-from spacy_paraphrase.training.measures import oracle_bleu
+from spacy_paraphrase.components.extensions import store_reorderings
+from spacy_paraphrase.text.passages import passages
+from spacy_paraphrase.training.evaluation.scoring import oracle_bleu
+from spacy_paraphrase.training.evaluation.trials import random_orders, source_order
 
 from .data import SETS, Case, load
 from .measures import measure

@@ -10,7 +10,7 @@ import spacy
 import typer
 from spacy.tokens import Doc
 
-from spacy_paraphrase.syntax.literals import find_literals, find_numbers
+from spacy_paraphrase.text.literals import find_literals, find_numbers
 
 from .data import gold_docs
 

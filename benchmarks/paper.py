@@ -14,14 +14,12 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from spacy_paraphrase.cli.quoting import unquoted
-from spacy_paraphrase.detection.classifier import feature_table
-from spacy_paraphrase.detection.comparison import Comparison
+from spacy_paraphrase.components.reading import Reader, Source
+from spacy_paraphrase.detection.analysis import Comparison
+from spacy_paraphrase.detection.classifier import estimator, feature_table, kernel
 from spacy_paraphrase.detection.lsa import Lsa
 from spacy_paraphrase.detection.recipes import Recipe
-from spacy_paraphrase.detection.svm import estimator, kernel
-from spacy_paraphrase.pipeline.reading import Reader, Source
-from spacy_paraphrase.training.amr_files import read_entries
-from spacy_paraphrase.training.files import read_rows
+from spacy_paraphrase.training.corpora.files import read_entries, read_rows
 
 from .data import Row
 from .parsing import readable

@@ -17,7 +17,7 @@ from spacy_paraphrase.amr import merge, smatch
 from spacy_paraphrase.amr.evaluation import evaluate
 from spacy_paraphrase.amr.reading import read_tree
 from spacy_paraphrase.formats.penman import Entry
-from spacy_paraphrase.training.amr_files import read_entries
+from spacy_paraphrase.training.corpora.files import read_entries
 
 SETS = {
     "test": ["lpp", "bamboo-mrpc", "bio", "massive", "qald9"],

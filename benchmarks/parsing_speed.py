@@ -10,9 +10,9 @@ import torch
 import typer
 from spacy.util import minibatch
 
-from spacy_paraphrase.models.batching import stack
-from spacy_paraphrase.models.reap import BART
-from spacy_paraphrase.training.amr_files import read_entries
+from spacy_paraphrase.reap.network import BART
+from spacy_paraphrase.runtime.batching import stack
+from spacy_paraphrase.training.corpora.files import read_entries
 
 _AMRLIB_BATCH = 12
 

@@ -10,9 +10,9 @@ from typing import Annotated, Any
 import spacy
 import typer
 
-from spacy_paraphrase.reap.sampling import SamplingDecoder
-from spacy_paraphrase.training.measures import oracle_bleu, self_bleu
-from spacy_paraphrase.training.trials import Trials
+from spacy_paraphrase.reap.beams import SamplingDecoder
+from spacy_paraphrase.training.evaluation.scoring import oracle_bleu, self_bleu
+from spacy_paraphrase.training.evaluation.trials import Trials
 
 from .data import SETS, load
 

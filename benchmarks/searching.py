@@ -15,10 +15,9 @@ import srsly
 import typer
 from sklearn.preprocessing import normalize
 
-from spacy_paraphrase.pipeline.reading import Source
-from spacy_paraphrase.pipeline.search_models import Scores, SearchModels, TextPair
-from spacy_paraphrase.pipeline.searching import Search
-from spacy_paraphrase.syntax.words import fingerprint
+from spacy_paraphrase.components.reading import Source
+from spacy_paraphrase.components.searching import Scores, Search, SearchModels, TextPair
+from spacy_paraphrase.text.words import fingerprint
 
 from .data import Row, test_sentences
 

@@ -11,10 +11,9 @@ import numpy as np
 import typer
 from threadpoolctl import threadpool_limits
 
-from spacy_paraphrase.detection import neighbours
-from spacy_paraphrase.detection.matching import CANDIDATES
-from spacy_paraphrase.detection.neighbours import Index, Neighbours
-from spacy_paraphrase.training.files import read_rows
+from spacy_paraphrase.detection import matching as neighbours
+from spacy_paraphrase.detection.matching import CANDIDATES, Index, Neighbours
+from spacy_paraphrase.training.corpora.files import read_rows
 
 from .searching import load_detector, unit_vectors
 

@@ -10,7 +10,7 @@ import smatch as package
 import typer
 
 from spacy_paraphrase.amr import smatch
-from spacy_paraphrase.training.amr_files import read_entries
+from spacy_paraphrase.training.corpora.files import read_entries
 
 
 def by_package(first: str, second: str) -> int:

@@ -9,13 +9,12 @@ import typer
 from spacy.tokens import Span
 from spacy.training import Example
 
-from spacy_paraphrase.models.embedder import WordEmbedder
-from spacy_paraphrase.pipeline.scorers import score_orders
+from spacy_paraphrase.components.scorers import score_orders
+from spacy_paraphrase.runtime.embedder import WordEmbedder
 from spacy_paraphrase.syntax.constituents import Constituent, phrase
-from spacy_paraphrase.syntax.projection import project_dependencies
-from spacy_paraphrase.syntax.reshaping import reshape
+from spacy_paraphrase.syntax.projection import project_dependencies, reshape
 from spacy_paraphrase.syntax.treebank import project_treebank
-from spacy_paraphrase.training.annotation import Annotator
+from spacy_paraphrase.training.prepare.annotation import Annotator
 
 from .data import load
 

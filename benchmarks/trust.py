@@ -14,7 +14,7 @@ import typer
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
-from spacy_paraphrase.models.hub import BaseModel
+from spacy_paraphrase.runtime.hub import BaseModel
 
 from .data import SETS, all_cases
 from .measures import is_long, is_reordered

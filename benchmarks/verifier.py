@@ -10,13 +10,13 @@ import torch
 import typer
 from sklearn.metrics import roc_auc_score
 
-from spacy_paraphrase.models.checkers import VERIFIER, verifier_checker
 from spacy_paraphrase.paraphrase.settings import MIN_QUALITY
 from spacy_paraphrase.paraphrase.verification import as_checked
-from spacy_paraphrase.training.files import read_rows
-from spacy_paraphrase.training.judged import Example, read_judged, read_sound
-from spacy_paraphrase.training.mix import Mix
-from spacy_paraphrase.training.rewrites import public_sources
+from spacy_paraphrase.paraphrase.verifier import VERIFIER, verifier_checker
+from spacy_paraphrase.training.corpora.files import read_rows
+from spacy_paraphrase.training.corpora.judged import Example, read_judged, read_sound
+from spacy_paraphrase.training.corpora.mix import Mix
+from spacy_paraphrase.training.corpora.rewrites import public_sources
 from spacy_paraphrase.training.verifier import is_held_out
 
 _ROOT = Path(__file__).parent.parent

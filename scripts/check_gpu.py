@@ -15,7 +15,7 @@ CHECKS = Path(__file__).parents[1] / "tests/gpu/checks.py"
 
 def main() -> int:
     os.environ["HF_HUB_OFFLINE"] = "1"  # This must precede the imports that read it.
-    from spacy_paraphrase.models.devices import gpu_fault
+    from spacy_paraphrase.runtime.devices import gpu_fault
 
     fault = gpu_fault(0)
     print(f"Found no usable GPU: {fault}. Simulating one." if fault else "Using GPU 0.", flush=True)

@@ -33,12 +33,11 @@ from .results import (
     Rewrites,
     Verdict,
 )
+from .version import __version__
 
 if TYPE_CHECKING:
-    from .cli.views.rendering import render
     from .probing.running import probe
-
-__version__ = "0.1.0"
+    from .viz.rendering import render
 
 __all__ = [
     "AmrStatus",
@@ -60,6 +59,7 @@ __all__ = [
     "TextError",
     "Verdict",
     "WeightsError",
+    "__version__",
     "probe",
     "render",
 ]
@@ -67,7 +67,7 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     """These functions need spaCy, which the command's --help must not wait for."""
-    modules = {"render": ".cli.views.rendering", "probe": ".probing.running"}
+    modules = {"render": ".viz.rendering", "probe": ".probing.running"}
     if name not in modules:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(modules[name], __name__), name)

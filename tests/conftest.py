@@ -8,16 +8,16 @@ import spacy
 import torch
 from hypothesis import settings
 
-from spacy_paraphrase.models.checkers import VerifierNetwork
-from spacy_paraphrase.models.embedder import MINILM
-from spacy_paraphrase.models.hub import BaseModel, quiet_loading
-from spacy_paraphrase.models.pair import NLI
-from spacy_paraphrase.models.parameters import CACHE_VARIABLE
-from spacy_paraphrase.models.reap import BART, FLAN
-from spacy_paraphrase.pipeline import augmenting, meaning
-from spacy_paraphrase.pipeline import paraphraser as component
+from spacy_paraphrase.components import augmenting, meaning
+from spacy_paraphrase.components import paraphraser as component
+from spacy_paraphrase.detection.encoder import NLI
+from spacy_paraphrase.paraphrase.verifier import VerifierNetwork
 from spacy_paraphrase.reap.loading import load_t5
-from spacy_paraphrase.training.promotion import write_networks
+from spacy_paraphrase.reap.network import BART, FLAN
+from spacy_paraphrase.runtime.embedder import MINILM
+from spacy_paraphrase.runtime.hub import BaseModel, quiet_loading
+from spacy_paraphrase.runtime.parameters import CACHE_VARIABLE
+from spacy_paraphrase.training.packaging.promotion import write_networks
 from tests import tiny
 from tests.fakes import FakeChecker, FakeWriter, bag_of_words
 
@@ -31,7 +31,7 @@ torch.set_num_threads(1)  # a process that has used torch's thread pool cannot f
 
 def pytest_collection_modifyitems(items):
     """The slow files go first, so that the quick ones even out the workers at the end."""
-    slow = {"training": 0, "cli": 1, "pipeline": 2, "tests": 3, "models": 4}
+    slow = {"training": 0, "cli": 1, "components": 2, "tests": 3, "runtime": 4}
     items.sort(key=lambda item: slow.get(item.path.parent.name, len(slow)))
     items.sort(key=lambda item: item.path.name not in END_TO_END)
 

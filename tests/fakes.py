@@ -5,8 +5,8 @@ import zlib
 import numpy as np
 
 from spacy_paraphrase.reap.decoders import Hypothesis
-from spacy_paraphrase.syntax.style import conventional
-from spacy_paraphrase.syntax.words import pieces
+from spacy_paraphrase.text.typography import conventional
+from spacy_paraphrase.text.words import pieces
 
 ADVERBS = """
     frankly honestly basically actually clearly plainly simply apparently evidently naturally

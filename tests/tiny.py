@@ -7,9 +7,9 @@ import torch
 from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
-from spacy_paraphrase.models.hub import BaseModel, quiet_loading
-from spacy_paraphrase.models.prompts import Prompt
-from spacy_paraphrase.models.reap import ReapNetwork
+from spacy_paraphrase.reap.codecs import Prompt
+from spacy_paraphrase.reap.network import ReapNetwork
+from spacy_paraphrase.runtime.hub import BaseModel, quiet_loading
 
 RAIN, PORTER, SHOES = (
     "We stayed at home because it rained.",

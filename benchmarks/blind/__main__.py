@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 import srsly
 import typer
 
-from spacy_paraphrase.training.rewrites import source_key
+from spacy_paraphrase.training.corpora.rewrites import source_key
 
 from .reading import figures, pooled, read_answers, sheet
 from .sources import sources

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from spacy_paraphrase.errors import DataError
-from spacy_paraphrase.syntax.kinds import DEEP, overlap
+from spacy_paraphrase.text.words import DEEP, overlap
 
 LABELS = {"s": "sound", "d": "doubtful", "w": "wrong"}
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import spacy
 
-from spacy_paraphrase.syntax.words import fingerprint
-from spacy_paraphrase.training.files import read_rows
+from spacy_paraphrase.text.words import fingerprint
+from spacy_paraphrase.training.corpora.files import read_rows
 
 from ..data import test_sentences
 

@@ -19,7 +19,7 @@ def _in_one_order(nlp: Language, paraphraser: Any, doc: Doc, orders: str) -> lis
     """Return REAP's unchecked output for the first of SOW's orders, or of random ones."""
     from spacy_paraphrase.paraphrase.plan import varied_orders
     from spacy_paraphrase.paraphrase.sentences import find_sentences
-    from spacy_paraphrase.training.baselines import random_orders
+    from spacy_paraphrase.training.evaluation.trials import random_orders
 
     is_random = orders == "random"
     proposed = (

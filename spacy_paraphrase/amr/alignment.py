@@ -12,8 +12,7 @@ import numpy as np
 
 from ..runtime.loading import imported
 from .anchored import CONSTANT, NAME, AnchoredGraph, Node, constant, is_concept
-from .evidence import Lexicon, is_structural, name_tokens, scores
-from .words import FAR, PATH_STEPS, Words
+from .words import FAR, PATH_STEPS, Lexicon, Words, is_structural, name_tokens, scores
 
 _MIN_ASSOCIATION, _MIN_SEEN = 0.12, 2.0
 _HOSTS = [":name", ":unit", ":value", ":ARG2", ":ARG0-of", ":ARG1-of", ":ARG2-of"]

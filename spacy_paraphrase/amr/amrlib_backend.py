@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import GraphError, ModelUnavailableError
+from ..runtime.hub import NO_REMOTE_CODE
 from ..runtime.loading import loaded_property
-from ..runtime.safety import NO_REMOTE_CODE
 from .alignment import Problem, anchor
 from .anchored import from_tree
 from .documents import Amr

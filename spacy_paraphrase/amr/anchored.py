@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import penman
 
-from .roles import NUMBERED, forward, inverse
+from .reading import NUMBERED, forward, inverse
 
 CONSTANT, NAME = "=", "@"
 

@@ -7,8 +7,7 @@ import penman
 
 from ..errors import GraphError
 from .anchored import unquoted
-from .reading import MAX_NODES, MAX_TRIPLES, check_size, read_tree
-from .roles import forward
+from .reading import MAX_NODES, MAX_TRIPLES, check_size, forward, read_tree
 
 INSTANCE, ROOT = ":instance", ":root"
 

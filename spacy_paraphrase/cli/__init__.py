@@ -6,22 +6,28 @@ from typing import Any
 import typer
 
 from ..errors import ParaphraseError
-from .amr import amr
+from .amr import amr, smatch
 from .augment import augment
 from .compare import compare
-from .convert import convert
 from .dedupe import dedupe
 from .generate import generate
 from .installation import download, info
 from .match import match
-from .preparation import prepare, prepare_amr, prepare_pairs, prepare_rewrites, survey
+from .preparation import convert, prepare, prepare_amr, prepare_pairs, prepare_rewrites, survey
 from .probe import probe
 from .quoting import unquoted
-from .release import assemble, evaluate, package, report
 from .signals import stopping_cleanly
-from .smatch import smatch
 from .terminal import printable, printable_warnings
-from .training import blend_encoder, promote, train, train_critic
+from .training import (
+    assemble,
+    blend_encoder,
+    evaluate,
+    package,
+    promote,
+    report,
+    train,
+    train_critic,
+)
 
 _STEPS = "Steps of `spacy project run train`"
 _PANELS: dict[str, list[Any]] = {

@@ -1,20 +1,50 @@
-"""The part of `augment` that any process can do and a journal saves: each row's candidates."""
+"""The part of `augment` that any process can do and a journal saves: each row's candidates.
+
+From a source's example to a Doc, and from a paraphrase of that Doc to what the source takes.
+"""
 
 from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ..formats.docbin import unpack
+from ..formats.base import Copy
+from ..formats.docbin import pack, unpack
 from ..results import ParaphraseStatus, Rewrites
 from .bulk.task import Work
-from .examples import example_copy, example_doc
 from .reports import Result
 from .rewriting import Rewriting
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.tokens import Doc
 
     from ..paraphrase.dataset import Candidates
+
+_SPANS = "labelled"
+
+
+def example_doc(nlp: "Language", example: dict[str, Any]) -> "Doc":
+    """Return a Doc that has the example's spans in one group, and tokens that are cut to fit."""
+    from spacy.tokens import Doc
+
+    from ..paraphrase.labels import tokenise
+
+    if "doc" in example:
+        return unpack(example["doc"], nlp.vocab)
+    cuts = {offset for span in example["spans"] for offset in span}
+    tokenizer = (lambda x: Doc(nlp.vocab, x.split())) if example.get("split") else nlp.make_doc
+    doc: Any = tokenise(example["text"], cuts, tokenizer, nlp.vocab)
+    doc.spans[_SPANS] = [doc.char_span(start, end, _SPANS) for start, end in example["spans"]]
+    return doc
+
+
+def example_copy(example: dict[str, Any], doc: "Doc") -> Copy | str | None:
+    """Return a paraphrase as plain data, or None if a span covers other text than it did."""
+    if "doc" in example:
+        return pack(doc)
+    copy = Copy(doc.text.rstrip(), [(span.start_char, span.end_char) for span in doc.spans[_SPANS]])
+    return copy if copy.fits(example) else None
+
 
 NO_COPY = "no_copy"
 

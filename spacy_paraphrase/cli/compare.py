@@ -59,7 +59,7 @@ class Comparing(Detecting):
     pictures: bool = False
 
     def prepare(self, nlp: "Language", threads: int) -> Work:
-        from .views.graphs import draw_graphs
+        from ..viz.graphs import draw_graphs
 
         detector = self.detector(nlp, threads)
 

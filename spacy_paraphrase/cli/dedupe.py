@@ -11,7 +11,7 @@ from ..detection.limits import UNREADABLE, describe, fault
 from ..errors import SettingError
 from ..formats import JSON
 from ..formats.base import Record, unused
-from ..formats.jsonl import json_line
+from ..formats.json_rows import json_line
 from ..formats.rasa import Rasa
 from ..formats.row_labels import MARKS, RowLabels
 from ..formats.writing import TABLES
@@ -22,8 +22,8 @@ from .searching import Criteria, Searching, spread_search
 from .terminal import note, printable
 
 if TYPE_CHECKING:
+    from ..components.searching import Search
     from ..detection.duplicates import Duplicates
-    from ..pipeline.searching import Search
 
 
 class Row(NamedTuple):

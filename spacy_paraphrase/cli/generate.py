@@ -39,13 +39,13 @@ class Generating(Rewriting):
         result: Result = {"paraphrases": [asdict(paraphrase) for paraphrase in found]}
         result |= {"status": found.status.code, "dropped": found.status.dropped}
         if self.pictures:
-            from .views.moves import draw_moves
+            from ..viz.moves import draw_moves
 
             result["picture"] = draw_moves(doc[:], found)
         return result
 
     def prepare(self, nlp: "Language", threads: int) -> Work:
-        from ..pipeline.annotators import as_docs
+        from ..components.annotators import as_docs
 
         pipe = self.paraphraser(nlp, threads)
 

@@ -11,9 +11,16 @@ from tempfile import TemporaryDirectory
 
 from ..errors import DataError, SettingError
 from ..formats import FORMATS, format_of, output_format
-from ..formats.base import MAX_CHARACTERS, TEXT_NAMES, Reading, Source
-from ..formats.labels import LabelledSource
-from ..formats.lines import SURROGATE, TextFile, extension
+from ..formats.base import (
+    MAX_CHARACTERS,
+    SURROGATE,
+    TEXT_NAMES,
+    LabelledSource,
+    Reading,
+    Source,
+    TextFile,
+    extension,
+)
 from ..formats.plain import Arguments
 from ..formats.recognition import recognised
 from ..formats.writing import check_output

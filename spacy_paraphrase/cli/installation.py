@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import WeightsError
-from .base import DEFAULT_PIPELINE, PipelineOption, load_pipeline
 from .bulk.task import FACTORIES, component
 from .bulk.workers import cores
-from .options import Json, SizeOption
+from .options import DEFAULT_PIPELINE, Json, PipelineOption, SizeOption, load_pipeline
 from .rewriting import sized_paraphraser
 from .terminal import note, say
 
@@ -22,7 +21,7 @@ _SENTENCES = ["The ferry left because the wind had dropped.", "The wind fell, so
 
 def download(pipeline: PipelineOption = DEFAULT_PIPELINE, size: SizeOption = None) -> None:
     """Fetch and prepare every model now. After that, nothing needs a network."""
-    from ..training.base_models import FILES, base_model_uses
+    from ..training.packaging.base_models import FILES, base_model_uses
 
     if pipeline == DEFAULT_PIPELINE and not _version(pipeline):
         command = [sys.executable, "-m", "spacy", "download", pipeline]
@@ -49,7 +48,7 @@ def _megabytes(*paths: Path) -> str:
 
 
 def _weights(path: Path) -> str:
-    from ..models.weights import load_weights
+    from ..runtime.weights import load_weights
 
     try:
         checksum = load_weights(str(path), path.stem.partition("-")[0]).checksum()
@@ -61,13 +60,13 @@ def _weights(path: Path) -> str:
 def _facts() -> dict[str, dict[str, Any]]:
     from huggingface_hub import constants, try_to_load_from_cache
 
-    from ..models.devices import gpu_fault
-    from ..models.embedder import MINILM
-    from ..models.pair import NLI
-    from ..models.parameters import cache_folder
-    from ..models.weights import SHIPPED_FOLDER
-    from ..pipeline.sizes import SIZES
-    from ..training.base_models import FILES
+    from ..detection.encoder import NLI
+    from ..paraphrase.sizes import SIZES
+    from ..runtime.devices import gpu_fault
+    from ..runtime.embedder import MINILM
+    from ..runtime.parameters import cache_folder
+    from ..runtime.weights import SHIPPED_FOLDER
+    from ..training.packaging.base_models import FILES
 
     def state(base: Any) -> str:
         found = [try_to_load_from_cache(base.name, x, revision=base.revision) for x in FILES]

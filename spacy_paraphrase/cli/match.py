@@ -21,7 +21,7 @@ from .searching import Criteria, Searching, spread_search
 from .terminal import note
 
 if TYPE_CHECKING:
-    from ..pipeline.searching import Search
+    from ..components.searching import Search
 
 NO_MATCH = "no_match"
 

@@ -1,16 +1,39 @@
-"""The groups of options that several commands share."""
+"""The groups of options that several commands share.
+
+The spaCy pipeline that parses text for the commands.
+"""
 
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from ..errors import SettingError
-from .base import DEFAULT_PIPELINE, GpuOption, PipelineOption
+from ..errors import ModelUnavailableError, SettingError
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+DEFAULT_PIPELINE = "en_core_web_sm"
+PipelineOption = Annotated[str, typer.Option(help="An English spaCy pipeline: a name or a folder.")]
+GpuOption = Annotated[int, typer.Option(help="The GPU's number, or -1 for the CPU.")]
+
+
+def load_pipeline(name: str) -> "Language":
+    import spacy
+
+    try:
+        return spacy.load(name)
+    except ModelUnavailableError:
+        raise
+    except OSError as error:
+        raise ModelUnavailableError(
+            f"The spaCy pipeline '{name}' is neither installed nor a saved pipeline's folder. "
+            f"Check the name, or install one with: python -m spacy download {DEFAULT_PIPELINE}"
+        ) from error
 
 
 def _in(panel: str, help: str, *names: str, **settings: Any) -> Any:

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from ..errors import SettingError
-from ..formats.base import Record, Source
+from ..formats.base import Record, Source, extension
 from ..formats.documents import DOCUMENTS, Markdown, named_document, recognised_document
-from ..formats.lines import extension
 from ..formats.plain import PlainText
 from . import reports
 from .bulk.job import Item, Job
@@ -21,7 +20,7 @@ from .terminal import note
 if TYPE_CHECKING:
     from spacy.language import Language
 
-    from ..pipeline.rewording import Choice
+    from ..components.rewording import Choice
 
 _REWORDED = "reworded"
 
@@ -46,7 +45,7 @@ class Rewording(Rewriting):
     batch_size = 16
 
     def prepare(self, nlp: "Language", threads: int) -> Work:
-        from ..pipeline.rewording import Paragraph, reword, reworded
+        from ..components.rewording import Paragraph, reword, reworded
 
         pipe = self.paraphraser(nlp, threads)
 
@@ -115,7 +114,7 @@ def as_document(
 
 
 def _items(page: Markdown) -> Item:
-    from ..paraphrase.prose import recurring_stems, stems
+    from ..paraphrase.pages import recurring_stems, stems
 
     recurring = recurring_stems(page.text)
 

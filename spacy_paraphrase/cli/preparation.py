@@ -1,15 +1,18 @@
-"""The commands that turn one's data into the corpora that training reads."""
+"""The commands that turn one's data into the corpora that training reads.
+
+The command that turns the downloaded corpora into a data folder.
+"""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .base import DEFAULT_PIPELINE, GpuOption, PipelineOption, load_pipeline
+from .options import DEFAULT_PIPELINE, GpuOption, PipelineOption, load_pipeline
 from .terminal import say
 
 if TYPE_CHECKING:
-    from ..training.mix import Mix
+    from ..training.corpora.mix import Mix
 
 _Output = Annotated[Path, typer.Argument(help="The folder for the prepared corpus.")]
 _Mix = Annotated[Path, typer.Option(help="Which files to read, and how much of each.")]
@@ -20,8 +23,8 @@ _Optional = Annotated[
 
 
 def _passed_over(data: Path, output: Path, mix: "Mix", kind: str) -> bool:
-    from ..training.corpus import write_absence
-    from ..training.survey import absence
+    from ..training.corpora.mix import absence
+    from ..training.corpora.prepared import write_absence
 
     if reason := absence(data, mix, kind):
         write_absence(output, reason)
@@ -54,10 +57,9 @@ def prepare(
     gpu_id: GpuOption = -1,
 ) -> None:
     """Parse and align paraphrases into a training corpus for SOW and REAP."""
-    from ..models.devices import use_device
-    from ..training import prepare as preparation
-    from ..training.mix import Mix
-    from ..training.survey import PARAPHRASES, unread_files
+    from ..runtime.devices import use_device
+    from ..training.corpora.mix import PARAPHRASES, Mix, unread_files
+    from ..training.prepare import paraphrases as preparation
 
     use_device(gpu_id)
     shares = Mix.read(mix)
@@ -89,9 +91,9 @@ def prepare_rewrites(
     gpu_id: GpuOption = -1,
 ) -> None:
     """Join rewrites of known kinds to their sources, into a training corpus for SOW and REAP."""
-    from ..models.devices import use_device
-    from ..training import prepare_rewrites as preparation
-    from ..training.mix import Mix
+    from ..runtime.devices import use_device
+    from ..training.corpora.mix import Mix
+    from ..training.prepare import rewrites as preparation
 
     use_device(gpu_id)
     preparation.prepare_rewrites(
@@ -117,10 +119,9 @@ def prepare_amr(
     gpu_id: GpuOption = -1,
 ) -> None:
     """Align AMR graphs to their sentences, into a training corpus for the parser."""
-    from ..models.devices import use_device
-    from ..training import prepare_amr as preparation
-    from ..training.mix import Mix
-    from ..training.survey import GRAPHS
+    from ..runtime.devices import use_device
+    from ..training.corpora.mix import GRAPHS, Mix
+    from ..training.prepare import amr as preparation
 
     use_device(gpu_id)
     shares = Mix.read(mix)
@@ -156,10 +157,9 @@ def prepare_pairs(
     gpu_id: GpuOption = -1,
 ) -> None:
     """Split labelled pairs and add hard cases, into a training corpus for the detector."""
-    from ..models.devices import use_device
-    from ..training import prepare_pairs as preparation
-    from ..training.mix import Mix
-    from ..training.survey import LABELLED
+    from ..runtime.devices import use_device
+    from ..training.corpora.mix import LABELLED, Mix
+    from ..training.prepare import pairs as preparation
 
     use_device(gpu_id)
     shares = Mix.read(mix)
@@ -177,3 +177,33 @@ def prepare_pairs(
         seed=seed,
         log=say,
     )
+
+
+def convert(
+    assets: Annotated[Path, typer.Argument(help="The downloads, or a local copy of them.")],
+    output: Annotated[Path, typer.Argument(help="The data folder to write.")],
+    project: Annotated[Path, typer.Option(help="Declares the assets.")] = Path("project.yml"),
+    mix: Annotated[Path, typer.Option(help="Names the test sets.")] = Path("configs/mix.yml"),
+    only: Annotated[
+        list[str] | None, typer.Option(help="A corpus to convert, not all. May be repeated.")
+    ] = None,
+    paranmt: Annotated[str, typer.Option(help="Your copy of para-nmt-50m.txt, to add.")] = "",
+    paranmt_pairs: Annotated[int, typer.Option(min=1, help="The pairs to draw from it.")] = 350_000,
+    paranmt_score: Annotated[
+        float, typer.Option(min=-1, max=1, help="The lowest score that such a pair may have.")
+    ] = 0.5,
+    optional: Annotated[
+        bool, typer.Option("--optional", help="Do nothing if ASSETS is an empty folder.")
+    ] = False,
+) -> None:
+    """Verify the public corpora, and convert them for training and the benchmarks."""
+    if optional and not paranmt and assets.is_dir() and not any(assets.iterdir()):
+        say(f"'{assets}' is empty. For the public corpora, run: spacy project assets")
+        return
+    from ..training.conversion import run
+    from ..training.conversion.paranmt import ParaNmt
+    from ..training.corpora.mix import Mix
+
+    large = ParaNmt(Path(paranmt), paranmt_pairs, paranmt_score) if paranmt else None
+    run.convert(assets, output, project, Mix.read(mix), only=only or (), large=large, log=say)
+    say(f"To train on them: spacy project run train . --vars.data {output}")

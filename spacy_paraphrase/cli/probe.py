@@ -1,29 +1,34 @@
-"""The `probe` command."""
+"""The `probe` command.
 
+Saving the paraphrases that a probed pipeline fails on, as training data.
+"""
+
+import gzip
 import json
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import IO, TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..errors import DataError, SettingError
-from ..formats import JSON, output_format
-from ..formats.base import Record
-from ..formats.lines import extension
+from ..formats import JSON, format_of, output_format
+from ..formats.base import LabelledSource, Record, extension
+from ..formats.docbin import unpack
+from ..formats.json_rows import json_line
+from ..formats.offsets import OffsetSource
+from ..formats.plain import PlainText
 from ..formats.writing import TABLES, check_output
-from ..probing.report import WORST, ProbeReport
-from ..probing.trials import Prediction, Trial
+from ..probing.report import WORST, Prediction, ProbeReport, Trial
 from . import reports
-from .base import load_pipeline
+from .augment_task import example_copy, example_doc
 from .bulk.job import Job
+from .bulk.journal import check_target
 from .bulk.task import Task, Work, digest
-from .examples import example_copy, example_doc
-from .failures import Failures
-from .inputs import opened, with_file
-from .options import Html, Input, Models, Output, Spread, Wording, with_groups
+from .inputs import check_written_back, opened, with_file
+from .options import Html, Input, Models, Output, Spread, Wording, load_pipeline, with_groups
 from .reports import Result
 from .rewriting import Rewriting
 from .terminal import note, say
@@ -32,6 +37,84 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
     from ..probing.running import Probed
+
+
+class Failures:
+    """Collects them for the file of `output`, if it names one.
+
+    They keep their rows' labels and format. If the source holds nothing but texts, they get the
+    labels that the pipeline gave their originals.
+    """
+
+    def __init__(self, source: LabelledSource, given: Input, output: Output) -> None:
+        self.source, self.output = source, output
+        is_bare = isinstance(source, OffsetSource) and source.columns == source.texts
+        self.has_labels = not (
+            is_bare or isinstance(source, PlainText) or source.format == "conllu"
+        )
+        self.copies, self.records, self.lost = list[Any](), list[Record](), 0
+        if output.output and not output.path:
+            raise SettingError("--save is '-', but standard output has the report. Name a file.")
+        if output.path:
+            check_target(output.path, output.overwrite)
+            if self.has_labels:
+                check_written_back(source, given, output)
+            elif format_of(output.path) not in ("spacy", "jsonl"):
+                raise SettingError(
+                    f"{source.name} has no labels, so --save writes the pipeline's own. Name a "
+                    ".spacy or .jsonl file."
+                )
+
+    def item(self, record: Record) -> dict[str, Any] | str:
+        """Return a row's example. One whose labels cannot be carried over is still probed."""
+        text = self.source.texts_of(record)[0]
+        try:
+            return self.source.example(record) if self.has_labels else text
+        except ValueError:
+            return text
+
+    def add(self, record: Record, result: Result | None) -> None:
+        if not self.output.path:
+            return
+        if not record.row:  # such as the lines of Rasa's file that name the intents
+            self.records.append(record)
+        failed = sum(bool(own["changed"]) for own in result["paraphrases"]) if result else 0
+        if result and failed:
+            is_usable = not (self.has_labels and isinstance(self.item(record), str))
+            copies = result["copies"] if is_usable else []
+            self.copies += copies
+            self.lost += failed - len(copies)
+            if self.has_labels:
+                self.records += (self.source.copy(record, copy) for copy in copies)
+
+    def _write_predicted(self, file: IO[bytes], format: str) -> None:
+        from spacy.tokens import DocBin
+        from spacy.vocab import Vocab
+
+        vocab = Vocab()
+        docs = (unpack(copy, vocab) for copy in self.copies)
+        if format == "spacy":
+            file.write(DocBin(docs=docs).to_bytes())
+            return
+        for doc in docs:
+            entities = [[own.start_char, own.end_char, own.label_] for own in doc.ents]
+            file.write(json_line({"text": doc.text, "cats": doc.cats, "entities": entities}))
+
+    def write(self, job: Job) -> None:
+        if not (path := self.output.path):
+            return
+        opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
+        with opener(path, "wb") as file:
+            if self.has_labels:
+                job.write(self.records, file, self.source.format)
+            else:
+                self._write_predicted(file, format_of(path))
+        whose = "their rows'" if self.has_labels else "the pipeline's"
+        count = len(self.copies)
+        note(f"Wrote {self.output.output}. Failing paraphrases, with {whose} labels: {count:,}")
+        if self.lost:
+            note(f"Left out, since their labels could not be carried over: {self.lost:,}")
+
 
 ABOVE_THE_LIMIT = 3  # The exit status. 1 is an error's, and 2 a wrong option's.
 
@@ -73,8 +156,7 @@ class Probing(Rewriting):
     def prepare(self, nlp: "Language", threads: int) -> Work:
         from spacy.util import import_file
 
-        from ..probing.model import Model
-        from ..probing.running import probe_batch
+        from ..probing.running import Model, probe_batch
 
         if self.code:
             import_file("python_code", self.code)
@@ -198,8 +280,8 @@ def probe(
                     target.write(f"{_shown(report, format == 'json')}\n".encode())
             failures.write(job)
             if html:
-                from .views import as_page
-                from .views.probe import draw_probe
+                from ..viz import as_page
+                from ..viz.rendering import draw_probe
 
                 picture = draw_probe(
                     report, f"{model} on {given.input or 'standard input'}", source.unit

@@ -6,8 +6,7 @@ from typing import IO, Any
 
 from ..errors import SettingError
 from ..formats import JSON, output_format
-from ..formats.base import Record, Source, unused
-from ..formats.lines import extension
+from ..formats.base import Record, Source, extension, unused
 from ..formats.writing import TABLES, check_output
 from .bulk.job import BAD_ROW, Job
 from .bulk.journal import check_target
@@ -139,6 +138,6 @@ def run(
             else:
                 write_rows(found, file, job, report, format)
             if html:
-                from .views import as_page
+                from ..viz import as_page
 
                 html.write_text(as_page(pictures), encoding="utf-8")

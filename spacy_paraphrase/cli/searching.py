@@ -18,7 +18,7 @@ from .options import Spread
 if TYPE_CHECKING:
     from spacy.language import Language
 
-    from ..pipeline.searching import Search
+    from ..components.searching import Search
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,17 @@
-"""The commands that train a model and write its weights."""
+"""The commands that train models, and then join, score and package them.
+
+The commands that train a model and write its weights.
+
+The commands that follow training: join the components, score them, and make a wheel.
+"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from .base import GpuOption, load_pipeline
-from .options import SizeOption
+from ..errors import SettingError
+from .options import DEFAULT_PIPELINE, GpuOption, PipelineOption, SizeOption, load_pipeline
 from .terminal import say
 
 _SaveEvery = Annotated[float, typer.Option(min=0, help="Seconds between checkpoints.")]
@@ -68,16 +73,16 @@ def train_critic(
     save_every: _SaveEvery = 120,
 ) -> None:
     """Train and calibrate the verifier of paraphrases. Run it again to go on after a stop."""
-    from ..models.architectures import pinned
-    from ..models.checkers import verifier_base, verifier_weights
-    from ..models.devices import use_device
-    from ..models.pair import NLI
-    from ..models.weights import SHIPPED, shipped_path
-    from ..pipeline.sizes import SIZES
+    from ..components.architectures import pinned
+    from ..detection.encoder import NLI
+    from ..paraphrase.sizes import SIZES
+    from ..paraphrase.verifier import verifier_base, verifier_weights
+    from ..runtime.devices import use_device
+    from ..runtime.weights import SHIPPED, shipped_path
     from ..training import verifier
-    from ..training.judged import read_contrasts, read_judged, read_sound
-    from ..training.mix import Mix
-    from ..training.rewrites import public_sources
+    from ..training.corpora.judged import read_contrasts, read_judged, read_sound
+    from ..training.corpora.mix import Mix
+    from ..training.corpora.rewrites import public_sources
 
     use_device(gpu_id)
     public, tests = dict[str, str](), set[str]()
@@ -120,9 +125,9 @@ def blend_encoder(
     gpu_id: GpuOption = -1,
 ) -> None:
     """Average a pair encoder's weights with those it started from, as far as that helps."""
-    from ..models.devices import use_device
+    from ..runtime.devices import use_device
     from ..training import blending
-    from ..training.promotion import write_networks
+    from ..training.packaging.promotion import write_networks
 
     use_device(gpu_id)
     network = blending.blend_encoder(load_pipeline(str(trained)), pairs, say)
@@ -135,7 +140,7 @@ def promote(
     name: Annotated[str, typer.Option(help="The file's name without .safetensors.")] = "",
 ) -> None:
     """Write trained weights as half-size files that `pretrained` can name."""
-    from ..training.promotion import copy_weights, write_weights
+    from ..training.packaging.promotion import copy_weights, write_weights
 
     if trained.suffix == ".safetensors":
         paths = [copy_weights(trained, output, name)]
@@ -143,3 +148,131 @@ def promote(
         paths = write_weights(load_pipeline(str(trained)), output, name)
     for path in paths:
         say(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB)")
+
+
+_Pipeline = Annotated[str, typer.Argument(help="A pipeline, such as the one that assemble wrote.")]
+_AmrData = Annotated[str, typer.Option(help="The dev.spacy of prepare-amr, for the parser.")]
+_PairData = Annotated[str, typer.Option(help="That of prepare-pairs, for the detector.")]
+
+
+def _part(what: str, usual: str) -> Any:
+    return typer.Option(help=f'{what}, if not TRAINING/{usual}; "default" for the shipped weights.')
+
+
+def assemble(
+    training: Annotated[Path, typer.Argument(help="The folder that training wrote to.")],
+    output: Annotated[Path, typer.Argument(help="The folder for the whole pipeline.")],
+    pipeline: PipelineOption = DEFAULT_PIPELINE,
+    sow: Annotated[str, _part("SOW's pipeline", "sow/model-last")] = "",
+    reap: Annotated[str, _part("REAP's pipeline", "reap/model-last")] = "",
+    amr: Annotated[str, _part("The parser's pipeline", "amr/model-last")] = "",
+    detector: Annotated[str, _part("The detector's pipeline", "detector-hybrid/model-last")] = "",
+    critic: Annotated[str, _part("The critic's weights", "critic/critic.safetensors")] = "",
+    size: SizeOption = None,
+    entailment_model: Annotated[
+        str, typer.Option(help="The judge's model, and the base of a critic from release 0.1.0.")
+    ] = "",
+    verifier_model: Annotated[
+        str, typer.Option(help="The critic's base model, if not the one that its weights name.")
+    ] = "",
+    refit: Annotated[
+        str, typer.Option(help="A held.spacy, to fit the detector's SVM to a new parser.")
+    ] = "",
+    gpu_id: GpuOption = -1,
+) -> None:
+    """Join a base pipeline and the four components, trained where there are such, into one."""
+    from ..runtime.devices import use_device
+    from ..training.packaging import assembly
+
+    named = dict(zip(assembly.PLACES, (sow, reap, amr, detector, critic), strict=True))
+    assembly.check_output(output)
+    use_device(gpu_id)
+    parts = assembly.find_parts(training, named, say)
+    nlp = load_pipeline(pipeline)
+    assembly.assemble(
+        nlp,
+        parts,
+        load_pipeline,
+        size=size or "large",
+        entailment_model=entailment_model,
+        verifier_model=verifier_model,
+        refit=Path(refit) if refit else None,
+        log=say,
+    )
+    assembly.save(nlp, parts, output)
+    say(f"Wrote {output}")
+
+
+def report(
+    pipeline: Annotated[Path, typer.Argument(help="The pipeline that assemble wrote.")],
+    data: Annotated[Path, typer.Argument(help="The dev.spacy of prepare.")],
+    output: Annotated[Path, typer.Argument(help="The .json file, for every held-out row.")],
+    size: Annotated[int, typer.Option(min=0, help="The most rows to paraphrase; 0 for all.")] = 50,
+    amr: _AmrData = "",
+    pairs: _PairData = "",
+    gpu_id: GpuOption = -1,
+) -> None:
+    """Show each trained part before and after its training, on held-out rows."""
+    from ..runtime.devices import use_device
+    from ..training.evaluation import comparison
+    from ..training.evaluation.comparison import describe
+    from ..training.evaluation.reports import check_paths, write_json
+    from ..training.packaging.assembly import DETECTOR, PARSER, REAP, SOW, trained_parts
+
+    named = {SOW: str(data), REAP: str(data), PARSER: amr, DETECTOR: pairs}
+    files = {part: Path(file) for part, file in named.items() if file}
+    check_paths(output, None, files.values())
+    use_device(gpu_id)
+    trained = trained_parts(pipeline)
+    parts = comparison.compare(load_pipeline(str(pipeline)), trained, files, size)
+    write_json(output, {"pipeline": str(pipeline), "parts": parts}, comparison.FORMAT_VERSION)
+    say(f"Wrote {output}\n")
+    say("\n".join(describe(parts)))
+
+
+def evaluate(
+    pipeline: _Pipeline,
+    data: Annotated[Path, typer.Argument(help="Pairs or groups, or the dev.spacy of prepare.")],
+    output: Annotated[Path, typer.Argument(help="The .json file. The table goes beside it.")],
+    size: Annotated[int, typer.Option(min=0, help="The most rows of each file; 0 for all.")] = 0,
+    n: Annotated[
+        int, typer.Option("-n", min=1, max=24, help="Outputs for each kind of order.")
+    ] = 10,
+    amr: _AmrData = "",
+    pairs: _PairData = "",
+    save: Annotated[str, typer.Option(help="A JSON Lines file for every output.")] = "",
+    gpu_id: GpuOption = -1,
+) -> None:
+    """Score the returned paraphrases, and REAP in each kind of order, as JSON and as a table."""
+    from ..runtime.devices import use_device
+    from ..training.evaluation import scoring as evaluation
+    from ..training.evaluation.reports import check_paths, write_report
+
+    named = {"generation": str(data), "parser": amr, "detector": pairs}
+    files = {part: Path(file) for part, file in named.items() if file}
+    rows_file = Path(save) if save else None
+    check_paths(output, rows_file, files.values())
+    use_device(gpu_id)
+    results, rows = evaluation.evaluate(load_pipeline(pipeline), files, size=size, n=n)
+    say(write_report({"pipeline": pipeline, **results}, output, rows, rows_file))
+    say(f"Wrote {output} and {output.with_suffix('.md')}")
+
+
+def package(
+    pipeline: _Pipeline,
+    output: Annotated[Path, typer.Argument(help="The folder for the wheel.")],
+    name: Annotated[str, typer.Option(help="The package is en_NAME.")] = "paraphrase",
+    version: Annotated[str, typer.Option(help="The package's version.")] = "0.0.0",
+    bundle: Annotated[
+        str, typer.Option(metavar="true|false", help="Put the base models inside, for offline use.")
+    ] = "false",
+) -> None:
+    """Build a wheel that installs with pip and loads with spacy.load."""
+    if bundle.lower() not in ("true", "false"):
+        raise SettingError(f"--bundle is {bundle!r}. Give true or false.")
+    from ..training.packaging.wheels import build_wheel
+
+    nlp = load_pipeline(pipeline)
+    wheel = build_wheel(nlp, output, name, version, bundle=bundle.lower() == "true", log=say)
+    say(f"Wrote {wheel} ({wheel.stat().st_size / 1e6:.0f} MB)")
+    say(f"After pip install, load it with spacy.load('{wheel.name.split('-')[0]}')")

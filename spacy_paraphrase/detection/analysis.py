@@ -1,16 +1,24 @@
-"""What the detector knows about one text. It holds no Doc, so that thousands fit in memory."""
+"""What the detector knows about one text. It holds no Doc, so that thousands fit in memory.
+
+Two analysed texts, with what several features need to know about them.
+"""
 
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
 from spacy.tokens import Doc
 
-from ..amr.numbers import read_number
-from ..amr.roles import bare_concept, unnumbered
+from ..amr.ranking import merge, pagerank
+from ..amr.reading import bare_concept, unnumbered
+from ..amr.scoring import match
 from ..amr.triples import INSTANCE, Triples
-from ..syntax.words import fingerprint, stem
+from ..english.numbers import read_number
+from ..runtime.embedder import StaticVectors
+from ..text.words import fingerprint, stem
 
 Range = tuple[int, int]
 
@@ -144,3 +152,26 @@ def analyse(doc: Doc, graph: Triples, alignments: Mapping[str, list[int]]) -> An
     nodes = _nodes(text, words, graph, aligned)
     numbers = list(_numbers([token.lower_ for token in tokens], places, graph))
     return Analysis(text, words, graph, nodes, _negated(words, graph, nodes), numbers)
+
+
+_MINILM = StaticVectors()
+
+
+class Comparison:
+    """The sides stand in a fixed order, so that no rounding can tell which was given first."""
+
+    def __init__(self, first: Analysis, second: Analysis, vectors: StaticVectors = _MINILM) -> None:
+        self.vectors = vectors
+        self.first, self.second = sorted((first, second), key=lambda a: (a.text, a.graph))
+        self.cosine = np.nan  # of the sentence embeddings
+        self.log_odds = np.zeros((0, 1))  # the pair encoder's, as (readings, heads)
+        self.features: dict[str, list[float]] = {}  # by group, as far as they are known
+
+    @cached_property
+    def smatch(self) -> float:
+        return match(self.first.graph, self.second.graph).f1
+
+    @cached_property
+    def ranks(self) -> dict[str, float]:
+        """Each label's PageRank in the merged graph."""
+        return pagerank(merge(self.first.graph, self.second.graph))

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import product, zip_longest
 
-from ..syntax.words import pieces, stem
+from ..text.words import pieces, stem
 from .analysis import Analysis, Node, Range
 
 _UNORDERED = {":op", ":snt", ":mod"}

@@ -1,16 +1,94 @@
-"""A fitted recipe: from compared texts to probabilities, and to and from stored arrays."""
+"""A fitted recipe: from compared texts to probabilities, and to and from stored arrays.
+
+An SVM that scikit-learn fits and plain arrays store, with Platt's scaling to probabilities.
+
+Classifiers in a row, of which each dearer one sees only the pairs that are still in doubt.
+"""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .comparison import Comparison
+from ..runtime.loading import imported, loading
+from .analysis import Comparison
 from .features import GROUPS, features_of
+from .labelled import STANDARDS, Standard
 from .lsa import Lsa
-from .recipes import Recipe
-from .svm import Svm
+from .recipes import WITHOUT_GRAPHS, Recipe
+
+_FOLDS = 5
+_CHUNK = 512
+
+
+def estimator(recipe: Recipe, width: int) -> Any:
+    """An unfitted scikit-learn SVM for standardised features."""
+    with loading():
+        from sklearn.svm import SVC, LinearSVC
+
+    if recipe.kernel == "linear":
+        return LinearSVC(C=recipe.c, dual=False)
+    return SVC(C=recipe.c, kernel=recipe.kernel, degree=recipe.degree, gamma=1 / width, coef0=1)
+
+
+def kernel(recipe: Recipe, rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """The estimator's kernel between each row and each vector."""
+    products, width = rows @ vectors.T, rows.shape[1]
+    if recipe.kernel == "rbf":
+        return np.exp((2 * products - (rows**2).sum(1)[:, None] - (vectors**2).sum(1)) / width)
+    return products if recipe.kernel == "linear" else (products / width + 1) ** recipe.degree
+
+
+@dataclass(frozen=True)
+class Svm:
+    """The log-odds are `bias` plus the `weights` times the kernel with each of the `vectors`."""
+
+    recipe: Recipe
+    vectors: np.ndarray
+    weights: np.ndarray
+    bias: float
+    means: list[float]
+    scales: list[float]
+
+    @classmethod
+    def fit(
+        cls,
+        recipe: Recipe,
+        features: np.ndarray,
+        labels: np.ndarray,
+        spreads: np.ndarray | float = 1.0,
+    ) -> "Svm":
+        """Fit the SVM to columns that are scaled to the standard deviations in `spreads`.
+
+        Platt's scaling is fitted on cross-validated margins: those of training rows are too wide.
+        """
+        with loading():
+            from sklearn.linear_model import LogisticRegression
+            from sklearn.model_selection import cross_val_predict
+            from sklearn.preprocessing import StandardScaler
+
+        scaler = StandardScaler().fit(features)
+        means, scales = scaler.mean_, scaler.scale_ / spreads
+        rows, svm = (features - means) / scales, estimator(recipe, features.shape[1])
+        folds = min(_FOLDS, np.bincount(labels).min())
+        margins = cross_val_predict(svm, rows, labels, cv=folds, method="decision_function")
+        platt = LogisticRegression().fit(margins[:, None], labels)
+        slope = platt.coef_.item()
+        svm.fit(rows, labels)
+        linear = recipe.kernel == "linear"
+        vectors, weights = (
+            (svm.coef_, np.ones(1)) if linear else (svm.support_vectors_, svm.dual_coef_[0])
+        )
+        bias = slope * svm.intercept_.item() + platt.intercept_.item()
+        return cls(recipe, vectors, slope * weights, bias, means.tolist(), scales.tolist())
+
+    def probabilities(self, features: np.ndarray) -> np.ndarray:
+        rows = (features - self.means) / self.scales
+        chunks = np.split(rows, range(_CHUNK, len(rows), _CHUNK))
+        margins = [kernel(self.recipe, chunk, self.vectors) @ self.weights for chunk in chunks]
+        return imported("scipy.special").expit(np.concatenate(margins) + self.bias)
+
 
 # Beside the encoder, the other features mostly tell which corpus a pair is from, and that misleads
 # on any other kind of text. A linear SVM sees them at this scale, so that they need more evidence.
@@ -77,3 +155,65 @@ class Classifier:
             Svm(recipe, exact["vectors"], exact["weights"], **settings["svm"]),
             Lsa(recipe, terms, exact["projection"]) if recipe.has_lsa else None,
         )
+
+
+class Stage(NamedTuple):
+    """What a classifier is shown: parses or tokens alone, and so many `readings` by the encoder.
+
+    A pair goes on to the next stage if its score lies within `doubt`.
+    """
+
+    parsed: bool
+    readings: int
+    doubt: tuple[float, float]
+
+
+# Near copies can differ in meaning, so without the encoder a pair is only ever rejected.
+SCREEN = Stage(parsed=False, readings=0, doubt=(0.02, 1.0))
+ONE_WAY = Stage(parsed=False, readings=1, doubt=(0.3, 0.7))
+FULL = Stage(parsed=True, readings=2, doubt=(0.0, 1.0))
+
+Cascade = list[tuple[Stage, Classifier]]
+Cascades = dict[Standard, Cascade]
+
+
+def stages_of(recipe: Recipe) -> list[tuple[Stage, Recipe]]:
+    """Return the stages in order, each with the part of the recipe that it can compute."""
+    stages = []
+    if recipe.cascade and recipe.has_encoder:
+        cheap = tuple(name for name in recipe.features if name in WITHOUT_GRAPHS)
+        stages += [(SCREEN, replace(recipe, features=cheap))] if cheap else []
+        stages += [(ONE_WAY, replace(recipe, features=(*cheap, "encoder")))]
+    return [*stages, (FULL, recipe)]
+
+
+def recipe_of(cascade: Cascade) -> Recipe:
+    return cascade[-1][1].svm.recipe
+
+
+def store_cascades(cascades: Cascades) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+    """Return the large arrays, and the rest as a network's settings."""
+    arrays: dict[str, np.ndarray] = {}
+    settings: dict[str, list] = {standard: [] for standard in cascades}
+    for standard, cascade in cascades.items():
+        for i, (stage, classifier) in enumerate(cascade):
+            own, rest = classifier.stored()
+            arrays |= {f"{standard}.{i}.{name}": array for name, array in own.items()}
+            settings[standard].append(
+                rest | {"stage": [stage.parsed, stage.readings, *stage.doubt]}
+            )
+    return arrays, {"cascades": settings, "classifier": None}
+
+
+def restore_cascades(arrays: Mapping[str, np.ndarray], settings: Mapping[str, Any]) -> Cascades:
+    """Return what `store_cascades` stored. Format 1 has one classifier, for both standards."""
+    if single := settings.get("classifier"):
+        return dict.fromkeys(STANDARDS, [(FULL, Classifier.restore(arrays, single))])
+    cascades: Cascades = {}
+    for standard, stored in settings.get("cascades", {}).items():
+        for i, own in enumerate(stored):
+            start, (parsed, readings, low, high) = f"{standard}.{i}.", own["stage"]
+            parts = {k.removeprefix(start): x for k, x in arrays.items() if k.startswith(start)}
+            step = Stage(parsed, readings, (low, high)), Classifier.restore(parts, own)
+            cascades.setdefault(standard, []).append(step)
+    return cascades

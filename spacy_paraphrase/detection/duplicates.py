@@ -3,17 +3,20 @@
 Rows are taken in order. Each is judged against the nearest of the kept rows before it, and goes at
 the first one that it matches and shares its label with. Otherwise it is kept. A row that goes is
 never compared again, so no chain of matches can carry a group away from its kept row.
+
+The labels of rows, in a form in which they can be compared and counted.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
+from ..errors import SettingError
 from ..results import Match
-from .matching import CLOSE, Accept, Pair
-from .neighbours import STRIP, Index, Neighbours, Steps, closest, cosines, steps
+from .matching import CLOSE, STRIP, Accept, Index, Neighbours, Pair, Steps, closest, cosines, steps
 
 # To delete a row takes both. They were chosen on development data: see benchmarks/deletion.py.
 DUPLICATE_THRESHOLD, DUPLICATE_SIMILARITY = 0.9, 0.92
@@ -108,4 +111,30 @@ def find_duplicates(
             _Block(waiting, labels, candidates, found).decide(accept)
             kept.add([row for row in block.tolist() if row not in found.dropped])
             waiting, start, links = {}, strip.stop, 0
+    return found
+
+
+def hashable(label: Any) -> Hashable:
+    """Return a label that equals another if they hold the same. Tags may come in any order."""
+    if hasattr(label, "tolist"):  # NumPy's arrays and scalars
+        label = label.tolist()
+    if isinstance(label, Mapping):
+        return frozenset((key, hashable(value)) for key, value in label.items())
+    if isinstance(label, list | tuple | set | frozenset):
+        are_tags = all(isinstance(item, str) for item in label) or isinstance(label, set)
+        return frozenset(label) if are_tags else tuple(map(hashable, label))
+    if isinstance(label, float) and label != label:  # an empty cell in pandas
+        return None
+    return label if isinstance(label, Hashable) else repr(label)
+
+
+def hashable_labels(labels: Iterable[Any] | None, size: int) -> list[Hashable]:
+    """Return a label for each of `size` texts. Without `labels`, all have the same."""
+    if labels is None:
+        return [None] * size
+    if isinstance(labels, str) or not isinstance(labels, Iterable):
+        raise SettingError(f"`labels` is {labels!r:.40}. Give a list, with one for each text.")
+    found = list(map(hashable, labels))
+    if len(found) != size:
+        raise SettingError(f"There are {len(found)} `labels` for {size} texts. Give one for each.")
     return found

@@ -10,9 +10,8 @@ from itertools import groupby
 
 import numpy as np
 
-from .analysis import Analysis
+from .analysis import Analysis, Comparison
 from .clashes import count_clashes
-from .comparison import Comparison
 from .particulars import differing_particular
 
 _QUESTION_WORDS = {"what", "which", "who", "when", "where", "why", "how"}

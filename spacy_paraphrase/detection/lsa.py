@@ -9,7 +9,7 @@ import numpy as np
 
 from ..errors import DataError
 from ..runtime.loading import imported, loading
-from .comparison import Comparison
+from .analysis import Comparison
 from .features import concepts, words
 from .recipes import Recipe
 

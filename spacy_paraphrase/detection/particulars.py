@@ -14,12 +14,12 @@ from collections.abc import Callable
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from ..amr.numbers import CARDINALS, ORDINALS, SCALES
-from ..english.calendar import DATES
 from ..english.negation import NEGATION, OPPOSING_AFFIX
-from ..syntax.words import fingerprint, stem
+from ..english.numbers import CARDINALS, ORDINALS, SCALES
+from ..english.vocabulary import DATES
+from ..text.words import fingerprint, stem
+from .limits import unread_parts
 from .restating import restate
-from .scripts import unread_parts
 
 _TOKEN = re.compile(
     r"""

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from ..amr.numbers import CARDINALS, ORDINALS, SCALES, read_number
+from ..english.numbers import CARDINALS, ORDINALS, SCALES, read_number
 from .units import CLOCK, COUNT, HALF_DAY, PERCENT, UNITS, Unit
 
 # Dates, versions and codes such as "A380" stay in one piece, which no reader accepts.

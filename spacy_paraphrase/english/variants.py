@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from os.path import commonprefix
 from pathlib import Path
 
-from .word_classes import FUNCTION_WORDS
+from .vocabulary import FUNCTION_WORDS
 
 _BRITISH = [
     (re.compile(pattern), american)

@@ -3,16 +3,12 @@
 from pathlib import Path
 
 from ..errors import SettingError
-from .conll import Conll
-from .conllu import Conllu
+from .base import LabelledSource, extension
+from .conll import Conll, Conllu, Iob
 from .delimited import Csv, Tsv
 from .docbin import Docs
 from .excel import Excel
-from .iob import Iob
-from .json_array import JsonArray
-from .jsonl import JsonLines
-from .labels import LabelledSource
-from .lines import extension
+from .json_rows import JsonArray, JsonLines
 from .plain import PlainText
 from .rasa import Rasa
 

@@ -1,14 +1,87 @@
-"""What every file format has in common: records, and how their text is found."""
+"""What every file format has in common: records, and how their text is found.
 
+The one way from a text file's bytes to its lines.
+
+What a format gives to `augment`, and takes back.
+"""
+
+import codecs
+import gzip
 import json
 import re
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any, ClassVar
+from typing import IO, Any, ClassVar, NamedTuple
 
-from ..errors import SettingError
-from .lines import SURROGATE, TextFile
+from ..errors import DataError, SettingError
+
+SURROGATE = re.compile("[\ud800-\udfff]")
+
+_MARKS = {b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16", b"\xef\xbb": "utf-8-sig"}
+
+
+def extension(path: Path) -> str:
+    """Return an extension such as ".csv", also for "pairs.CSV.gz"."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+@dataclass(frozen=True)
+class TextFile:
+    """A text file, which may be gzipped. `name` stands for it in messages.
+
+    `has_options` says that the user can give options such as --encoding, which remedies then name.
+    """
+
+    path: Path
+    name: str
+    encoding: str | None = None
+    has_options: bool = False
+
+    def _open(self, mode: str, **settings: Any) -> IO[Any]:
+        with self.path.open("rb") as file:
+            opener: Any = gzip.open if file.read(2) == b"\x1f\x8b" else open
+        return opener(self.path, mode, **settings)
+
+    def codec(self) -> str:
+        """Return the encoding that was named, or that of the byte-order mark, or else UTF-8."""
+        try:
+            with self._open("rb") as file:
+                return codecs.lookup(self.encoding or _MARKS.get(file.read(2), "utf-8")).name
+        except LookupError:
+            raise self._unknown_encoding() from None
+        except (OSError, EOFError, zlib.error) as error:
+            raise self._unreadable(error) from None
+
+    def verbatim_lines(self) -> Iterator[str]:
+        """Yield each line with the ending that it has."""
+        codec = self.codec()
+        try:
+            with self._open("rt", encoding=codec, errors="surrogateescape", newline="") as file:
+                for number, line in enumerate(file, 1):
+                    if (number == 1 and "\0" in line) or SURROGATE.search(line):
+                        raise UnicodeError(f"line {number}")
+                    yield line.removeprefix("\ufeff")
+        except UnicodeError as error:
+            other = ", or name its encoding, as in --encoding cp1252 for Windows or --encoding "
+            remedy = f"Save it as UTF-8{f'{other}utf-16-le' if self.has_options else ''}."
+            raise DataError(f"{self.name} is not {codec} text ({error}). {remedy}") from None
+        except LookupError:  # a codec such as hex, which gives no text
+            raise self._unknown_encoding() from None
+        except (OSError, EOFError, zlib.error) as error:
+            raise self._unreadable(error) from None
+
+    def lines(self) -> Iterator[str]:
+        """Yield each line with a line feed at its end, whichever ending it had."""
+        return (line.rstrip("\r\n") + "\n" for line in self.verbatim_lines())
+
+    def _unknown_encoding(self) -> SettingError:
+        return SettingError(f"--encoding {self.encoding} is unknown. Try utf-8 or cp1252.")
+
+    def _unreadable(self, error: Exception) -> DataError:
+        return DataError(f"Cannot read {self.name} ({error}). Check the path and the file.")
+
 
 MAX_CHARACTERS = 100_000
 TEXT_NAMES = [(name,) for name in "text sentence utterance question query prompt".split()]
@@ -144,3 +217,47 @@ class Source:
 
     def texts_of(self, record: Record) -> list[str]:
         return [str(self.holder(record.fields)[name]) for name in self.texts]
+
+
+Offsets = tuple[int, int]
+
+
+class Copy(NamedTuple):
+    """A paraphrase, with the (start, end) of each of the source's spans, in the same sequence."""
+
+    text: str
+    spans: list[Offsets]
+
+    def fits(self, example: dict[str, Any]) -> bool:
+        """Say whether each span covers the same text as it does in the example."""
+        before = [example["text"][start:end] for start, end in example["spans"]]
+        return [self.text[start:end] for start, end in self.spans] == before
+
+
+def trimmed(text: str, span: Offsets) -> Offsets:
+    """Return the span without the spaces at its edges, which annotators often select too."""
+    covered = text[span[0] : span[1]]
+    if not covered.strip():
+        raise ValueError(f"has a span from {span[0]} to {span[1]} with no word in it. Remove it.")
+    start = span[0] + len(covered) - len(covered.lstrip())
+    return start, start + len(covered.strip())
+
+
+class LabelledSource(Source):
+    """A format that can make a record for a paraphrase of one of its own."""
+
+    def spans(self, record: Record) -> list[Offsets]:
+        """Return the stretches of the text that the record's labels point to.
+
+        A ValueError says why the labels cannot be carried over to a paraphrase.
+        """
+        return []
+
+    def example(self, record: Record) -> dict[str, Any]:
+        """Return the "text", the "spans" to keep, and "split" if only spaces end its words."""
+        text = self.texts_of(record)[0]
+        return {"text": text, "spans": [trimmed(text, span) for span in self.spans(record)]}
+
+    def copy(self, record: Record, found: Any) -> Record:
+        """Return the record of a paraphrase. `found` is a `Copy`, as plain data."""
+        raise NotImplementedError

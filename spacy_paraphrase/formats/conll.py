@@ -1,13 +1,19 @@
-"""CoNLL: a word and its tag on each line, and a blank line after each sentence."""
+"""The formats of tagged words: CoNLL, CoNLL-U and spaCy's IOB.
+
+CoNLL: a word and its tag on each line, and a blank line after each sentence.
+
+CoNLL-U, the format of Universal Dependencies, as a source of sentences.
+
+spaCy's IOB: a sentence on each line, with its words as `Ann|B-PER` or `Ann|NNP|B-PER`.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 
-from .base import Record
-from .labels import Copy, LabelledSource, Offsets
-from .tagging import Layout, Sentence, find_layouts
+from .base import Copy, LabelledSource, Offsets, Record
+from .tagging import TAG, Layout, Sentence, find_layouts
 
 _SURE_COMMENT = re.compile(r"-DOCSTART-|#+ *[\w.-]+ =( |$)")
 
@@ -104,3 +110,85 @@ class Conll(Tagged):
         rows = self.sentence(record).copy(Copy(*found))
         lines = "".join(f"{indent}{separator.join(row)}\n" for row in rows)
         return Record(record.line, raw=f"{lines}\n")
+
+
+_TEXT = re.compile(r"#\s*text\s*=(.*)")
+_ID = re.compile(r"([0-9]+)(?:([-.])([0-9]+))?")  # a word, a range of words, or an empty node
+_COLUMNS = 10
+
+
+def _rows(lines: list[str]) -> list[list[str]]:
+    own = (line.strip() for line in lines if not line.lstrip().startswith("#"))
+    return [line.split("\t") if "\t" in line else line.split() for line in own]
+
+
+def _fits(row: list[str]) -> bool:
+    return len(row) == _COLUMNS and bool(_ID.fullmatch(row[0]))
+
+
+def is_conllu(lines: list[str]) -> bool:
+    """Say whether these lines, none of them blank, have its ten columns and no entity tags."""
+    rows = _rows(lines)
+    return bool(rows) and all(map(_fits, rows)) and not all(TAG.fullmatch(r[-1]) for r in rows)
+
+
+def _joined(rows: list[list[str]]) -> str:
+    """Return the text that the words spell. A range such as "don't" stands for its parts."""
+    text, covered = "", 0
+    for number, form, *_, remarks in rows:
+        first, _, last = number.partition("-")
+        if "." not in number and int(first) > covered:
+            text += form if "SpaceAfter=No" in remarks else f"{form} "
+            covered = int(last or first)
+    return text
+
+
+class Conllu(LabelledSource):
+    format = "conllu"
+
+    def read(self) -> Iterator[Record]:
+        for number, lines in blocks(self.file.lines()):
+            rows = _rows(lines)
+            record = Record(number, raw="".join(lines) + "\n", row=bool(rows))
+            if odd := next((row for row in rows if not _fits(row)), None):
+                record.fault = (
+                    f"starts a sentence that has {' '.join(odd)!r:.60}. Give every word its "
+                    "number and nine more columns, with tabs between them."
+                )
+            elif rows:
+                stated = (found[1] for line in lines if (found := _TEXT.match(line.strip())))
+                record.fields["text"] = (next(stated, "") or _joined(rows)).strip()
+            yield record
+
+
+def _is_tagged(line: str) -> bool:
+    parts = (item.rpartition("|") for item in line.split())
+    return all(word and TAG.fullmatch(tag) for word, _, tag in parts)
+
+
+def is_iob(lines: list[str]) -> bool:
+    """Say whether most of these lines, none of them blank, have a tag on every word."""
+    tagged = list(filter(_is_tagged, lines))
+    return 2 * len(tagged) > len(lines) and any(
+        "|O" in x or "|B-" in x or "|I-" in x for x in tagged
+    )
+
+
+class Iob(Tagged):
+    format = "iob"
+
+    def sentence(self, record: Record) -> Sentence:
+        items = record.raw.split()
+        bars = max(1, min(item.count("|") for item in items))  # any others belong to a word
+        rows = [item.rsplit("|", bars) for item in items]
+        return Sentence.of(rows, {bars + 1: Layout(0, (bars,))})
+
+    def read(self) -> Iterator[Record]:
+        for number, line in enumerate(self.file.lines(), 1):
+            is_comment = line.startswith(("#", "-DOCSTART-")) and not _is_tagged(line)
+            record = Record(number, raw=line, row=bool(line.strip()) and not is_comment)
+            yield self.with_text(record) if record.row else record
+
+    def copy(self, record: Record, found: Any) -> Record:
+        rows = self.sentence(record).copy(Copy(*found))
+        return Record(record.line, raw=" ".join("|".join(row) for row in rows) + "\n")

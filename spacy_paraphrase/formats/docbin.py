@@ -6,8 +6,7 @@ from copy import deepcopy
 from typing import IO, TYPE_CHECKING, Any
 
 from ..errors import DataError
-from .base import Record
-from .labels import LabelledSource
+from .base import LabelledSource, Record
 from .offsets import remove_hashes
 from .pointer_search import PointerSearch
 

@@ -8,11 +8,8 @@ from pathlib import Path
 from statistics import median
 from typing import IO, Any, NamedTuple
 
-from .base import Record
-from .labels import Copy, LabelledSource, Offsets
-from .lines import TextFile, extension
-from .markup import Mark, with_markup, without_markup
-from .wrapping import Line, page_width, rewrapped, wrapped_runs
+from .base import Copy, LabelledSource, Offsets, Record, TextFile, extension
+from .markup import Line, Mark, page_width, rewrapped, with_markup, without_markup, wrapped_runs
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[ \t]*\S)(?:.*\n)*?(?:\1|\.\.\.)[ \t]*\n")
 _PROGRAM = re.compile(r"\{%|\{\{[<%]|\$\$|>>> |(?:import|export) .*(?:from ['\"]|=)")

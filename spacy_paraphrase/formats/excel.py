@@ -10,8 +10,7 @@ from typing import Any
 
 from ..errors import DataError
 from .base import Record, cell_text
-from .headers import HEADER_WITHIN, SAMPLE, TopRow
-from .tables import Table
+from .tables import HEADER_WITHIN, SAMPLE, Table, TopRow
 
 Rows = dict[int, list[Any]]
 

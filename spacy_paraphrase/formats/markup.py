@@ -1,11 +1,16 @@
-"""A line of Markdown as its reader sees it, and the way back.
+"""The lines of a Markdown paragraph as its reader sees them: without markup or wrapping.
+
+A line of Markdown as its reader sees it, and the way back.
 
 Links and emphasis are shown as their words, so that a model reads an ordinary sentence. Inline
 code keeps its backticks. Each of the three is a `Mark`, which must be put back as it was written.
+
+Telling the line breaks that an author chose from those that only wrap, and wrapping anew.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import median
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
@@ -86,3 +91,98 @@ def with_markup(text: str, marks: Sequence[Mark]) -> list[tuple[str, bool]]:
         pieces += [(text[done : mark.start], False), (mark.source, True)]
         done = mark.end
     return [*pieces, (text[done:], False)]
+
+
+_LINE = re.compile(
+    r"([ \t]*(?:(?:[-*+•–]|\d{1,9}[.)]|\(?[a-z]\)|\(\d+\))[ \t]+)*(?:\[[ xX]\] +)?)(.*)", re.DOTALL
+)
+_STOP = re.compile(r"[.?!][\"'”’)\]*_]*$")
+_ABBREVIATION = re.compile(r"\b(?:[A-Z][a-z]?|Mrs|Prof|e\.g|i\.e|vs|cf)\.$")
+_DIRECTIVE = re.compile(r"[:!?/]{3}|: |\.\. |\[\^\w+\]:")  # of Markdown's dialects
+_OPENS_A_BLOCK = re.compile(r"[-+*_=•–]+$|[#>|<:]|```|~~~|\$\$|\(?(?:\d+|[a-z])[.)]$|\[.*\]:")
+_UNBREAKABLE = re.compile("[`\"'<]")  # in code, and in a link's title or address
+
+_SHORT = 40  # A line that could hold the next word within so many characters was not wrapped.
+_WIDEST = 1.15  # times the median; a longer line holds something that could not be wrapped
+
+
+class Line(NamedTuple):
+    """`prefix` is the indentation and any list marker. `ending` includes spaces at the end."""
+
+    prefix: str
+    text: str
+    ending: str
+
+    @classmethod
+    def of(cls, line: str) -> "Line":
+        body = line.rstrip(" \t\r\n")
+        prefix, text = _LINE.findall(body)[0]
+        return cls(prefix, text, line[len(body) :])
+
+    @property
+    def width(self) -> int:
+        return len(self.prefix + self.text)
+
+    @property
+    def ends_a_sentence(self) -> bool:
+        return bool(_STOP.search(self.text[-10:])) and not _ABBREVIATION.search(self.text[-10:])
+
+
+def _is_wrap(line: Line, following: Line) -> bool:
+    if following.prefix.strip() or line.ending.startswith("  ") or line.text.endswith("\\"):
+        return False
+    if _DIRECTIVE.match(line.text) or _DIRECTIVE.match(following.text):
+        return False
+    is_short = line.width + len(following.text.partition(" ")[0]) < _SHORT
+    return following.text[:1].islower() or not (line.ends_a_sentence or is_short)
+
+
+def wrapped_runs(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    """Cut a paragraph at the breaks that are to stay, such as those after a sentence."""
+    run = [lines[0]]
+    for line in lines[1:]:
+        if not _is_wrap(run[-1], line):
+            yield run
+            run = []
+        run.append(line)
+    yield run
+
+
+def page_width(runs: Iterable[Sequence[Line]]) -> int | None:
+    """Return the width at which a page is wrapped, or None if it is not."""
+    widths = [line.width for run in runs for line in run[:-1]]
+    limit = _WIDEST * median(widths or [0])
+    return max((width for width in widths if width <= limit), default=None)
+
+
+def _words(pieces: Iterable[tuple[str, bool]]) -> list[str]:
+    """Return the stretches between the possible breaks, each with the spaces before it."""
+    words = [""]
+    for source, is_mark in pieces:
+        is_whole = is_mark and _UNBREAKABLE.search(source)
+        first, *rest = [source] if is_whole else re.split(r"(?<![ \\])(?= )", source)
+        words[-1] += first
+        words += rest
+    joined = words[:1]
+    for word in words[1:]:
+        if _OPENS_A_BLOCK.match(word.lstrip(" ")) or _DIRECTIVE.match(word.lstrip(" ")):
+            joined[-1] += word
+        else:
+            joined.append(word)
+    return joined
+
+
+def rewrapped(run: Sequence[Line], pieces: Iterable[tuple[str, bool]], width: int | None) -> str:
+    """Lay out new text as the run was. `pieces` are its source, each with whether it is a mark."""
+    first, last = run[0], run[-1]
+    indent = last.prefix if len(run) > 1 else re.sub(r"\S", " ", first.prefix)
+    newline = first.ending.lstrip(" \t") or "\n"
+    is_wrapped = width is not None and (len(run) > 1 or first.width <= width)
+    opening, *words = _words(pieces)
+    lines = [first.prefix + opening]
+    for word in words:
+        if is_wrapped and len(lines[-1] + word) > (width or 0):
+            lines.append(indent + word.lstrip(" "))
+        else:
+            lines[-1] += word
+    return newline.join(lines) + last.ending

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from .base import Record
-from .labels import Copy, LabelledSource
+from .base import Copy, LabelledSource, Record
 
 
 class PlainText(LabelledSource):

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from . import keys
+from . import pointers as keys
 from .pointers import (
     Ending,
     Pointer,

@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..errors import DataError
-from .base import Record
-from .labels import Copy, LabelledSource, Offsets
+from .base import Copy, LabelledSource, Offsets, Record
 
 _ENTITY = re.compile(r"\[([^\]]+)\](\([^)]+\)|\{[^}]*\}|\[\s*\{.*?\}\s*\])")
 _LIST_START = re.compile(r"^[ -]*[\"']?examples[\"']? *:", re.MULTILINE)

@@ -5,12 +5,9 @@ import re
 from itertools import islice
 
 from . import JSON, TAGGED
-from .base import Reading
-from .conll import is_conll
-from .conllu import is_conllu
-from .headers import is_label
-from .iob import is_iob
-from .lines import TextFile
+from .base import Reading, TextFile
+from .conll import is_conll, is_conllu, is_iob
+from .tables import is_label
 
 _OBJECT = re.compile(r'\{\s*"[^"]+"\s*:.*\}')
 _ARRAY_OF_OBJECTS = re.compile(r'\[\s*\{\s*"[^"]+"\s*:')

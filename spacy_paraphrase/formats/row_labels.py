@@ -2,17 +2,22 @@
 
 A label may stand under any name, and an FAQ's answer is one too. So every column counts, unless
 its name or its values show that it only tells rows apart or records where they came from.
+
+The class of each row, such as its intent, which its copies must stay in.
+
+Unlike the labels that duplicates must share, a class has nothing to do with a row's entities.
 """
 
 import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
 from ..errors import SettingError
-from . import keys
+from ..paraphrase.dataset import true_categories
+from . import pointers as keys
 from .base import Record, Source, cell_text
 from .conll import Tagged
 from .docbin import Docs
@@ -147,3 +152,64 @@ class RowLabels:
             groups = [("", doc.ents), *doc.spans.items()]
             labels = [doc.cats, sorted((k, x.label_, x.text) for k, own in groups for x in own)]
         return json.dumps(labels, sort_keys=True, default=str)
+
+
+_NUMBERS = (bool, int, float)
+
+
+def _categories(value: Any) -> Iterator[str]:
+    """Yield the categories that a field gives to the whole text. A span gives none."""
+    match value:
+        case [int(), int(), str(), *_]:
+            pass
+        case [int() | float(), *_]:  # a vector, whose order matters
+            yield cell_text(value)
+        case list():
+            yield from (name for item in value for name in _categories(item))
+        case {"result": list(inner)} | {"value": dict(inner)}:  # Label Studio's annotations
+            yield from _categories(inner)
+        case dict() if value and all(type(x) in _NUMBERS and 0 <= x <= 1 for x in value.values()):
+            yield from true_categories(value) or ["none"]
+        case dict() if any(map(keys.is_place, value)):
+            pass
+        case dict():
+            named = [own for key, own in value.items() if key == "choices" or is_label_name(key)]
+            yield from (name for own in named for name in _categories(own))
+        case _ if text := cell_text(value).strip():
+            yield text
+
+
+class RowClasses:
+    """Gives a row's class, or None if it has none.
+
+    For a table or JSON, `columns` holds those that make the class: the `named` ones, or else those
+    that are named like a label, or else those in which rows share a few values.
+    """
+
+    def __init__(self, source: Source, named: Sequence[str] | None = None) -> None:
+        self.source, self._labels = source, RowLabels(source, named)
+        self.columns = self._labels.columns
+        if named is None and self.columns:
+            self.columns = self._likely_columns()
+
+    def _values(self, record: Record, columns: Sequence[str]) -> list[tuple[str, ...]]:
+        fields = self._labels.fields(record)
+        return [tuple(sorted(set(_categories(parsed_field(fields.get(x)))))) for x in columns]
+
+    def _likely_columns(self) -> list[str]:
+        rows, seen = 0, {name: set[int]() for name in self.columns}
+        for record in self.source:
+            if record.row and not record.fault:
+                rows += 1
+                for name, value in zip(seen, self._values(record, self.columns), strict=True):
+                    seen[name].update([hash(value)] if value else [])
+        named = [name for name, values in seen.items() if values and is_label_name(name)]
+        return named or [name for name, values in seen.items() if 1 < len(values) <= rows / 2]
+
+    def __call__(self, record: Record) -> Hashable | None:
+        if isinstance(self.source, Rasa):
+            return record.fields["intent"]
+        if isinstance(self.source, Docs):
+            return true_categories(record.raw.cats) if record.raw.cats else None
+        values = self._values(record, self.columns)
+        return tuple(values) if any(values) else None

@@ -9,7 +9,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from .labels import Copy, Offsets
+from .base import Copy, Offsets
 
 TAG = re.compile(r"O|[BILUES](-.+)?")
 

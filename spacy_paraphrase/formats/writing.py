@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, Any
 
 from .base import Record, Source, cell_text
-from .delimited import Csv, write_rows
+from .delimited import Csv, could_run, starts_like_a_formula, write_rows
 from .excel import Excel
-from .guards import could_run, starts_like_a_formula
-from .jsonl import json_line
+from .json_rows import json_line
 from .offsets import OffsetSource
 from .tables import Table
 from .workbooks import check_writable, write_back, write_sheet

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..reap.decoders import Attempt, Decoder, Hypothesis, Task
-from ..syntax.words import fingerprint
+from ..text.words import fingerprint
 from .candidates import Candidate, Outcome, Rejection
 from .filters import Filters
 from .masking import Masked, mask

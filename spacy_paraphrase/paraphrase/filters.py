@@ -1,20 +1,104 @@
-"""The third step: an output is written like its source, and must pass the cheap tests."""
+"""The third step: an output is written like its source, and must pass the cheap tests.
+
+Tests on the surface of a candidate. They are cheap, and miss many changes of meaning.
+"""
 
 import math
+import re
+from collections import Counter
+
+from spacy.lang.en.stop_words import STOP_WORDS
 
 from ..reap.decoders import Hypothesis
 from ..results import Paraphrase
-from ..syntax.style import conventional, follow_punctuation, follow_words
-from ..syntax.typography import plain, restore_typography
-from ..syntax.words import complete_order, fingerprint, pieces, realised_tau
+from ..text.literals import find_literals, find_numbers
+from ..text.typography import (
+    bare,
+    conventional,
+    follow_punctuation,
+    follow_words,
+    plain,
+    restore_typography,
+)
+from ..text.words import complete_order, fingerprint, pieces, realised_tau
 from .candidates import Candidate, Rejection
-from .content import drops_content, is_near_copy
-from .mood import Mood
-from .placing import place
 from .plan import Plan, Request
-from .protection import Anchor
-from .relations import Relations
-from .surface import fault
+from .protection import Anchor, place
+from .reversals import Mood, Relations
+from .selection import drops_content, is_near_copy
+
+_NEGATIONS = frozenset(
+    "not n't no never none nobody nothing nowhere neither nor cannot unable".split()
+)
+# Words that can stand for a negation, as in "lacks a key" for "has no key".
+_IMPLIED_NEGATION = re.compile(
+    r"without|unless|until|yet|only|except|other|instead|rather|free|out|off|away|zero|hardly"
+    r"|(?:lack|fail|refus|declin|stop|ceas|miss|absen|avoid|prevent|forbid|prohibit|exclu|refrain"
+    r"|den[iy]|ignor|omit|forg[eo]t|barr|bann)\w*|regardless|\w{3,}less|(?:un|non|dis)\w{4,}"
+    r"|i(?:n|m|l|r)\w*(?:ble|ct|id|ent|ete|ate|ive|al)"
+)
+_ABBREVIATIONS = {"ok", "tv"}  # These have capitals, and are no names.
+_CAPITALISED = re.compile(r"(?<=[\w,] )[^\W\d_]{2,}")
+_QUOTE = re.compile(r'(?<!\d)"')  # as against a mark of inches
+
+
+def _names(text: str) -> set[str]:
+    """Capitalised words inside the sentence, unless it is in title case or in capitals."""
+    words = _CAPITALISED.findall(text)
+    found = {word.lower() for word in words if word[0].isupper()} - STOP_WORDS - _ABBREVIATIONS
+    return found if any(word.islower() for word in words) else set()
+
+
+def _phrases(text: str) -> Counter[tuple[str, ...]]:
+    words = pieces(text)
+    return Counter(zip(words, words[1:], words[2:], strict=False))
+
+
+def _loses_negation(first: Counter[str], second: Counter[str]) -> bool:
+    """Say whether the first text is negated, and the second has nothing to stand for that."""
+    if _NEGATIONS.isdisjoint(first) or not _NEGATIONS.isdisjoint(second):
+        return False
+    return not any(map(_IMPLIED_NEGATION.fullmatch, second - first))
+
+
+def open_brackets(text: str) -> int:
+    return text.count("(") - text.count(")")
+
+
+def fault(source: str, text: str, raw: str | None = None) -> str | None:
+    """Why `text` cannot be offered as a paraphrase of `source`, or None.
+
+    `raw` is the text before it got the source's letter case.
+    """
+    if fingerprint(text) == fingerprint(source):
+        return "copy"
+    before, after = Counter(pieces(source)), Counter(pieces(text))
+    if not after or not 0.7 * before.total() - 1 <= after.total() <= 1.4 * before.total() + 6:
+        return "length_changed"
+    if Counter(find_literals(text)) != Counter(find_literals(source)) or (
+        "\ufffd" in text and "\ufffd" not in source
+    ):
+        return "literal_changed"
+    if text.count('"') != source.count('"') or (_QUOTE.search(text) and not _QUOTE.search(source)):
+        return "quotes_changed"
+    if open_brackets(text) != open_brackets(source):
+        return "quotes_changed"
+    if set(find_numbers(text)) != set(find_numbers(source)):
+        return "number_changed"
+    if _loses_negation(before, after) or _loses_negation(after, before):
+        return "negation_changed"
+    if any(name not in text.lower() for name in _names(source)):
+        return "name_lost"
+    if any(name not in bare(source) for name in map(bare, _names(raw or text))):
+        return "name_added"
+    content = (word for word in after if word not in STOP_WORDS and len(word) > 2)
+    if any(after[word] > max(1, before[word]) for word in content):
+        return "repetition"
+    known = _phrases(source)
+    if any(count > max(1, known[phrase]) for phrase, count in _phrases(text).items()):
+        return "repetition"
+    return None
+
 
 _MIN_COMPLIANCE = 0.6  # with an order that the caller gave
 

@@ -13,10 +13,9 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy.vocab import Vocab
 
 from ..results import ParaphraseStatus, Rewrites
-from .candidates import Outcome
+from .candidates import Outcome, join_statuses
 from .dataset import CandidateCopy, Candidates
-from .joining import join_statuses
-from .placing import place_spans
+from .protection import place_spans
 from .selection import choose
 
 Tokenizer = Callable[[str], Doc]

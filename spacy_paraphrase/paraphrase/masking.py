@@ -8,9 +8,9 @@ from collections.abc import Iterable
 
 from spacy.tokens import Doc, Span
 
-from ..models.prompts import Prompt, make_prompt
-from ..syntax.literals import EMOJI_RUN
-from ..syntax.style import conventional, is_shouted
+from ..reap.codecs import Prompt, make_prompt
+from ..text.literals import EMOJI_RUN
+from ..text.typography import conventional, is_shouted
 from .plan import Request
 from .protection import Anchor
 from .sentences import Sentence

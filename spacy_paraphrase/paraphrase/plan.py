@@ -9,11 +9,10 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span
 
 from ..english.constructions import confirms, opening_of, versions
-from ..grammar.rearranging import rearrangements
+from ..english.grammar.rearranging import rearrangements
 from ..results import Reordering
-from ..syntax.kinds import Construction, Kind
-from ..syntax.orders import keep_together, kendall_tau, move_to_front, ranks
-from ..syntax.words import fingerprint
+from ..text.orders import keep_together, kendall_tau, move_to_front, ranks
+from ..text.words import Construction, Kind, fingerprint
 from .sentences import NOT_APPLICABLE, Sentence
 from .settings import Settings
 

@@ -5,8 +5,8 @@ from numbers import Integral
 from typing import Any, TypedDict, get_args
 
 from ..errors import SettingError
-from ..syntax.kinds import KIND_OF_NOVELTY, Construction, Kind, Novelty, Style
-from ..syntax.limits import MAX_TOKENS, check_probability, check_range
+from ..text.limits import MAX_TOKENS, check_probability, check_range
+from ..text.words import KIND_OF_NOVELTY, Construction, Kind, Novelty, Style
 from .protection import protection_rules
 
 MIN_QUALITY = 0.75

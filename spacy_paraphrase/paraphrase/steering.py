@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from spacy.tokens import Span
 
 from ..errors import OrderError, SettingError
-from ..syntax.orders import check_order
-from ..syntax.passages import passages, trimmed
-from ..syntax.typography import loose_pattern
-from ..syntax.words import fingerprint
+from ..text.orders import check_order
+from ..text.passages import passages, trimmed
+from ..text.typography import loose_pattern
+from ..text.words import fingerprint
 
 _PAUSES = ",;:.?!"  # At the edge of `front`, these do not move with it.
 

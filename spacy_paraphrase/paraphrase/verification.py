@@ -5,11 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..models.checkers import Group
-from ..syntax.literals import EMOJI
-from ..syntax.style import conventional
-from ..syntax.typography import plain
+from ..text.literals import EMOJI
+from ..text.typography import conventional, plain
 from .candidates import Candidate, Rejection
+from .verifier import Group
 
 Results = list[Candidate | Rejection]
 

@@ -1,1 +1,1 @@
-"""Decoding with REAP: from prompts to texts."""
+"""REAP, which writes a rewrite of a sentence: its networks, codecs and decoders."""

@@ -1,6 +1,11 @@
-"""transformers' beam search, for a BART and for the paper's network."""
+"""transformers' beam search, for a BART and for the paper's network.
+
+Top-k sampling in which every output has random numbers of its own, so that it depends on
+neither its batch nor any global state.
+"""
 
 import multiprocessing
+import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
@@ -9,14 +14,14 @@ from typing import Any
 import torch
 from spacy.util import minibatch
 
-from ..models.adapters import store_frozen_as_bfloat16
-from ..models.devices import batch_plan
-from ..models.network import one_thread
-from ..models.prompts import Prompt
-from ..models.rewriter import Rewriter
+from ..runtime.adapters import store_frozen_as_bfloat16
+from ..runtime.devices import batch_plan
 from ..runtime.loading import imported
-from ..syntax.words import fingerprint
+from ..runtime.network import one_thread
+from ..text.words import fingerprint
+from .codecs import Prompt
 from .decoders import Hypothesis, Row, Task, hypothesis, rows_of
+from .rewriter import Rewriter
 
 _BEAMS = 2  # A prompt gets one more each time that it is repeated.
 _BATCH_ROWS = 64
@@ -101,3 +106,31 @@ class BeamDecoder:
             total = float(scores[i, : len(ids)].sum())
             found.append(hypothesis(codec, rows[i // beams], ids, total))
         return found
+
+
+class TopK:
+    """A logits processor that draws each row's next token, and rules out the others."""
+
+    def __init__(self, k: int, seeds: Sequence[str]) -> None:
+        self.k, self.streams = k, [random.Random(seed) for seed in seeds]
+
+    def __call__(self, written: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
+        top = logits.topk(min(self.k, logits.shape[1]))
+        luck = logits.new_tensor([[stream.random()] for stream in self.streams])
+        passed = (top.values.softmax(1).cumsum(1)[:, :-1] <= luck).sum(1, keepdim=True)
+        return torch.full_like(logits, -torch.inf).scatter(1, top.indices.gather(1, passed), 0.0)
+
+
+class SamplingDecoder(BeamDecoder):
+    """Its hypotheses are independent samples, which may repeat one another."""
+
+    def __init__(self, network: Rewriter, top_k: int, seed: int) -> None:
+        super().__init__(network)
+        self.top_k, self.seed = top_k, seed
+
+    def search(self, rows: list[Row], beams: int) -> Iterable[list[Hypothesis]]:
+        # A prompt comes up again in a later round, with more beams, and must give new samples.
+        seeds = [f"{self.seed} {beams} {i} {[*row.prompt]}" for row in rows for i in range(beams)]
+        repeated = [row for row in rows for _ in range(beams)]
+        found = self.generate(repeated, 1, logits_processor=[TopK(self.top_k, seeds)])
+        return (sorted(own, key=lambda sample: -sample.score) for own in minibatch(found, beams))

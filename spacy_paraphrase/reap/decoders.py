@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from ..models.codecs import Codec
-from ..models.prompts import Prompt
+from .codecs import Codec, Prompt
 
 
 class Hypothesis(NamedTuple):

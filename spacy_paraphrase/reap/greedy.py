@@ -16,10 +16,10 @@ import torch
 from spacy.util import minibatch
 from torch import Tensor
 
-from ..models.codecs import Codec
-from ..models.devices import batch_plan
-from ..models.network import one_thread, worker_count
-from ..runtime.memory import release_free_memory
+from ..runtime.devices import batch_plan
+from ..runtime.loading import release_free_memory
+from ..runtime.network import one_thread, worker_count
+from .codecs import Codec
 from .decoders import Hypothesis, Row, Task, hypothesis, rows_of
 from .t5 import T5
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
-from ..models.network import one_thread
-from ..models.parameters import build_model
-from ..models.reap import ReapNetwork
 from ..runtime.linear import speed_up
 from ..runtime.loading import loading
+from ..runtime.network import one_thread
+from ..runtime.parameters import build_model
+from .network import ReapNetwork
 from .t5 import T5
 
 # These live outside the network, which must pickle. A model stays while any network uses it.

@@ -15,8 +15,8 @@ from torch import Tensor
 from torch.nn.functional import gelu, relu, rms_norm, silu
 
 from ..errors import ModelUnavailableError
-from ..models.parameters import Parameters
 from ..runtime.linear import precise
+from ..runtime.parameters import Parameters
 
 _ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "relu": relu,

@@ -12,10 +12,14 @@ never waits for a model that it does not need.
 True
 
 A loader must not wait for another thread that loads, such as a worker of a thread pool.
+
+Giving freed memory back to the system.
 """
 
+import ctypes
 import importlib
 import os
+import platform
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
@@ -92,3 +96,12 @@ def imported(module: str) -> Any:
     Two threads that enter a package by different submodules can each see the other's half made.
     """
     return importlib.import_module(module)
+
+
+def release_free_memory() -> None:
+    """Return the free pages of glibc's heap, which keeps those that lie between blocks in use.
+
+    Loading a large model leaves most of a gigabyte of them. Other allocators need no help.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

@@ -1,1 +1,1 @@
-"""SOW's search for word orders."""
+"""SOW, which proposes word orders: its network, its rules and the search."""

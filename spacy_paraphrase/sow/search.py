@@ -8,16 +8,16 @@ from typing import NamedTuple
 from spacy.tokens import Span
 
 from ..errors import SettingError
-from ..models.sow import SowNetwork
-from ..models.weights import SHIPPED, load_weights
 from ..results import Reordering
 from ..runtime.loading import load_once
+from ..runtime.weights import SHIPPED, load_weights
 from ..syntax.constituents import Constituent, ConstituentParser
-from ..syntax.limits import MAX_TOKENS, check_range, is_too_long
-from ..syntax.literals import glued_tokens
-from ..syntax.orders import keep_together
 from ..syntax.projection import project_dependencies
-from ..syntax.words import fingerprint
+from ..text.limits import MAX_TOKENS, check_range, is_too_long
+from ..text.literals import glued_tokens
+from ..text.orders import keep_together
+from ..text.words import fingerprint
+from .network import SowNetwork
 from .rules import Proposal, Rule, RuleFinder
 
 _MIN_COMBINED = -1.5

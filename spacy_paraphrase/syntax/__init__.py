@@ -1,1 +1,1 @@
-"""Constituents, abstraction, word orders, and the alignment of words and phrases."""
+"""Dependency and constituent trees."""

@@ -6,8 +6,8 @@ from statistics import median
 
 from spacy.tokens import Span
 
-from .literals import glued_tokens
-from .orders import keep_together
+from ..text.literals import glued_tokens
+from ..text.orders import keep_together
 
 _INSIDE_NOUN_PHRASE = {"det", "amod", "compound", "nummod", "nmod", "quantmod"}
 

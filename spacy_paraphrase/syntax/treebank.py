@@ -12,7 +12,7 @@ from spacy.tokens import Span
 
 from .constituents import Constituent, leaf, phrase
 from .dependencies import DependencyTree, is_parsed
-from .layering import SUBJECTS
+from .projection import SUBJECTS
 
 _AUXILIARIES = {"aux", "auxpass"}
 _IN_NOUN_PHRASE = {"det", "predet", "amod", "compound", "nummod", "nmod", "quantmod", "poss"}

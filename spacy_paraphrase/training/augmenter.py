@@ -15,12 +15,12 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Corpus, Example
 from spacy.util import dot_to_object, registry
 
+from ..components.augmenting import DocAugmenter, empty_data_set
 from ..errors import DataError, ModelUnavailableError, SettingError
 from ..paraphrase.dataset import Candidates
 from ..paraphrase.protection import protection_rules
-from ..pipeline.augmenting import DocAugmenter, empty_data_set
-from ..syntax.limits import check_range
-from .cache import progress
+from ..text.limits import check_range
+from .corpora.prepared import progress
 
 _NAME, _COMPONENT = "spacy_paraphrase.ParaphraseAugmenter.v1", "reap_paraphraser"
 _KEPT = ["ORTH", "ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "ENT_ID"]

@@ -11,14 +11,13 @@ from statistics import fmean
 import numpy as np
 from spacy.language import Language
 
-from ..detection.labelled import LabelledPair, labelled_under
-from ..detection.standards import STANDARDS
+from ..components.detector import ParaphraseDetector
+from ..components.owners import read_labelled
+from ..detection.encoder import PairNetwork
+from ..detection.labelled import STANDARDS, LabelledPair, labelled_under
 from ..errors import DataError, WeightsError
-from ..models.pair import PairNetwork
-from ..models.weights import Weights, load_weights
-from ..pipeline.detector import ParaphraseDetector
-from ..pipeline.pairs import read_labelled
-from .corpus import create_reader
+from ..runtime.weights import Weights, load_weights
+from .corpora.prepared import create_reader
 
 SHARES = (1.0, 0.8, 0.6)  # These are tried as the trained weights' share of the average.
 

@@ -12,10 +12,10 @@ import torch
 from spacy.language import Language
 from thinc.api import Config, Model, Optimizer, to_numpy
 
+from ..components.base import NetworkPipe
 from ..errors import WeightsError
-from ..models.devices import current_device
-from ..models.weights import Weights
-from ..pipeline.base import NetworkPipe
+from ..runtime.devices import current_device
+from ..runtime.weights import Weights
 
 _KIND = "checkpoint"
 

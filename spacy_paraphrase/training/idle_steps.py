@@ -14,9 +14,8 @@ from weasel.cli.run import update_lockfile
 from weasel.util import load_project_config
 
 from .checkpoints import set_aside
-from .corpus import write_absence
-from .mix import Mix
-from .survey import GRAPHS, LABELLED, PARAPHRASES, absence
+from .corpora.mix import GRAPHS, LABELLED, PARAPHRASES, Mix, absence
+from .corpora.prepared import write_absence
 
 _CORPORA = {PARAPHRASES: "prepared", GRAPHS: "prepared_amr", LABELLED: "prepared_pairs"}
 

@@ -19,11 +19,11 @@ from spacy.util import load_config, registry, resolve_dot_names
 from thinc.api import Config, ConfigValidationError, fix_random_seed
 
 from ..errors import SettingError
-from ..models.devices import use_device
+from ..runtime.devices import use_device
 from .checkpoints import PipelineCheckpoint, replace_pipeline, run_digest, set_aside
-from .corpus import read_meta
+from .corpora.prepared import read_meta
 from .loop import SAVE_EVERY, ProgressTable, Step, resume, run_steps, writing_to
-from .promotion import write_networks
+from .packaging.promotion import write_networks
 
 STARTS = ("auto", "shipped", "nothing")
 

@@ -10,15 +10,15 @@ from pathlib import Path
 import torch
 from spacy.util import minibatch
 
-from ..models.checkers import Checker, VerifierNetwork
-from ..models.devices import current_device
-from ..models.hub import BaseModel
-from ..models.weights import Weights
+from ..paraphrase.verifier import Checker, VerifierNetwork
+from ..runtime.devices import current_device
+from ..runtime.hub import BaseModel
+from ..runtime.weights import Weights
 from .checkpoints import TorchCheckpoint
-from .judged import Example
+from .corpora.judged import Example
+from .corpora.rewrites import source_key
 from .loop import SAVE_EVERY, ProgressTable, Step, resume, run_steps, writing_to
-from .promotion import write_networks
-from .rewrites import source_key
+from .packaging.promotion import write_networks
 
 # Each epoch draws so many other examples for each judged one.
 SOUND_SHARE, CONTRAST_SHARE, REHEARSAL_SHARE, EDITED_SHARE = 0.15, 0.06, 0.1, 0.4

@@ -13,10 +13,10 @@ from spacy_paraphrase.amr.alignment import Problem, anchor, learn_associations
 from spacy_paraphrase.amr.anchored import Node, from_tree
 from spacy_paraphrase.amr.decoding import connect, make_nodes
 from spacy_paraphrase.amr.documents import Amr
-from spacy_paraphrase.amr.numbers import read_number, read_spaced_number
 from spacy_paraphrase.amr.reading import read_tree
 from spacy_paraphrase.amr.words import Words
-from spacy_paraphrase.training.amr_files import read_entries
+from spacy_paraphrase.english.numbers import read_number, read_spaced_number
+from spacy_paraphrase.training.corpora.files import read_entries
 
 SAMPLE = list(read_entries(Path(__file__).parents[2] / "corpus/sample/sample.amr"))
 

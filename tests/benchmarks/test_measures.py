@@ -6,7 +6,7 @@ import srsly
 from benchmarks.data import SETS, Case, load
 from benchmarks.measures import measure
 from spacy_paraphrase import Paraphrase, ParaphraseStatus, Reordering
-from spacy_paraphrase.pipeline.extensions import store_paraphrases, store_reorderings
+from spacy_paraphrase.components.extensions import store_paraphrases, store_reorderings
 
 
 def test_a_measure_of_nothing_is_not_a_number(nlp):

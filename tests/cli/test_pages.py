@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from spacy_paraphrase.syntax.style import conventional
+from spacy_paraphrase.text.typography import conventional
 
 PAGE = """\
 # Brew the tea

@@ -18,18 +18,18 @@ from typer.testing import CliRunner
 from spacy_paraphrase import ModelUnavailableError, SettingError, WeightsError
 from spacy_paraphrase.amr.anchored import AnchoredGraph, Node
 from spacy_paraphrase.cli import app
-from spacy_paraphrase.models import hub, weights
-from spacy_paraphrase.models.checkers import VerifierNetwork
-from spacy_paraphrase.models.hub import BaseModel
-from spacy_paraphrase.pipeline import meaning
-from spacy_paraphrase.pipeline.packaged import packaged_folder
-from spacy_paraphrase.pipeline.pairs import make_pair
-from spacy_paraphrase.pipeline.targets import Target, set_target_graph, set_targets
-from spacy_paraphrase.training import assembly
-from spacy_paraphrase.training.base_models import base_model_uses
-from spacy_paraphrase.training.corpus import write_absence, write_corpus
-from spacy_paraphrase.training.promotion import write_networks
-from spacy_paraphrase.training.wheels import build_wheel
+from spacy_paraphrase.components import meaning
+from spacy_paraphrase.components.owners import make_pair
+from spacy_paraphrase.components.packaged import packaged_folder
+from spacy_paraphrase.components.targets import Target, set_target_graph, set_targets
+from spacy_paraphrase.paraphrase.verifier import VerifierNetwork
+from spacy_paraphrase.runtime import hub, weights
+from spacy_paraphrase.runtime.hub import BaseModel
+from spacy_paraphrase.training.corpora.prepared import write_absence, write_corpus
+from spacy_paraphrase.training.packaging import assembly
+from spacy_paraphrase.training.packaging.base_models import base_model_uses
+from spacy_paraphrase.training.packaging.promotion import write_networks
+from spacy_paraphrase.training.packaging.wheels import build_wheel
 
 TEXT, OTHER = "Dogs bark.", "The dogs are barking."
 PAIRS = [(TEXT, OTHER, 1), ("We left.", "We went away.", 1), ("It rains.", "Rain falls.", 1)]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from spacy_paraphrase.pipeline.judging import Judge
+from spacy_paraphrase.components.judging import Judge
 
 
 @pytest.fixture

@@ -6,14 +6,13 @@ import spacy
 from sklearn.preprocessing import StandardScaler
 
 from spacy_paraphrase import DataError, SettingError
-from spacy_paraphrase.detection.classifier import Classifier, feature_table
-from spacy_paraphrase.detection.comparison import Comparison
+from spacy_paraphrase.components.reading import Reader, Source
+from spacy_paraphrase.detection.analysis import Comparison
+from spacy_paraphrase.detection.classifier import Classifier, Svm, estimator, feature_table
 from spacy_paraphrase.detection.features import GROUPS
+from spacy_paraphrase.detection.labelled import best_threshold, measure
 from spacy_paraphrase.detection.lsa import Lsa
-from spacy_paraphrase.detection.measures import best_threshold, measure
 from spacy_paraphrase.detection.recipes import Recipe, make_recipe
-from spacy_paraphrase.detection.svm import Svm, estimator
-from spacy_paraphrase.pipeline.reading import Reader, Source
 
 LSA = ("lsa_sum", "lsa_difference")
 

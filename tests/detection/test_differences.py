@@ -6,10 +6,10 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from spacy_paraphrase.components.reading import Reader, Source
 from spacy_paraphrase.detection.clashes import count_clashes
 from spacy_paraphrase.detection.differences import Findings
-from spacy_paraphrase.models.embedder import StaticVectors
-from spacy_paraphrase.pipeline.reading import Reader, Source
+from spacy_paraphrase.runtime.embedder import StaticVectors
 
 
 @pytest.fixture(scope="module")

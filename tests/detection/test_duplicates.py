@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_paraphrase import ParaphraseWarning, SettingError
-from spacy_paraphrase.detection import duplicates, neighbours
-from spacy_paraphrase.pipeline import reading
-from spacy_paraphrase.pipeline.judging import Judge
+from spacy_paraphrase.components import reading
+from spacy_paraphrase.components.judging import Judge
+from spacy_paraphrase.detection import duplicates
+from spacy_paraphrase.detection import matching as neighbours
 
 QUESTIONS = [
     "How do I reset my password?",

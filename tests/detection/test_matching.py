@@ -4,10 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_paraphrase import Match, ParaphraseWarning, SettingError
-from spacy_paraphrase.detection import neighbours
-from spacy_paraphrase.detection.matching import look_up
-from spacy_paraphrase.detection.neighbours import Index
-from spacy_paraphrase.pipeline import search_models
+from spacy_paraphrase.components import searching as search_models
+from spacy_paraphrase.detection import matching as neighbours
+from spacy_paraphrase.detection.matching import Index, look_up
 
 FAQ = [
     "How do I reset my password?",

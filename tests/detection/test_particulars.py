@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spacy_paraphrase.detection.limits import is_readable
 from spacy_paraphrase.detection.particulars import differing_particular
-from spacy_paraphrase.detection.scripts import is_readable
 
 # Each frame takes the words of the row in turn.
 DIFFERENT = [

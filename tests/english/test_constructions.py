@@ -7,9 +7,9 @@ import pytest
 from spacy.tokens import Doc
 
 from spacy_paraphrase.english.constructions import confirms, opening_of, versions
-from spacy_paraphrase.grammar.rearranging import rearrangements
-from spacy_paraphrase.syntax.kinds import Construction
-from spacy_paraphrase.syntax.orders import keep_together
+from spacy_paraphrase.english.grammar.rearranging import rearrangements
+from spacy_paraphrase.text.orders import keep_together
+from spacy_paraphrase.text.words import Construction
 
 CONSTRUCTIONS = get_args(Construction)
 

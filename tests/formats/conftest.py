@@ -5,7 +5,7 @@ import pytest
 
 from spacy_paraphrase.cli.inputs import opened
 from spacy_paraphrase.cli.options import Input, Output
-from spacy_paraphrase.formats.labels import Copy
+from spacy_paraphrase.formats.base import Copy
 from spacy_paraphrase.formats.writing import check_output, write_records
 
 

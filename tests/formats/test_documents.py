@@ -7,9 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from spacy_paraphrase.formats.base import Reading
+from spacy_paraphrase.formats.base import Reading, TextFile
 from spacy_paraphrase.formats.documents import DOCUMENTS, recognised_document
-from spacy_paraphrase.formats.lines import TextFile
 
 PAGE = """\
 ---

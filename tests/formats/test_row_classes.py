@@ -4,7 +4,7 @@ import pytest
 
 from spacy_paraphrase.cli.inputs import opened
 from spacy_paraphrase.cli.options import Input, Output
-from spacy_paraphrase.formats.row_classes import RowClasses
+from spacy_paraphrase.formats.row_labels import RowClasses
 
 
 def studio(choice, name):

@@ -18,15 +18,15 @@ from thinc.api import fix_random_seed, require_cpu
 from torch.nn.modules.module import register_module_forward_pre_hook
 
 from spacy_paraphrase.amr import smatch
-from spacy_paraphrase.models import devices
-from spacy_paraphrase.models.embedder import TextEmbedder, WordEmbedder
-from spacy_paraphrase.models.hub import BaseModel, quiet_loading
+from spacy_paraphrase.runtime import devices
+from spacy_paraphrase.runtime.embedder import TextEmbedder, WordEmbedder
+from spacy_paraphrase.runtime.hub import BaseModel, quiet_loading
 from spacy_paraphrase.sow import rules
-from spacy_paraphrase.training.annotation import Annotator
 from spacy_paraphrase.training.checkpoints import PipelineCheckpoint
-from spacy_paraphrase.training.corpus import create_reader
-from spacy_paraphrase.training.mix import GraphSource, Mix
-from spacy_paraphrase.training.prepare_amr import prepare_amr
+from spacy_paraphrase.training.corpora.mix import GraphSource, Mix
+from spacy_paraphrase.training.corpora.prepared import create_reader
+from spacy_paraphrase.training.prepare.amr import prepare_amr
+from spacy_paraphrase.training.prepare.annotation import Annotator
 from tests.gpu.simulation import simulated_gpu
 from tests.tiny import CNN, LESSONS, PORTER, RAIN
 

@@ -2,10 +2,9 @@
 
 import pytest
 
-from spacy_paraphrase.paraphrase.context import Context
-from spacy_paraphrase.paraphrase.joining import join_statuses
-from spacy_paraphrase.paraphrase.placing import place_spans
-from spacy_paraphrase.paraphrase.prose import objection, protected_spans, recurring_stems
+from spacy_paraphrase.paraphrase.candidates import join_statuses
+from spacy_paraphrase.paraphrase.pages import Context, objection, protected_spans, recurring_stems
+from spacy_paraphrase.paraphrase.protection import place_spans
 from spacy_paraphrase.paraphrase.settings import Settings
 from spacy_paraphrase.results import ParaphraseStatus
 

@@ -5,7 +5,6 @@ from itertools import combinations
 import pytest
 
 from spacy_paraphrase import ParaphraseStatus, Reordering, SettingError
-from spacy_paraphrase.paraphrase.content import is_near_copy
 from spacy_paraphrase.paraphrase.engine import Round, rewrite
 from spacy_paraphrase.paraphrase.plan import (
     Draft,
@@ -16,10 +15,11 @@ from spacy_paraphrase.paraphrase.plan import (
     plan_orders,
     varied_orders,
 )
+from spacy_paraphrase.paraphrase.selection import is_near_copy
 from spacy_paraphrase.paraphrase.sentences import find_sentences
 from spacy_paraphrase.paraphrase.settings import Settings
 from spacy_paraphrase.paraphrase.verification import Check, Checks
-from spacy_paraphrase.syntax.kinds import KINDS
+from spacy_paraphrase.text.words import KINDS
 from tests.fakes import FakeChecker, FakeWriter, faithful, reciting
 
 SOURCE, FRONTED = "We stayed at home because it rained.", "Because it rained, we stayed at home."

@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_paraphrase.paraphrase.surface import fault
+from spacy_paraphrase.paraphrase.filters import fault
 
 SOURCE = "Send 3 boxes to {city} on Monday."
 

@@ -6,9 +6,8 @@ from spacy.language import Language
 from spacy.tokens import Span
 
 from spacy_paraphrase import SettingError, probe, render
-from spacy_paraphrase.probing.model import Model
-from spacy_paraphrase.probing.report import ProbeReport, Rate
-from spacy_paraphrase.probing.trials import Prediction, Trial
+from spacy_paraphrase.probing.report import Prediction, ProbeReport, Rate, Trial
+from spacy_paraphrase.probing.running import Model
 from tests.fakes import brittle_model, faithful, spoiling
 
 Language.component("brittle_model", func=brittle_model)

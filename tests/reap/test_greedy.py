@@ -6,15 +6,14 @@ from types import SimpleNamespace
 import pytest
 import torch
 
-from spacy_paraphrase.models.codecs import T5Codec
-from spacy_paraphrase.models.hub import BaseModel
-from spacy_paraphrase.models.prompts import Prompt
-from spacy_paraphrase.models.reap import ReapNetwork
-from spacy_paraphrase.models.weights import load_weights
 from spacy_paraphrase.reap.beams import BeamDecoder
+from spacy_paraphrase.reap.codecs import Prompt, T5Codec
 from spacy_paraphrase.reap.decoders import Attempt, Task
 from spacy_paraphrase.reap.greedy import GreedyDecoder
 from spacy_paraphrase.reap.loading import load_t5
+from spacy_paraphrase.reap.network import ReapNetwork
+from spacy_paraphrase.runtime.hub import BaseModel
+from spacy_paraphrase.runtime.weights import load_weights
 from tests.tiny import PAIRS, small_tokenizer
 
 CODEC = T5Codec(small_tokenizer("Oslo Rome"), {}, knows_kinds=True)

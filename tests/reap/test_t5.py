@@ -9,12 +9,13 @@ import pytest
 import torch
 
 from spacy_paraphrase import ModelUnavailableError, WeightsError
-from spacy_paraphrase.models import packing, reap
-from spacy_paraphrase.models.adapters import merged_tensor
-from spacy_paraphrase.models.hub import BaseModel
-from spacy_paraphrase.models.reap import ReapNetwork
 from spacy_paraphrase.reap import loading
+from spacy_paraphrase.reap import network as packing
+from spacy_paraphrase.reap import network as reap
 from spacy_paraphrase.reap.loading import load_t5
+from spacy_paraphrase.reap.network import ReapNetwork
+from spacy_paraphrase.runtime.adapters import merged_tensor
+from spacy_paraphrase.runtime.hub import BaseModel
 from tests.tiny import PAIRS, disturbed, edit_tensors, small_tokenizer, started, write_t5
 
 SHAPES = {f"{a}-{b}": (a, b) for a, b in product(["gated", "ungated"], ["tied", "untied"])}

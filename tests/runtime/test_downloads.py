@@ -13,7 +13,7 @@ from huggingface_hub import constants
 from huggingface_hub.utils import _http
 
 from spacy_paraphrase import ModelUnavailableError
-from spacy_paraphrase.models.hub import BaseModel, quiet_loading
+from spacy_paraphrase.runtime.hub import BaseModel, quiet_loading
 
 COMMIT = "1" * 40
 MODEL = BaseModel("someone/tiny", COMMIT)

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import torch
 
-from spacy_paraphrase.models.network import one_thread
 from spacy_paraphrase.runtime.loading import load_once, loaded_property, loading
+from spacy_paraphrase.runtime.network import one_thread
 
 
 def together(*calls):

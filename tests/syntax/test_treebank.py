@@ -7,8 +7,7 @@ from spacy.tokens import Doc
 
 from benchmarks.brackets import read_gold
 from spacy_paraphrase.syntax.constituents import Bracket, from_brackets
-from spacy_paraphrase.syntax.projection import project_dependencies
-from spacy_paraphrase.syntax.reshaping import reshape
+from spacy_paraphrase.syntax.projection import project_dependencies, reshape
 from spacy_paraphrase.syntax.treebank import project_treebank
 from tests.syntax.test_trees import VOCAB, sentences
 

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from spacy_paraphrase.syntax.abstraction import FIRST, MAX_ITEMS, SECOND, permutation, select_pairs
+from spacy_paraphrase.sow.abstraction import FIRST, MAX_ITEMS, SECOND, permutation, select_pairs
 from spacy_paraphrase.syntax.dependencies import order_from_alignment
 from spacy_paraphrase.syntax.projection import project_dependencies
-from spacy_paraphrase.syntax.words import align_words
+from spacy_paraphrase.text.words import align_words
 
 VOCAB = spacy.blank("en").vocab
 WORDS = [("dog", "NN", "NOUN"), ("ran", "VBD", "VERB"), ("in", "IN", "ADP"), (",", ",", "PUNCT")]

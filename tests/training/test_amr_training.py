@@ -6,10 +6,10 @@ import srsly
 from spacy.cli.train import train
 
 from spacy_paraphrase import DataError
-from spacy_paraphrase.training.amr_files import read_entries, read_lexicon
-from spacy_paraphrase.training.corpus import create_reader
-from spacy_paraphrase.training.mix import GraphSource, HeldOut, Mix
-from spacy_paraphrase.training.prepare_amr import prepare_amr
+from spacy_paraphrase.training.corpora.files import read_entries, read_lexicon
+from spacy_paraphrase.training.corpora.mix import GraphSource, HeldOut, Mix
+from spacy_paraphrase.training.corpora.prepared import create_reader
+from spacy_paraphrase.training.prepare.amr import prepare_amr
 
 ROOT = Path(__file__).parents[2]
 EXTRA = """

@@ -10,19 +10,19 @@ from spacy.cli.train import train
 from spacy.training import Example
 
 from spacy_paraphrase import DataError, SettingError, WeightsError
+from spacy_paraphrase.components.owners import labelled_doc, read_labelled
+from spacy_paraphrase.detection.encoder import PairNetwork
 from spacy_paraphrase.detection.labelled import labelled_pair
-from spacy_paraphrase.models.embedder import MINILM
-from spacy_paraphrase.models.hub import BaseModel
-from spacy_paraphrase.models.pair import PairNetwork
-from spacy_paraphrase.models.weights import Weights
-from spacy_paraphrase.pipeline.pairs import labelled_doc, read_labelled
-from spacy_paraphrase.training import corruptions
+from spacy_paraphrase.runtime.embedder import MINILM
+from spacy_paraphrase.runtime.hub import BaseModel
+from spacy_paraphrase.runtime.weights import Weights
 from spacy_paraphrase.training.blending import blend_encoder
-from spacy_paraphrase.training.corpus import create_reader
-from spacy_paraphrase.training.mix import HeldOut, LabelledSource, Mix
-from spacy_paraphrase.training.pair_files import labelled_loosely
-from spacy_paraphrase.training.prepare_pairs import prepare_pairs
-from spacy_paraphrase.training.promotion import write_networks, write_weights
+from spacy_paraphrase.training.corpora.files import labelled_loosely
+from spacy_paraphrase.training.corpora.mix import HeldOut, LabelledSource, Mix
+from spacy_paraphrase.training.corpora.prepared import create_reader
+from spacy_paraphrase.training.packaging.promotion import write_networks, write_weights
+from spacy_paraphrase.training.prepare import hard_pairs as corruptions
+from spacy_paraphrase.training.prepare.pairs import prepare_pairs
 
 ROOT, NAME = Path(__file__).parents[2], "amr_paraphrase_detector"
 GROUPS = [row["texts"] for row in srsly.read_jsonl(ROOT / "corpus/sample/sample.groups.jsonl")]

@@ -8,11 +8,11 @@ import srsly
 from spacy.cli.train import train
 
 from spacy_paraphrase import DataError
-from spacy_paraphrase.pipeline.targets import get_target
-from spacy_paraphrase.training.corpus import create_reader
-from spacy_paraphrase.training.mix import HeldOut, Mix, Source
-from spacy_paraphrase.training.prepare import prepare
-from spacy_paraphrase.training.promotion import write_weights
+from spacy_paraphrase.components.targets import get_target
+from spacy_paraphrase.training.corpora.mix import HeldOut, Mix, Source
+from spacy_paraphrase.training.corpora.prepared import create_reader
+from spacy_paraphrase.training.packaging.promotion import write_weights
+from spacy_paraphrase.training.prepare.paraphrases import prepare
 
 ROOT = Path(__file__).parents[2]
 GROUPS = list(srsly.read_jsonl(ROOT / "corpus/sample/sample.groups.jsonl"))[:12]

@@ -9,9 +9,9 @@ from spacy.cli.train import train
 from spacy.tokens import DocBin
 
 from spacy_paraphrase import SettingError, WeightsError
-from spacy_paraphrase.models.hub import BaseModel
-from spacy_paraphrase.pipeline.targets import Target, set_targets
-from spacy_paraphrase.training.promotion import write_weights
+from spacy_paraphrase.components.targets import Target, set_targets
+from spacy_paraphrase.runtime.hub import BaseModel
+from spacy_paraphrase.training.packaging.promotion import write_weights
 
 CONFIG = Path(__file__).parents[2] / "configs/reap-paper.cfg"
 PAPER = {"@architectures": "spacy_paraphrase.PaperReap.v1"}

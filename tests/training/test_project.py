@@ -15,8 +15,8 @@ from weasel.cli import run
 
 from spacy_paraphrase import DataError
 from spacy_paraphrase.cli import app
-from spacy_paraphrase.models import devices
-from spacy_paraphrase.training.corpus import create_reader
+from spacy_paraphrase.runtime import devices
+from spacy_paraphrase.training.corpora.prepared import create_reader
 
 ROOT = Path(__file__).parents[2]
 COMPONENTS = ["reorder_sow", "reap_paraphraser", "amr_parser", "amr_paraphrase_detector"]

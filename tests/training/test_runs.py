@@ -9,12 +9,12 @@ import spacy
 import srsly
 
 from spacy_paraphrase import SettingError, WeightsError
-from spacy_paraphrase.models.weights import load_weights
+from spacy_paraphrase.runtime.weights import load_weights
 from spacy_paraphrase.training import checkpoints, runs
-from spacy_paraphrase.training.corpus import write_absence
-from spacy_paraphrase.training.mix import Mix
-from spacy_paraphrase.training.prepare import prepare
-from spacy_paraphrase.training.prepare_amr import prepare_amr
+from spacy_paraphrase.training.corpora.mix import Mix
+from spacy_paraphrase.training.corpora.prepared import write_absence
+from spacy_paraphrase.training.prepare.amr import prepare_amr
+from spacy_paraphrase.training.prepare.paraphrases import prepare
 
 ROOT = Path(__file__).parents[2]
 CONFIGS, MIX = ROOT / "configs", Mix.read(ROOT / "configs/mix.yml")

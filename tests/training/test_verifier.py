@@ -8,14 +8,19 @@ import torch
 
 from spacy_paraphrase import DataError
 from spacy_paraphrase.cli.training import train_critic
-from spacy_paraphrase.models.checkers import verifier_base, verifier_checker, verifier_weights
-from spacy_paraphrase.models.hub import BaseModel
-from spacy_paraphrase.models.pair import NLI
-from spacy_paraphrase.syntax.words import fingerprint
+from spacy_paraphrase.detection.encoder import NLI
+from spacy_paraphrase.paraphrase.verifier import verifier_base, verifier_checker, verifier_weights
+from spacy_paraphrase.runtime.hub import BaseModel
+from spacy_paraphrase.text.words import fingerprint
 from spacy_paraphrase.training import checkpoints, verifier
-from spacy_paraphrase.training.judged import Example, read_contrasts, read_judged, read_sound
-from spacy_paraphrase.training.prepare_rewrites import is_for_development
-from spacy_paraphrase.training.rewrites import source_key
+from spacy_paraphrase.training.corpora.judged import (
+    Example,
+    read_contrasts,
+    read_judged,
+    read_sound,
+)
+from spacy_paraphrase.training.corpora.rewrites import source_key
+from spacy_paraphrase.training.prepare.rewrites import is_for_development
 
 ROOT = Path(__file__).parents[2]
 ROW = '{"source": "We left early.", "good": ["Early we left."], "bad": ["Left we."]}\n'

@@ -85,7 +85,7 @@ class Job:
     def _compute(self, spread: Spread, done: int) -> Iterator[Batch]:
         if done >= self.total:
             return
-        from ...training.cache import progress
+        from ...training.corpora.prepared import progress
         from .cluster import run_on_ray
 
         size = spread.batch_size or self.task.batch_size

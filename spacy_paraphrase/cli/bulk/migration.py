@@ -8,10 +8,9 @@ first row that they may have read otherwise, and the rest are computed again.
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ...formats.base import Record, Source, cell_text
+from ...formats.base import Copy, LabelledSource, Record, Source, cell_text
 from ...formats.conll import Conll
 from ...formats.delimited import Csv
-from ...formats.labels import Copy, LabelledSource
 from ...formats.tagging import TAG
 
 READERS = 2  # goes up when a file's rows are read differently; 0.1.0 stored none

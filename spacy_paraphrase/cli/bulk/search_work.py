@@ -13,12 +13,11 @@ from typing import Any
 import numpy as np
 from spacy.util import minibatch
 
-from ...detection.neighbours import steps
-from ...formats.jsonl import json_line
-from ...pipeline.reading import Source
-from ...pipeline.search_models import Scores, SearchModels, TextPair
-from ...pipeline.searching import Search
-from ...training.cache import progress
+from ...components.reading import Source
+from ...components.searching import Scores, Search, SearchModels, TextPair
+from ...detection.matching import steps
+from ...formats.json_rows import json_line
+from ...training.corpora.prepared import progress
 from .journal import Journal
 from .workers import Batch, Run
 

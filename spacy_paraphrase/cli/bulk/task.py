@@ -7,8 +7,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from ... import __version__
-from ..base import DEFAULT_PIPELINE, load_pipeline
+from ...version import __version__
+from ..options import DEFAULT_PIPELINE, load_pipeline
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -51,7 +51,7 @@ class Task:
         raise NotImplementedError
 
     def load(self, threads: int) -> Work:
-        from ...models.devices import use_device
+        from ...runtime.devices import use_device
 
         use_device(self.gpu_id)
         nlp = load_pipeline(self.pipeline)
@@ -62,7 +62,7 @@ class Task:
 
     def identity(self) -> dict[str, Any]:
         """All that the results depend on. Journals hold these names, the class's too."""
-        from ...models.weights import SHIPPED_FOLDER
+        from ...runtime.weights import SHIPPED_FOLDER
 
         try:
             models = metadata.version(self.pipeline)

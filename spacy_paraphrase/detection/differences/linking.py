@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
+from ...english.language import english_words
 from ...english.variants import abbreviates, is_slip, plain_spelling, share_a_root, synonym_sets
-from ...syntax.language import english_words
 from ..analysis import Analysis, Range
 from ..quantities import Quantity
 from ..restating import are_equal

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import combinations
 
-from ...english.word_classes import ARTICLES, COORDINATORS, COPULAS, GOAL_MARKERS, SOURCE_MARKERS
+from ...english.vocabulary import ARTICLES, COORDINATORS, COPULAS, GOAL_MARKERS, SOURCE_MARKERS
 from ...results import Difference
 from ..analysis import Range
 from ..clashes import swapped_keys

@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ...amr.numbers import read_number
-from ...english.calendar import PERIOD_MODIFIERS, period_of
 from ...english.negation import NEGATION, idioms
-from ...english.questions import find_questions
+from ...english.numbers import read_number
 from ...english.variants import plain_spelling
-from ...english.word_classes import FUNCTION_WORDS, LIGHT_WORDS
+from ...english.vocabulary import (
+    FUNCTION_WORDS,
+    LIGHT_WORDS,
+    PERIOD_MODIFIERS,
+    find_questions,
+    period_of,
+)
 from ..analysis import Analysis, Range, Word
 from ..quantities import Quantity, find_quantities
 from ..units import COUNT

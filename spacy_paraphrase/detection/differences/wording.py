@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from itertools import combinations
 from os.path import commonprefix
 
-from ...english.word_classes import is_quantifier
+from ...english.vocabulary import is_quantifier
 from ...results import Difference
 from ..analysis import Range
 from .findings import Finding, contrast, in_context, lacking, quote, swap

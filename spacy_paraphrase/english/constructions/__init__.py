@@ -13,10 +13,13 @@ from typing import NamedTuple
 from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.tokens import Span
 
-from ...grammar import datives, genitives, voice
-from ...grammar.rearranging import Rearrangement, Rule, rearrangements
-from ...syntax.kinds import Construction
-from . import alternations, clause_order, clefts, existentials
+from ...text.words import Construction
+from ..grammar import nouns as datives
+from ..grammar import nouns as genitives
+from ..grammar import voice
+from ..grammar.rearranging import Rearrangement, Rule, rearrangements
+from . import clause_order, clefts, existentials
+from . import clause_order as alternations
 
 _MOST = 3  # rearrangements of a sentence
 _WORD = re.compile(r"\S*\w")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from spacy.tokens import Span, Token
 
-from ...grammar.clauses import (
+from ..grammar.clauses import (
     CLAUSAL,
     NOMINAL,
     RISKY,
@@ -19,9 +19,9 @@ from ...grammar.clauses import (
     trim,
     words,
 )
-from ...grammar.freedom import is_time
-from ...grammar.people import can_receive, is_person
-from .alternations import counterparts
+from ..grammar.freedom import is_time
+from ..grammar.nouns import can_receive, is_person
+from .clause_order import counterparts
 
 _QUANTIFIERS = words(
     "all any each every some many most several both someone something everyone everything"

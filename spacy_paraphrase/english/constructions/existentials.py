@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from spacy.tokens import Span, Token
 
-from ...grammar.clauses import (
+from ..grammar.clauses import (
     CLAUSAL,
     RISKY,
     Clause,
@@ -16,9 +16,8 @@ from ...grammar.clauses import (
     trim,
     words,
 )
-from ...grammar.genitives import ATTRIBUTES
-from ...grammar.people import is_person
-from ...grammar.voice import agreeing
+from ..grammar.nouns import ATTRIBUTES, is_person
+from ..grammar.voice import agreeing
 
 _WEAK = words(
     """a an another some any no several many much few little more less fewer enough plenty lots

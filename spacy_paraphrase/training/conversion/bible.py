@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ...syntax.typography import plain
+from ...text.typography import plain
 from .reader import Reader
 from .rows import Row, dropped, group
 

@@ -3,7 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from . import bible, dialogues, graphs, labelled, lexicons, paraphrases, rated, sentences, trees
+from . import bible, graphs, labelled, paraphrases, sentences
+from . import graphs as lexicons
+from . import labelled as rated
+from . import paraphrases as dialogues
+from . import sentences as trees
 from .reader import Reader
 from .rows import Row
 

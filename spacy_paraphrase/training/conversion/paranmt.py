@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import DataError
-from ...formats.lines import extension
-from ...syntax.typography import tidy
-from ..files import read_lines
+from ...formats.base import extension
+from ...text.typography import tidy
+from ..corpora.files import read_lines
 from .rows import Row, dropped, record
 
 NAME, FILE = "paranmt-50m", "pairs/paranmt-50m.train.jsonl.gz"

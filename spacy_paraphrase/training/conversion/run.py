@@ -1,21 +1,68 @@
-"""A whole conversion: verify the assets, find the test sentences, then convert and report."""
+"""A whole conversion: verify the assets, find the test sentences, then convert and report.
 
-from collections.abc import Callable, Iterator, Sequence
+Keeping the sentences of the mix's test sets out of every other row.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from fnmatch import fnmatchcase
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from ...errors import DataError, SettingError
-from ..mix import Mix
+from ...text.words import fingerprint
+from ..corpora.mix import HeldOut, Mix
 from . import paranmt
-from .assets import Asset, read_assets
-from .catalogue import CORPORA
-from .folder import KEPT, Counts, earlier_files, publish, write_rows
-from .held_out import SentenceFilter, matches, tests_in
-from .reader import Reader
-from .rows import Row
+from .catalogue import CORPORA, SET_ASIDE
+from .reader import Asset, Reader, read_assets
+from .rows import KEPT, Counts, Row, dropped, earlier_files, publish, write_rows
+
+
+def matches(file: str, pattern: str) -> bool:
+    """Whether `Path.glob` would find the file. Trees go with the file that has their text."""
+    parts = PurePosixPath(file.replace(".trees.gz", ".text.jsonl.gz")).parts
+    wanted = PurePosixPath(pattern).parts
+    if "**" in wanted:
+        return fnmatchcase("/".join(parts), "/".join(wanted).replace("**/", "*"))
+    return len(parts) == len(wanted) and all(map(fnmatchcase, parts, wanted))
+
+
+def tests_in(file: str, mix: Mix) -> list[HeldOut]:
+    return [test for test in mix.held_out if matches(file, test.files)]
+
+
+class SentenceFilter:
+    """Made from the rows of the corpora that have a test set, which it writes to `scratch`."""
+
+    def __init__(self, mix: Mix, rows: Iterable[Row], scratch: Path) -> None:
+        counts = write_rows(scratch, (row for row in rows if tests_in(row.file, mix)))
+        self.sentences = mix.test_sentences(scratch)
+        self.official = [source.files for source in mix.labelled if source.official_split]
+        self.first_test_row = {
+            file: min(count[KEPT] - test.last if test.last else 0 for test in tests_in(file, mix))
+            for file, count in counts.items()
+        }
+
+    def __call__(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """Test rows and official splits stay whole."""
+        seen = Counter[str]()
+        for row in rows:
+            is_test = seen[row.file] >= self.first_test_row.get(row.file, float("inf"))
+            seen[row.file] += not row.dropped
+            if (
+                is_test
+                or self.sentences.isdisjoint(map(fingerprint, row.texts))
+                or any(matches(row.file, pattern) for pattern in self.official)
+            ):
+                yield row
+                continue
+            yield dropped(row.file, "test_sentence")
+            if row.file in SET_ASIDE:
+                yield row._replace(file=SET_ASIDE[row.file])
+
 
 _MOST_FAULTS = 5
 

@@ -8,10 +8,10 @@ from weasel.util import load_project_config
 
 from benchmarks.data import SETS
 from spacy_paraphrase.training.conversion import paranmt
-from spacy_paraphrase.training.conversion.assets import read_assets
 from spacy_paraphrase.training.conversion.catalogue import CORPORA, SET_ASIDE
-from spacy_paraphrase.training.conversion.held_out import matches
-from spacy_paraphrase.training.mix import Mix
+from spacy_paraphrase.training.conversion.reader import read_assets
+from spacy_paraphrase.training.conversion.run import matches
+from spacy_paraphrase.training.corpora.mix import Mix
 
 ROOT = Path(__file__).parents[3]
 FILES = {file for corpus in CORPORA.values() for file in corpus.files}

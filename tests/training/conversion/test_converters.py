@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_paraphrase.training.amr_files import read_entries, read_lexicon
+from spacy_paraphrase.training.corpora.files import read_entries, read_lexicon
 
 
 @pytest.mark.parametrize(

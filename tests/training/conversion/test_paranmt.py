@@ -3,8 +3,8 @@ import tracemalloc
 
 import pytest
 
-from spacy_paraphrase.training.conversion.folder import write_rows
 from spacy_paraphrase.training.conversion.paranmt import FILE, ParaNmt
+from spacy_paraphrase.training.conversion.rows import write_rows
 
 
 def numbered(path, count):

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from spacy_paraphrase.syntax.words import fingerprint
-from spacy_paraphrase.training.conversion.held_out import matches
-from spacy_paraphrase.training.files import read_rows
-from spacy_paraphrase.training.mix import Mix
+from spacy_paraphrase.text.words import fingerprint
+from spacy_paraphrase.training.conversion.run import matches
+from spacy_paraphrase.training.corpora.files import read_rows
+from spacy_paraphrase.training.corpora.mix import Mix
 
 PAWS = "id\tsentence1\tsentence2\tlabel\n"
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from spacy_paraphrase.training.mix import Mix
-from spacy_paraphrase.training.rewrites import public_sources, source_key
+from spacy_paraphrase.training.corpora.mix import Mix
+from spacy_paraphrase.training.corpora.rewrites import public_sources, source_key
 
 
 @pytest.mark.parametrize(

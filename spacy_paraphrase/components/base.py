@@ -1,0 +1,149 @@
+"""What the components share: where weights come from, training steps and saving."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, cast
+
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer
+
+from ..errors import UPGRADE, ParaphraseError, WeightsError
+from ..runtime.loading import loading
+from ..runtime.weights import load_weights
+from .architectures import network_of
+
+FORMAT_VERSION = 1
+
+
+class NetworkPipe(TrainablePipe):
+    """Weights come from a saved pipeline, from `initialize`, or else from `pretrained` on use."""
+
+    latest_format = FORMAT_VERSION  # of the component's own saved settings
+    items_seen = 0  # for components that vary how they present training items
+
+    def __init__(
+        self, vocab: Vocab, model: Model, name: str, pretrained: str | None, scorer: Callable | None
+    ) -> None:
+        super().__init__(vocab, model, name, version=FORMAT_VERSION)
+        self.pretrained, self.scorer = pretrained, scorer
+        self.register_extensions()
+
+    def register_extensions(self) -> None:
+        raise NotImplementedError
+
+    def training_items(self, doc: Doc) -> list[Any]:
+        """What the network learns from one training Doc."""
+        raise NotImplementedError
+
+    def example_items(self, example: Example) -> list[Any]:
+        """Return the model's inputs for one example. Most models need only its reference."""
+        return self.training_items(example.reference)
+
+    def fresh_settings(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:
+        """The settings of an untrained network."""
+        raise NotImplementedError
+
+    @property
+    def network(self) -> Any:
+        """The torch module, with weights."""
+        network = network_of(self.model)
+        self._load_pretrained()
+        if not network.has_weights:
+            raise WeightsError(
+                f"'{self.name}' has no weights, because `pretrained` is null. "
+                'Set it to "default", or call nlp.initialize() and train.'
+            )
+        return network
+
+    def _shipped_name(self) -> str:
+        return str(network_of(self.model).name)
+
+    def _load_pretrained(self) -> None:
+        network = network_of(self.model)
+        if not network.has_weights and self.pretrained is not None:
+            with loading():
+                if not network.has_weights:
+                    network.load(load_weights(self.pretrained, network.kind, self._shipped_name()))
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        if self.pretrained is None:
+            network_of(self.model).start(self.fresh_settings(get_examples))
+        self._load_pretrained()
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """One training step. `drop` has no effect: each network sets its own dropout."""
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        examples = list(examples)
+        validate_examples(examples, f"{type(self).__name__}.update")
+        items = [item for example in examples for item in self.example_items(example)]
+        if items:
+            self.network.ready()
+            scores, backprop = self.model.begin_update(items)
+            loss, gradient = self.get_loss(examples, scores)
+            backprop(gradient)
+            if sgd not in (None, False):
+                self.finish_update(sgd)
+            losses[self.name] += loss
+        return losses
+
+    def get_loss(self, examples: Iterable[Example], scores: Any) -> tuple[float, Any]:
+        """The model's outputs are already losses, so their mean has a constant gradient."""
+        return float(scores.mean()), self.model.ops.xp.full_like(scores, 1 / len(scores))
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        network = network_of(self.model)
+        if network.layers is not None:
+
+            def step(key: tuple[int, str], weights: Any, gradient: Any) -> Any:
+                return sgd(key, weights, gradient, lr_scale=network.rate(key[1]))
+
+            self.model.finish_update(cast(Optimizer, step))
+            network.changed()
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        self._load_pretrained()  # a saved pipeline keeps its weights when the package is upgraded
+        return super().to_bytes(exclude=exclude)
+
+    def to_disk(self, path: Any, *, exclude: Iterable[str] = ()) -> None:
+        self._load_pretrained()
+        super().to_disk(path, exclude=exclude)
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "NetworkPipe":
+        with self._reading("the given bytes"):
+            super().from_bytes(bytes_data, exclude=exclude)
+        return self
+
+    def from_disk(self, path: Any, *, exclude: Iterable[str] = ()) -> "NetworkPipe":
+        with self._reading(f"'{path}'"):
+            super().from_disk(path, exclude=exclude)
+        return self
+
+    @contextmanager
+    def _reading(self, origin: str) -> Iterator[None]:
+        try:
+            yield
+        except ParaphraseError:
+            raise
+        except (OSError, ValueError, KeyError, TypeError, IndexError) as error:
+            raise WeightsError(
+                f"The saved '{self.name}' in {origin} is damaged or incomplete ({error}). "
+                "Restore it from a good copy, or save the pipeline again."
+            ) from error
+        if self.cfg["version"] > self.latest_format:
+            raise WeightsError(
+                f"The saved '{self.name}' in {origin} comes from a later release. {UPGRADE}"
+            )

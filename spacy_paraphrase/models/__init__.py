@@ -1,1 +1,0 @@
-"""Torch modules, their Thinc architectures, weight files and the decoders."""

@@ -1,0 +1,194 @@
+"""What the torch modules share: built on first use, saved as `Weights`."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, ClassVar
+
+import numpy as np
+import torch
+
+from ..errors import WeightsError
+from .devices import prefers_bfloat16
+from .loading import loading
+from .weights import Weights
+
+_FITTED = "fitted."
+_NOT_FROZEN = (-1, None)
+
+
+class _ThreadSetting:
+    """torch's number of threads as the user set it, while any of our blocks has it at one."""
+
+    def __init__(self) -> None:
+        self.original = 1
+        self.blocks: list[int] = []  # the thread of each
+        self.lock = threading.Lock()
+
+    def forget_other_threads(self) -> None:
+        """In a forked child they do not exist, and would never end their blocks."""
+        self.blocks = [thread for thread in self.blocks if thread == threading.get_ident()]
+        self.lock = threading.Lock()
+
+
+_SETTING = _ThreadSetting()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_SETTING.forget_other_threads)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Keep torch from starting its thread pool, after which a forked worker would hang.
+
+    Blocks may overlap in several threads, and a later one must not take the 1 for the original.
+    """
+    thread = threading.get_ident()
+    with _SETTING.lock:
+        current = torch.get_num_threads()
+        if not _SETTING.blocks:
+            _SETTING.original = current
+        _SETTING.blocks.append(thread)
+        torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        with _SETTING.lock:
+            _SETTING.blocks.remove(thread)
+            if thread not in _SETTING.blocks:
+                torch.set_num_threads(_SETTING.original)
+
+
+def worker_count(threads: int) -> int:
+    """The `threads` setting, where 0 means one for each usable core, up to 8."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return threads or min(cores or 1, 8)
+
+
+def mixed_precision(network: "LazyNetwork") -> torch.autocast:
+    """bfloat16 for training, on hardware that is faster with it."""
+    fast = network.training and prefers_bfloat16(network.device)
+    return torch.autocast(network.device.type, torch.bfloat16, enabled=fast)
+
+
+class LazyNetwork(torch.nn.Module):
+    """Holds weights, and builds its layers around them only when torch has to run them.
+
+    Calling the network on training examples gives losses, whose mean is to be minimised.
+    """
+
+    kind: ClassVar[str]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("anchor", torch.zeros(0), persistent=False)
+        self.settings: dict[str, Any] = {}
+        self.name = self.kind  # of the shipped weight file
+        self.layers: Any = None
+        self.fitted: dict[str, np.ndarray] = {}  # learned without gradients, saved with the rest
+        self._stored: Weights | None = None
+        self._frozen: tuple[int, Any] = _NOT_FROZEN  # a generation, and its layers
+        self.generation = 0  # grows whenever the weights change, which outdates caches
+
+    def build(self) -> torch.nn.Module:
+        """Untrained layers for `self.settings`."""
+        raise NotImplementedError
+
+    def freeze(self) -> Any:
+        """Return a copy of the layers for inference, which may be faster and untrainable."""
+        return self.restore().to(self.device).eval()
+
+    def rate(self, parameter: str) -> float:
+        """The share of the learning rate that a parameter gets."""
+        return 1.0
+
+    @property
+    def has_weights(self) -> bool:
+        return self._stored is not None or self.layers is not None
+
+    @property
+    def device(self) -> torch.device:
+        return self.get_buffer("anchor").device
+
+    @loading()
+    def start(self, settings: dict[str, Any]) -> None:
+        """Begin with random weights."""
+        self.settings, self._stored, self.fitted = settings, None, {}
+        self.layers = self.build().to(self.device)
+        self.generation += 1
+
+    def load(self, weights: Weights) -> None:
+        self.settings, self.layers = weights.settings, None
+        self.fitted = {
+            name.removeprefix(_FITTED): tensor
+            for name, tensor in weights.tensors.items()
+            if name.startswith(_FITTED)
+        }
+        self.generation += 1
+        self._stored = weights  # last, since from here on other threads find `has_weights` true
+
+    def set_fitted(self, arrays: dict[str, np.ndarray], **settings: Any) -> None:
+        tensors = self._trained() if self.has_weights else {}
+        self.fitted, self.settings = arrays, self.settings | settings
+        self._store(tensors)
+        self.generation += 1
+
+    def _store(self, tensors: dict[str, np.ndarray]) -> Weights:
+        fitted = {_FITTED + name: array for name, array in self.fitted.items()}
+        self._stored = Weights(self.kind, tensors | fitted, self.settings)
+        return self._stored
+
+    def _trained(self) -> dict[str, np.ndarray]:
+        return {n: t for n, t in self.weights().tensors.items() if not n.startswith(_FITTED)}
+
+    def changed(self) -> None:
+        """Note that an optimiser has moved the layers' weights."""
+        self._stored = None
+        self.generation += 1
+
+    def weights(self) -> Weights:
+        return self._stored or self._store(
+            {
+                name: tensor.detach().cpu().numpy().copy()
+                for name, tensor in self.layers.named_parameters()
+                if tensor.requires_grad
+            }
+        )
+
+    @loading()
+    def restore(self) -> Any:
+        """A new copy of the layers, on the CPU, with the trained weights in place."""
+        tensors = self._trained()
+        with torch.inference_mode(False), torch.random.fork_rng(devices=[]), one_thread():
+            layers = self.build()
+            trained = {n: p for n, p in layers.named_parameters() if p.requires_grad}
+            if {n: p.shape for n, p in trained.items()} != {n: t.shape for n, t in tensors.items()}:
+                raise WeightsError(
+                    f"The {self.kind.upper()} weights do not fit the model's layers. "
+                    "Use the base model that they were trained on, or train new weights."
+                )
+            for name, parameter in trained.items():
+                parameter.data = torch.tensor(tensors[name], dtype=torch.float32)
+        return layers
+
+    def ready(self) -> Any:
+        """The layers, built now if need be."""
+        if self.layers is None:
+            with loading():
+                if self.layers is None:
+                    self.layers = self.restore().to(self.device).train(self.training)
+        return self.layers
+
+    def frozen(self) -> Any:
+        """The layers for inference."""
+        if self._frozen[0] != self.generation:
+            with loading(), one_thread():
+                if self._frozen[0] != self.generation:
+                    self._frozen = self.generation, self.freeze()
+        return self._frozen[1]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Worker processes get the weights alone, and build their own layers."""
+        if self.has_weights:
+            self.weights()
+        return {**self.__dict__, "_modules": {}, "layers": None, "_frozen": _NOT_FROZEN}

@@ -1,0 +1,1 @@
+"""Sentences, protected text, typography, word orders and the alignment of wordings."""

@@ -1,0 +1,1 @@
+"""From trained components to weight files, pipelines and wheels."""

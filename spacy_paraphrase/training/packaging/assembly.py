@@ -1,0 +1,243 @@
+"""Joining a base pipeline and the four components, trained or shipped, into one pipeline."""
+
+import shutil
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import srsly
+from spacy.language import Language
+
+from ...components.annotators import annotators_of, pipes_made_by
+from ...components.base import NetworkPipe
+from ...components.meaning import DETECTOR, Judges, keep_critic
+from ...components.owners import read_labelled
+from ...components.paraphraser import Paraphraser
+from ...errors import SettingError, WeightsError
+from ...paraphrase.sizes import SIZES, Size
+from ...paraphrase.verifier import VerifierNetwork, verifier_weights
+from ...runtime.weights import SHIPPED, load_weights
+from ..corpora.prepared import create_reader, read_meta
+from .base_models import base_model_uses
+
+FORMAT_VERSION = 1
+SOW, REAP, PARSER, CRITIC = "reorder_sow", "reap_paraphraser", "amr_parser", "critic"
+PLACES = {
+    SOW: "sow/model-last",
+    REAP: "reap/model-last",
+    PARSER: "amr/model-last",
+    DETECTOR: "detector-hybrid/model-last",
+    CRITIC: "critic/critic.safetensors",
+}
+_SECOND_STAGE = "reap-finished/model-last"  # Release 0.1.0 went on to train REAP into this.
+_RECORD = "assembled.json"
+_LICENCES = ["LICENSE", "LICENSES_SOURCES"]
+_SHIPPED_BASE = "core_web_sm"  # whose parses the shipped detector was fitted to
+
+Log = Callable[[str], None]
+Parts = Mapping[str, Path]  # those that are left out have the shipped weights
+
+
+def _usual_place(training: Path, part: str) -> Path:
+    """Return where training leaves a part. A second stage counts until REAP is trained anew."""
+    usual, finished = training / PLACES[part], training / _SECOND_STAGE
+    if part != REAP or not finished.exists():
+        return usual
+    is_newer = usual.exists() and usual.stat().st_mtime > finished.stat().st_mtime
+    return usual if is_newer else finished
+
+
+def find_parts(training: Path, named: Mapping[str, str], log: Log = print) -> Parts:
+    """Each part's place: the one `named`, or else its usual one if training has written it."""
+    parts = {}
+    for part in PLACES:
+        given = named.get(part)
+        path = Path(given) if given else _usual_place(training, part)
+        if given == SHIPPED:
+            log(f"{part}: the shipped weights")
+        elif path.exists():
+            parts[part] = path
+            log(f"{part}: {path}")
+        elif given:
+            raise SettingError(
+                f"'{path}', named for {part}, does not exist. Train it first, or give "
+                f"'{SHIPPED}' for the shipped weights."
+            )
+        else:
+            log(f"{part}: the shipped weights, because there is no {path}")
+    return parts
+
+
+def detach(nlp: Language) -> None:
+    """Put every weight into the pipeline itself, and take the files' names out of its config."""
+    for name, pipe in nlp.components:
+        if isinstance(pipe, NetworkPipe):
+            _ = pipe.network  # loads `pretrained`, and refuses a component with no weights
+            if pipe.pretrained is not None:
+                pipe.pretrained = nlp.get_pipe_config(name)["pretrained"] = SHIPPED
+        if isinstance(pipe, Paraphraser):
+            keep_critic(nlp, name)
+
+
+def _add_trained(nlp: Language, factory: str, source: Language, settings: dict[str, str]) -> None:
+    """Made anew, because a sourced component goes on reading text with its first pipeline."""
+    names = [n for n in source.component_names if source.get_pipe_meta(n).factory == factory]
+    if not names:
+        raise WeightsError(
+            f"'{source.path}' holds no {factory}. Name the pipeline that trained it."
+        )
+    config = source.config.interpolate()["components"][names[0]]
+    # `threads` was chosen for the training run.
+    config = {key: value for key, value in config.items() if key not in ("factory", "threads")}
+    trained: Any = source.get_pipe(names[0])
+    pipe: Any = nlp.add_pipe(factory, config=config | settings)
+    pipe.from_bytes(trained.to_bytes(exclude=["vocab"]), exclude=["vocab"])
+
+
+def _check_critic(nlp: Language, judges: Judges) -> None:
+    """Now, or the first paraphrase would be the one to fail."""
+    base = judges.verifier_base(nlp)
+    if base is None or (judges.critic, base) == (SHIPPED, SIZES[judges.size].verifier_base):
+        return
+    network = VerifierNetwork(base)
+    network.load(verifier_weights(judges.critic_weights(nlp, str(judges.critic))))
+    try:
+        network.restore()
+    except WeightsError:
+        raise WeightsError(
+            f"The critic '{judges.critic}' does not fit '{base.name}'. Give the model "
+            "that it was trained on as --verifier-model, or another --critic."
+        ) from None
+
+
+def _parser_of(nlp: Language | None) -> str:
+    own = pipes_made_by(nlp, {PARSER}) if nlp else []
+    return str((own[0].network.weights() if own else load_weights(SHIPPED, "amr")).checksum())
+
+
+def _annotators_of(nlp: Language) -> list[bytes]:
+    return [pipe.model.to_bytes() for pipe in annotators_of(nlp) if getattr(pipe, "model", None)]
+
+
+def _suit_detector(nlp: Language, source: Language | None, pairs: Path | None, log: Log) -> None:
+    """Its SVM was fitted to the parses and graphs of the pipeline that it comes from."""
+    if source:
+        same_base = _annotators_of(nlp) == _annotators_of(source)
+    else:
+        same_base = nlp.meta["name"] == _SHIPPED_BASE
+    if pairs and not pairs.exists() and (absent := read_meta(pairs).get("absent")):
+        log(f"Passing over --refit: {absent}")
+        pairs = None
+    if same_base and _parser_of(nlp) == _parser_of(source):
+        if pairs:
+            log("Passing over --refit: the detector's SVM was fitted with these same parsers.")
+    elif pairs:
+        docs = [example.reference for example in create_reader(pairs)(nlp)]
+        detector: Any = nlp.get_pipe(DETECTOR)
+        detector.refit([read_labelled(d, f"'{pairs}', Doc {i}") for i, d in enumerate(docs)])
+        log(f"Fitted the detector's SVM to this pipeline's parses of {len(docs)} pairs in {pairs}")
+    else:
+        log(
+            "Note: the detector's SVM was fitted with another AMR parser or base pipeline, so its "
+            "scores will shift. To fit it anew, give the held.spacy of prepare-pairs as --refit."
+        )
+
+
+def assemble(
+    nlp: Language,
+    parts: Parts,
+    load: Callable[[str], Language],
+    *,
+    size: Size = "large",
+    entailment_model: str = "",
+    verifier_model: str = "",
+    refit: Path | None = None,
+    log: Log = print,
+) -> None:
+    """Add the components to `nlp`. A trained paraphraser keeps its own `size`.
+
+    `refit` holds pairs that the detector's encoder has not seen.
+    """
+    if own := [name for name, pipe in nlp.components if isinstance(pipe, NetworkPipe)]:
+        raise SettingError(
+            f"The base pipeline already has {', '.join(own)}. Name one without this package's "
+            "components, such as en_core_web_sm."
+        )
+    judging = {"critic": str(parts.get(CRITIC, SHIPPED))}
+    judging |= {"entailment_model": entailment_model} if entailment_model else {}
+    judging |= {"verifier_model": verifier_model} if verifier_model else {}
+    sources = {part: load(str(path)) for part, path in parts.items() if part != CRITIC}
+    for factory in (SOW, REAP, PARSER, DETECTOR):
+        settings = judging if factory == REAP else {}
+        if factory in sources:
+            _add_trained(nlp, factory, sources[factory], settings)
+        else:
+            nlp.add_pipe(factory, config=settings | ({"size": size} if factory == REAP else {}))
+    paraphraser: Any = nlp.get_pipe(REAP)
+    _check_critic(nlp, paraphraser.judges)
+    _suit_detector(nlp, sources.get(DETECTOR), refit, log)
+    detach(nlp)
+    for use in base_model_uses(nlp):
+        if use.folder:  # so that the pipeline loads from any working directory
+            use.point_to(nlp.get_pipe_config(use.component), str(use.folder))
+    base = f"{nlp.lang}_{nlp.meta['name']} {nlp.meta['version']}"
+    nlp.meta.update(
+        dict.fromkeys(["author", "email", "url"], ""),
+        name="paraphrase",
+        version="0.0.0",
+        description=f"Paraphrasing, AMR parsing and paraphrase detection, on {base}.",
+        license=f"Those of {base}, of the base models and of the training data",
+    )
+
+
+def trained_parts(assembled: Path) -> Parts:
+    """Return the places from which an assembled pipeline's trained parts came."""
+    try:
+        record = srsly.read_json(assembled / _RECORD)["parts"]
+    except (ValueError, KeyError, TypeError):
+        raise SettingError(
+            f"'{assembled}' is not a pipeline that `assemble` wrote. Name one that is."
+        ) from None
+    parts = {part: Path(place) for part, place in record.items() if place != SHIPPED}
+    if missing := [path for path in parts.values() if not path.exists()]:
+        raise SettingError(
+            f"'{missing[0]}', from which '{assembled}' was made, does not exist. Run this in the "
+            "folder in which `assemble` ran, or assemble the pipeline again."
+        )
+    return parts
+
+
+def check_output(output: Path) -> None:
+    """Only an earlier result may be replaced, so that no trained pipeline is ever lost."""
+    is_empty = output.is_dir() and not any(output.iterdir())
+    if output.exists() and not is_empty and not (output / _RECORD).is_file():
+        raise SettingError(
+            f"'{output}' exists, and is not a pipeline that `assemble` wrote. Name a new folder."
+        )
+
+
+def write_pipeline(nlp: Language, folder: Path) -> None:
+    """With the base pipeline's licences, which spaCy would leave behind."""
+    nlp.to_disk(folder)
+    for name in _LICENCES:
+        if nlp.path and (nlp.path / name).is_file():
+            shutil.copyfile(nlp.path / name, folder / name)
+
+
+def save(nlp: Language, parts: Parts, output: Path) -> None:
+    """Replace `output` once the new pipeline is whole."""
+    check_output(output)
+    record = {part: str(parts.get(part, SHIPPED)) for part in PLACES}
+    try:
+        output = output.resolve()
+        output.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=output.parent) as scratch:
+            draft = Path(scratch) / "new"
+            write_pipeline(nlp, draft)
+            srsly.write_json(draft / _RECORD, {"version": FORMAT_VERSION, "parts": record})
+            if output.exists():
+                output.rename(Path(scratch) / "old")
+            draft.rename(output)
+    except OSError as error:
+        raise SettingError(f"Cannot write '{output}' ({error}). Name a writable folder.") from None

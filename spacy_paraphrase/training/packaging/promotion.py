@@ -1,0 +1,50 @@
+"""Turning a trained pipeline into weight files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from spacy.language import Language
+
+from ...components.base import NetworkPipe
+from ...errors import WeightsError
+from ...runtime.network import LazyNetwork
+from ...runtime.weights import Weights, base_path, load_weights
+
+
+def write_weights(nlp: Language, folder: Path, name: str = "") -> list[Path]:
+    """Write each of this package's components as float16, or the only one under another `name`."""
+    networks = [pipe.network for _, pipe in nlp.components if isinstance(pipe, NetworkPipe)]
+    if not networks or (name and len(networks) > 1):
+        raise WeightsError(
+            f"The pipeline has {len(networks) or 'none'} of this package's components. "
+            "Name a folder that training wrote, such as training/sow/model-last."
+        )
+    if name:
+        return [_write(networks[0].weights(), folder, name)]
+    return write_networks(networks, folder)
+
+
+def write_networks(networks: Sequence[LazyNetwork], folder: Path) -> list[Path]:
+    """Write a file for each network."""
+    return [_write(network.weights(), folder, network.name) for network in networks]
+
+
+def copy_weights(file: Path, folder: Path, name: str = "") -> Path:
+    """Copy a weight file that is whole. Its name begins with its kind, as training gives it."""
+    return _write(load_weights(str(file), file.stem.partition("-")[0]), folder, name or file.stem)
+
+
+def _write(weights: Weights, folder: Path, name: str) -> Path:
+    """Replace a file in one step. It leaves out the tensors of a base file in the folder."""
+    path, weights = folder / f"{name}.safetensors", weights.halved()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if (base := base_path(folder, weights.kind)).exists() and base != path:
+            weights = weights.over(load_weights(str(base), weights.kind))
+        path.with_suffix(".draft").write_bytes(weights.to_bytes())
+        path.with_suffix(".draft").replace(path)
+    except OSError as error:
+        raise WeightsError(
+            f"Cannot write to '{folder}' ({error}). Name a writable folder."
+        ) from None
+    return path

@@ -1,0 +1,1 @@
+"""Turning corpora into the Docs that each component trains on."""
