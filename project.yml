@@ -191,11 +191,11 @@ commands:
     outputs: ["${vars.output}/reap/model-last"]
 
   - name: train-small-writer
-    help: "Train the shipped small REAP from nothing, on three parts and the large one's sound outputs"
+    help: "Train the shipped small REAP from nothing, on the fourth part and the large one's sound outputs"
     script:
       - >-
-        python -m spacy_paraphrase prepare-rewrites "${vars.rewrites}/part-2" "${vars.rewrites}/part-3"
-        "${vars.rewrites}/part-4" "${vars.outputs}" "${vars.prepared_rewrites}-small" --data "${vars.data}"
+        python -m spacy_paraphrase prepare-rewrites "${vars.rewrites}/part-4" "${vars.outputs}"
+        "${vars.prepared_rewrites}-small" --data "${vars.data}"
         --mix "${vars.mix}" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu} --cache "${vars.cache}"
       - >-
         python -m spacy_paraphrase train "${vars.configs}/writer.cfg" "${vars.output}/reap-small"
@@ -203,7 +203,7 @@ commands:
         --paths.dev "${vars.prepared_rewrites}-small/dev.spacy" --gpu-id ${vars.gpu}
         --components.reap_paraphraser.model.base google/flan-t5-base
         --components.reap_paraphraser.model.rank 8 --training.optimizer.learn_rate.peak 0.0012
-    deps: ["${vars.rewrites}/", "${vars.outputs}/", "${vars.configs}/writer.cfg"]
+    deps: ["${vars.rewrites}/part-4", "${vars.outputs}/", "${vars.configs}/writer.cfg"]
     outputs: ["${vars.output}/reap-small/model-last"]
 
   - name: start-sow
