@@ -140,6 +140,11 @@ def test_a_word_that_changes_its_form_keeps_a_place_in_the_order(parser):
     assert (version.text, version.order) == ("It has been eaten by them.", [3, 1, 2, 0, 4])
 
 
+def test_a_joint_subject_with_me_is_plural(parser):
+    (version,) = versions(parser("The dog chases me and Ann.")[:], "passive")
+    assert version.text.endswith("and Ann are chased by the dog.")
+
+
 def test_a_risky_move_is_made_only_when_it_is_asked_for(parser):
     sentence = parser("He repaired the fence.")[:]
     assert versions(sentence, "passive") and not rearrangements(sentence)

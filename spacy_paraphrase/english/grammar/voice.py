@@ -55,7 +55,8 @@ def _form(verb: Token, tag: str) -> Inflected:
 
 
 def agreeing(verb: str, past: bool, subject: Token) -> str:
-    plural, me = is_plural(subject), subject.lower_ in ("i", "me")
+    plural = is_plural(subject)
+    me = subject.lower_ in ("i", "me") and not plural
     if verb == "be" and past:
         return "were" if plural else "was"
     if verb == "be" and me:
