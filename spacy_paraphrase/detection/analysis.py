@@ -18,7 +18,7 @@ from ..amr.scoring import match
 from ..amr.triples import INSTANCE, Triples
 from ..english.numbers import read_number
 from ..runtime.embedder import StaticVectors
-from ..text.words import fingerprint, stem
+from ..text.words import fingerprint, is_stop, stem
 
 Range = tuple[int, int]
 
@@ -138,7 +138,7 @@ def analyse(doc: Doc, graph: Triples, alignments: Mapping[str, list[int]]) -> An
         Word(
             t.norm_,
             stems[t.i],
-            t.is_stop,
+            is_stop(t),
             t.dep_,
             stems[t.head.i],
             places[t.i],

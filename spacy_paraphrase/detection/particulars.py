@@ -12,12 +12,10 @@ True
 import re
 from collections.abc import Callable
 
-from spacy.lang.en.stop_words import STOP_WORDS
-
 from ..english.negation import NEGATION, OPPOSING_AFFIX
 from ..english.numbers import CARDINALS, ORDINALS, SCALES
 from ..english.vocabulary import DATES
-from ..text.words import fingerprint, stem
+from ..text.words import STOP_WORDS, fingerprint, stem
 from .limits import unread_parts
 from .restating import restate
 

@@ -11,9 +11,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from spacy.lang.en.stop_words import STOP_WORDS
-
 from ..english.numbers import CARDINALS, ORDINALS, SCALES, read_number
+from ..text.words import STOP_WORDS
 from .units import CLOCK, COUNT, HALF_DAY, PERCENT, UNITS, Unit
 
 # Dates, versions and codes such as "A380" stay in one piece, which no reader accepts.

@@ -4,6 +4,8 @@ import re
 from functools import cache
 from pathlib import Path
 
+from ..text.words import data_lines
+
 _IRREGULAR = Path(__file__).with_name("irregular.txt")
 _SPECIAL = {
     ("be", "VBZ"): "is",
@@ -23,8 +25,7 @@ _VOWEL_SOUND = re.compile(
 
 @cache
 def _irregular() -> dict[tuple[str, str], list[str]]:
-    lines = _IRREGULAR.read_text("utf-8").splitlines()
-    rows = (line.split(" ; ") for line in lines if not line.startswith("#"))
+    rows = (line.split(" ; ") for line in data_lines(_IRREGULAR))
     return {(kind, lemma): forms.split(", ") for kind, lemma, forms in rows}
 
 

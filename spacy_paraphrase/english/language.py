@@ -8,20 +8,20 @@ import re
 import unicodedata
 from functools import cache
 from pathlib import Path
-from runpy import run_path
 
-import spacy.lang
-from spacy.lang.en.stop_words import STOP_WORDS
+from ..text.words import STOP_WORDS, data_lines
 
-_OTHERS = "af ca cs da de es et eu fi fr hr hu id it lt nb nl pl pt ro sk sl sq sv tl tr vi".split()
 _WORD = re.compile(r"[^\W\d_]+")
 
 
 @cache
-def _stop_lists() -> list[set[str]]:
-    """Not imported, since that would set up each language's tokenizer, which takes seconds."""
-    folder = Path(spacy.lang.__file__).parent
-    return [run_path(str(folder / code / "stop_words.py"))["STOP_WORDS"] for code in _OTHERS]
+def _foreign_stop_words() -> list[frozenset[str]]:
+    """Return the stop words of each of 27 other languages that are written in Latin letters.
+
+    They are copied from spaCy, where importing them would take seconds to set up the tokenizers.
+    """
+    lines = data_lines(Path(__file__).with_name("foreign_stop_words.txt"))
+    return [frozenset(line.partition(":")[2].split()) for line in lines]
 
 
 @cache
@@ -45,7 +45,7 @@ def is_english(text: str) -> bool:
     english = [w for w in words if w in STOP_WORDS or w in english_words()]
     strange = [w for w in words if w not in english]
     accented = sum(not word.isascii() for word in strange)
-    for stops in _stop_lists():
+    for stops in _foreign_stop_words():
         theirs = sum(word in stops and len(word) > 1 for word in strange)
         ours = sum(word not in stops for word in english)
         if theirs + accented > ours and theirs + accented + len(strange) / 2 >= 2 + ours:

@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from os.path import commonprefix
 from pathlib import Path
 
+from ..text.words import data_lines
 from .vocabulary import FUNCTION_WORDS
 
 _BRITISH = [
@@ -80,9 +81,8 @@ def abbreviates(short: str, words: Sequence[str]) -> bool:
 @cache
 def _synonym_sets() -> dict[str, set[int]]:
     sets = defaultdict(set)
-    lines = Path(__file__).with_name("synonyms.txt").read_text("utf-8").splitlines()
-    for number, line in enumerate(lines):
-        for entry in () if line.startswith("#") else line.split():
+    for number, line in enumerate(data_lines(Path(__file__).with_name("synonyms.txt"))):
+        for entry in line.split():
             sets[plain_spelling(entry.replace("_", ""))].add(number)
     return dict(sets)
 

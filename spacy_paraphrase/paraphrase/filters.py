@@ -7,8 +7,6 @@ import math
 import re
 from collections import Counter
 
-from spacy.lang.en.stop_words import STOP_WORDS
-
 from ..reap.decoders import Hypothesis
 from ..results import Paraphrase
 from ..text.literals import find_literals, find_numbers
@@ -20,7 +18,7 @@ from ..text.typography import (
     plain,
     restore_typography,
 )
-from ..text.words import complete_order, fingerprint, pieces, realised_tau
+from ..text.words import STOP_WORDS, complete_order, fingerprint, pieces, realised_tau
 from .candidates import Candidate, Rejection
 from .plan import Plan, Request
 from .protection import Anchor, place

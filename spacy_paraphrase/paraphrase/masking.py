@@ -11,6 +11,7 @@ from spacy.tokens import Doc, Span
 from ..reap.codecs import Prompt, make_prompt
 from ..text.literals import EMOJI_RUN
 from ..text.typography import conventional, is_shouted
+from ..text.words import is_stop
 from .plan import Request
 from .protection import Anchor
 from .sentences import Sentence
@@ -99,7 +100,7 @@ def _reads_as_a_name(sentence: Sentence, anchor: Anchor) -> bool:
     tokens = sentence.tokens_of(anchor)
     words = sentence.span[tokens.start : tokens.stop]
     is_name = not words.text.islower() or words[-1].pos_ in ("PROPN", "X") or len(words) > 2
-    is_plain = all(word.is_stop or word.like_num for word in words)
+    is_plain = all(is_stop(word) or word.like_num for word in words)
     return is_name and not is_plain and anchor.reason != "number_changed"
 
 

@@ -15,7 +15,7 @@ from itertools import accumulate
 from spacy.tokens import Doc, Span, Token
 
 from ..text.literals import literal_places
-from ..text.words import align_words, pieces, stem
+from ..text.words import align_words, is_stop, pieces, stem
 from .settings import Settings
 
 FRAGMENT, MARKUP = "fragment", "markup"
@@ -47,7 +47,7 @@ def recurring_stems(page: str) -> set[str]:
 
 def is_term(token: Token, recurring: Collection[str]) -> bool:
     """Say whether a word belongs to the page's vocabulary, so that a synonym would mislead."""
-    if not token.is_alpha or token.is_stop:
+    if not token.is_alpha or is_stop(token):
         return False
     if token.dep_ == "compound" or any(child.dep_ == "compound" for child in token.children):
         return True
@@ -260,7 +260,7 @@ class Context:
         for token in self.sentence:
             if token.text in _DIVIDERS:
                 earlier, part = part or earlier, []
-            elif token.i in kept and not token.is_stop:
+            elif token.i in kept and not is_stop(token):
                 part.append(token.i)
                 yield from ((i, token.i) for i in earlier)
             if token.dep_ == "pobj" and _follows_its_verb(token.head):

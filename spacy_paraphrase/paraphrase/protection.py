@@ -18,7 +18,7 @@ from ..english.grammar.writing import keeps_capital
 from ..errors import SettingError
 from ..text.literals import EMOJI_RUN, literal_places
 from ..text.typography import is_shouted, is_titled, loose_pattern, plain
-from ..text.words import pieces, stem
+from ..text.words import is_stop, pieces, stem
 
 _FIGURE = re.compile(r"(?<![\w.,])(?:(?<!\S)[-+−~#])?\w*\d(?:\w|[.,:/](?=\d))*+(?:%|°[CF]?)?")
 _QUOTED = re.compile(r"""(?<!\w)["“]\w[^\s"“”]*(?: [^\s"“”]+){0,3}(?<![,.?!])["”](?!\w)""")
@@ -134,7 +134,7 @@ def _automatic(sentence: Span) -> Iterator[Anchor]:
         inner = token.i > sentence.start and token.nbor(-1).text not in '"“:(.?!'
         if _is_number(token):
             yield Anchor(*place, "number_changed", exact=False)
-        elif token.is_stop or not token.is_alpha:
+        elif is_stop(token) or not token.is_alpha:
             continue
         elif telling:
             is_name = token.text[0].isupper() and (inner or keeps_capital(token))

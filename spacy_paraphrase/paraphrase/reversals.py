@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
-from ..text.words import align_words, pieces
+from ..text.words import align_words, is_stop, pieces
 
 # Each link's relation, and which of its two sides the link introduces.
 _LINKS = {
@@ -64,7 +64,7 @@ def _scope(token: Token, sentence: Span) -> Iterator[Token]:
 
 
 def _content(tokens: Iterator[Token]) -> set[int]:
-    return {token.i for token in tokens if not token.is_stop and not token.is_punct}
+    return {token.i for token in tokens if not is_stop(token) and not token.is_punct}
 
 
 def _is_link(token: Token) -> bool:
@@ -123,7 +123,7 @@ class Relations:
         for j in range(at + 1, len(words)):
             if words[j] in _LINKS and following:
                 break
-            if j in origins and not origins[j].is_stop:
+            if j in origins and not is_stop(origins[j]):
                 following.append(origins[j].i)
         following = following[: 1 if relation in ("direction", "comparison") else _LOOKAHEAD]
         if not links or not following or (at in origins and not _is_link(origins[at])):
@@ -179,7 +179,7 @@ _OBJECT_STARTS = {"a", "an", "the", "this", "these", "my", "me", "some", "us", "
 def _is_command(sentence: Span) -> bool:
     """Taggers take many commands' verbs for nouns, so the word after the first counts too."""
     words = [t for t in sentence if t.is_alpha and t.lower_ not in _POLITE]
-    if len(words) > 1 and not words[0].is_stop and words[0].pos_ != "ADV":
+    if len(words) > 1 and not is_stop(words[0]) and words[0].pos_ != "ADV":
         bare_form = not words[0].lower_.endswith(("ing", "ed", "s", "ly", "day"))
         alone = not _FINITE.intersection(token.norm_ for token in words[:5])
         if bare_form and alone and words[1].lower_ in _OBJECT_STARTS and words[0].whitespace_:

@@ -8,6 +8,7 @@ from spacy.tokens import Span
 
 from ..text.literals import glued_tokens
 from ..text.orders import keep_together
+from ..text.words import is_stop
 
 _INSIDE_NOUN_PHRASE = {"det", "amod", "compound", "nummod", "nmod", "quantmod"}
 
@@ -52,7 +53,7 @@ def order_from_alignment(sentence: Span, links: Mapping[int, int]) -> list[int]:
     tree = DependencyTree(sentence)
     tokens = list(sentence)
     links = {i: place for i, place in links.items() if tokens[i].dep_ != "case"}
-    content = {i: place for i, place in links.items() if not tokens[i].is_stop}
+    content = {i: place for i, place in links.items() if not is_stop(tokens[i])}
 
     def place(unit: list[int]) -> float | None:
         places = [content[i] for i in unit if i in content]

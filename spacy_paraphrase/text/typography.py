@@ -7,9 +7,8 @@ import re
 import unicodedata
 from collections import defaultdict
 
-from spacy.lang.en.stop_words import STOP_WORDS
-
 from .literals import EMOJI, EMOTICON, without_literals
+from .words import STOP_WORDS
 
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"'})
 _ODD_GAP = re.compile(r"(?<!\S)(\S+)(\s{2,}|[^\S ])(?=(\S+))")

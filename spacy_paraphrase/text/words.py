@@ -6,13 +6,23 @@ The five kinds of rewrite, and how far a rewrite's wording is from its source's.
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import Literal, get_args
 
 import numpy as np
-from spacy.lang.en.stop_words import STOP_WORDS
+from spacy.tokens import Token
 
 from ..runtime.loading import imported
 from .orders import keep_together, kendall_tau, ranks
+
+
+def data_lines(path: Path) -> list[str]:
+    """Return the lines of one of the package's word lists, without its comments."""
+    return [line for line in path.read_text("utf-8").splitlines() if not line.startswith("#")]
+
+
+# This is a copy of spaCy's list. Programs often edit that one, and the models were trained with it.
+STOP_WORDS = frozenset(" ".join(data_lines(Path(__file__).with_name("stop_words.txt"))).split())
 
 _PIECE = re.compile(r"[^\W_]+?(?=n['’]t\b)|n['’]t\b|[^\W_]+")
 _SAME_WORD = {
@@ -30,6 +40,11 @@ _AMBIGUOUS = frozenset(
     "did has have had".split()
 )
 _MIN_SIMILARITY = 0.45
+
+
+def is_stop(token: Token) -> bool:
+    """Say whether a token is a stop word, whatever a program has done to `Token.is_stop`."""
+    return token.text.lower() in STOP_WORDS
 
 
 def pieces(text: str) -> list[str]:

@@ -1,14 +1,18 @@
 import pytest
+import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_paraphrase.text.words import (
+    STOP_WORDS,
     align_words,
     complete_order,
     fingerprint,
+    is_stop,
     kind_of,
     overlap,
     realised_tau,
+    word_change,
 )
 
 words = st.lists(st.sampled_from("the a dog dogs cat ran , of".split()), max_size=10)
@@ -72,3 +76,16 @@ def test_overlap_is_the_share_of_known_word_pairs():
     assert overlap("We left early.", "we left, early") == 1
     assert overlap("We left early.", "We left at dawn.") == 0.5
     assert overlap("Early left we.", "We left early.") == 0
+
+
+def test_stop_words_do_not_follow_a_programs_changes_to_spacys():
+    nlp = spacy.blank("en")
+    nlp.Defaults.stop_words.add("car")
+    try:
+        the, car = nlp("The car")
+        the.vocab[the.orth].is_stop = False
+        assert (the.is_stop, car.is_stop) == (False, True)
+        assert (is_stop(the), is_stop(car), "car" in STOP_WORDS) == (True, False, False)
+        assert word_change("the car", "the van") == 1
+    finally:
+        nlp.Defaults.stop_words.remove("car")

@@ -10,10 +10,9 @@ from collections.abc import Callable, Container, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.tokens import Span
 
-from ...text.words import Construction
+from ...text.words import STOP_WORDS, Construction
 from ..grammar import nouns as datives
 from ..grammar import nouns as genitives
 from ..grammar import voice

@@ -14,11 +14,11 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
-from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.tokens import Span, Token
 
 from ...text.literals import glued_tokens, literal_tokens
 from ...text.orders import keep_together
+from ...text.words import STOP_WORDS
 from .clauses import SUBJECTS, Inflected, Part, child, is_plural, phrase, trim, words
 
 _NATIONALITY = re.compile(r".*((?<!ici)ans?|ese|ish|ch|is?|ic|eek|iss|ims?|(?<!log)ists?)")

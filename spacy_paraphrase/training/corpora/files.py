@@ -15,8 +15,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from spacy.lang.en.stop_words import STOP_WORDS
-
 from ...detection.labelled import LABEL_KEYS, LabelledPair, labelled_pair
 from ...errors import DataError
 from ...formats.base import (
@@ -32,7 +30,7 @@ from ...formats.delimited import Csv, Tsv
 from ...formats.json_rows import line_values
 from ...formats.penman import Entry, read_graphs
 from ...formats.tables import Table
-from ...text.words import pieces, stem
+from ...text.words import STOP_WORDS, pieces, stem
 
 _LABEL_COLUMNS = ["label", "isduplicate", "isparaphrase", "quality"]
 _LABELS = {"1": 1, "1.0": 1, "true": 1, "yes": 1, "0": 0, "0.0": 0, "false": 0, "no": 0}
