@@ -12,6 +12,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from ..english.negation import NEGATING_PREFIX, NEGATIVE_PRONOUNS
 from .anchored import (
     NAME,
     AnchoredGraph,
@@ -23,17 +24,11 @@ from .anchored import (
 )
 from .inventory import MORE, NOTHING, NUMBER, SPECIAL, SPELT, STRING, Inventory
 from .reading import bare_concept
-from .words import NEGATING_PREFIX, Words
+from .words import Words
 
 MINUS = constant("-")
 # Each of these concepts is written as its counterpart under a negation, as in "not ... anyone".
-NEGATIVE_PRONOUNS = {
-    "nobody": "anyone",
-    "no-one": "anyone",
-    "nothing": "anything",
-    "nowhere": "anywhere",
-    "none": "any",
-}
+NEGATIVE_CONCEPTS = NEGATIVE_PRONOUNS | {"no-one": "anyone"}
 
 _ACTIVE = ("VB", "VBD", "VBG", "VBP", "VBZ")
 _CLIPPED = re.compile(r"(do|does|did|is|are|was|were|ha(s|ve|d)|.*ould|must|ca|wo|ai)n|.*'")
@@ -45,7 +40,7 @@ _QUALITY = re.compile(r"non.*|(?!dis).*(ive|ble|[ae]nt|al|ic|ous|ful|ly|ity|[ae]
 
 def negative_pronouns(words: Words) -> set[int]:
     """Return the tokens that negate their clause and also stand for one of its arguments."""
-    return {i for i, word in enumerate(words.lowers) if word in NEGATIVE_PRONOUNS}
+    return {i for i, word in enumerate(words.lowers) if word in NEGATIVE_CONCEPTS}
 
 
 def positive_stem(word: str) -> str:

@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..english.negation import NEGATING_PREFIX
 from ..english.numbers import read_number
 from .anchored import CONSTANT, NAME, AnchoredGraph, constant, is_concept, safe_concept
 from .reading import forward
-from .words import NEGATING_PREFIX, Words
+from .words import Words
 
 # Labels that stand for what the text spells out. A name runs on through the tokens labelled MORE.
 NOTHING, SPELT, MORE, NUMBER, STRING = SPECIAL = ["", "<name>", "<more>", "<number>", "<string>"]

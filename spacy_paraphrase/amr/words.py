@@ -11,6 +11,7 @@ from os.path import commonprefix
 import numpy as np
 from spacy.tokens import Span
 
+from ..english.negation import NEGATING_PREFIX
 from ..english.numbers import MONTH_NUMBERS, read_number, read_spaced_number
 from .anchored import CONSTANT, NAME, unquoted
 from .reading import bare_concept
@@ -83,7 +84,6 @@ class Words:
 
 Lexicon = Mapping[str, Collection[str]]  # from a lemma to concepts that it can express
 
-NEGATING_PREFIX = re.compile(r"^(?:un|in|im|ir|il|dis|non-?)(?=[a-z]{3})")
 _STRUCTURAL = re.compile(r".*-(91|quantity|entity|interval)|government-organization")
 _PRONOUNS = {
     forms[0]: forms

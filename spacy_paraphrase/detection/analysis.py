@@ -16,13 +16,13 @@ from ..amr.ranking import merge, pagerank
 from ..amr.reading import bare_concept, unnumbered
 from ..amr.scoring import match
 from ..amr.triples import INSTANCE, Triples
+from ..english.negation import NEGATIVE_ADVERBS
 from ..english.numbers import read_number
 from ..runtime.embedder import StaticVectors
 from ..text.words import fingerprint, is_stop, stem
 
 Range = tuple[int, int]
 
-NEGATIONS = {"not", "never"}
 _NUMERIC = re.compile(r"[-+]?\d[\d.:/]*")
 # Concepts that hold a graph together, or that the parser adds to a word's own.
 _ABSTRACT = re.compile(r"multi-sentence|and|name|person|thing|amr-.*|.*-(91|entity|quantity)")
@@ -112,7 +112,7 @@ def _negated(words: list[Word], graph: Triples, nodes: list[Node]) -> list[Node]
     """Where the parser has missed a plain "not", its head in the dependency parse stands in."""
     found = [nodes[i] for i, role, value in graph.attributes if (role, value) == (":polarity", "-")]
     places = {word.stem: word.place for word in words}
-    cues = (word for word in words if word.lower in NEGATIONS)
+    cues = (word for word in words if word.lower in NEGATIVE_ADVERBS)
     return found or [Node(w.head, "concept", places.get(w.head, w.place)) for w in cues]
 
 

@@ -12,7 +12,7 @@ True
 import re
 from collections.abc import Callable
 
-from ..english.negation import NEGATION, OPPOSING_AFFIX
+from ..english.negation import ANY_NEGATION, OPPOSING_AFFIX
 from ..english.numbers import CARDINALS, ORDINALS, SCALES
 from ..english.vocabulary import DATES
 from ..text.words import STOP_WORDS, fingerprint, stem
@@ -94,7 +94,7 @@ def _identifiers(text: _Text) -> set[str]:
 
 
 def _negations(text: _Text) -> int:
-    return sum(bool(NEGATION.fullmatch(word)) for word in text.lowers)
+    return sum(bool(ANY_NEGATION.fullmatch(word)) for word in text.lowers)
 
 
 def _emoji(text: _Text) -> list[str]:

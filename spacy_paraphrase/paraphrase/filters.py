@@ -7,6 +7,7 @@ import math
 import re
 from collections import Counter
 
+from ..english.negation import EXPLICIT_NEGATIONS, IMPLIED_NEGATION
 from ..reap.decoders import Hypothesis
 from ..results import Paraphrase
 from ..text.literals import find_literals, find_numbers
@@ -25,16 +26,6 @@ from .protection import Anchor, place
 from .reversals import Mood, Relations
 from .selection import drops_content, is_near_copy
 
-_NEGATIONS = frozenset(
-    "not n't no never none nobody nothing nowhere neither nor cannot unable".split()
-)
-# Words that can stand for a negation, as in "lacks a key" for "has no key".
-_IMPLIED_NEGATION = re.compile(
-    r"without|unless|until|yet|only|except|other|instead|rather|free|out|off|away|zero|hardly"
-    r"|(?:lack|fail|refus|declin|stop|ceas|miss|absen|avoid|prevent|forbid|prohibit|exclu|refrain"
-    r"|den[iy]|ignor|omit|forg[eo]t|barr|bann)\w*|regardless|\w{3,}less|(?:un|non|dis)\w{4,}"
-    r"|i(?:n|m|l|r)\w*(?:ble|ct|id|ent|ete|ate|ive|al)"
-)
 _ABBREVIATIONS = {"ok", "tv"}  # These have capitals, and are no names.
 _CAPITALISED = re.compile(r"(?<=[\w,] )[^\W\d_]{2,}")
 _QUOTE = re.compile(r'(?<!\d)"')  # as against a mark of inches
@@ -54,9 +45,9 @@ def _phrases(text: str) -> Counter[tuple[str, ...]]:
 
 def _loses_negation(first: Counter[str], second: Counter[str]) -> bool:
     """Say whether the first text is negated, and the second has nothing to stand for that."""
-    if _NEGATIONS.isdisjoint(first) or not _NEGATIONS.isdisjoint(second):
+    if EXPLICIT_NEGATIONS.isdisjoint(first) or not EXPLICIT_NEGATIONS.isdisjoint(second):
         return False
-    return not any(map(_IMPLIED_NEGATION.fullmatch, second - first))
+    return not any(map(IMPLIED_NEGATION.fullmatch, second - first))
 
 
 def open_brackets(text: str) -> int:

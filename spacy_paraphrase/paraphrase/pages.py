@@ -14,6 +14,7 @@ from itertools import accumulate
 
 from spacy.tokens import Doc, Span, Token
 
+from ..english.negation import NEGATIVE_PARTICLES
 from ..text.literals import literal_places
 from ..text.words import align_words, is_stop, pieces, stem
 from .settings import Settings
@@ -128,7 +129,8 @@ _TIES = _classes(
     *("example instance", "instead rather", "otherwise", "finally lastly", "again", "still"),
     *("above", "below", "following", "here"),
 )
-_SCOPES = _classes("not n't n’t cannot never no", "all every each", "only", "most", "some", "any")
+_SCOPES = dict.fromkeys(NEGATIVE_PARTICLES, "not")
+_SCOPES |= _classes("all every each", "only", "most", "some", "any")
 _PRONOUNS = set("it its they them their he him his she her".split())
 _LINKS_BACK = {*_TIES, *_PRONOUNS, *"that those then next now first second so and or".split()}
 # Style guides ask for the plain word in place of each of these.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ...english.negation import NEGATION, idioms
+from ...english.negation import ANY_NEGATION, idioms
 from ...english.numbers import read_number
 from ...english.variants import plain_spelling
 from ...english.vocabulary import (
@@ -85,7 +85,7 @@ def _word(text: Analysis, word: Word) -> Term:
     spelling, lemma = plain_spelling(lower), plain_spelling(word.lemma + sharp)
     is_acronym = len(written) > 1 and written.isupper() and not text.text.isupper()
     kind: Kind = "content"
-    if NEGATION.fullmatch(lower) and lower not in ("nor", "unless"):
+    if ANY_NEGATION.fullmatch(lower) and lower not in ("nor", "unless"):
         kind = "function" if _within(word.place, idioms(text.text)) else "negation"
     elif (period := period_of(written)) and word.tag != "MD":
         kind, lemma = "period", period

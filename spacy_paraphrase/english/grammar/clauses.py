@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
+from ..negation import SCOPING_NEGATIONS
+
 Part = Span | Token | str
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
 NOMINAL = ("NOUN", "PROPN")
@@ -27,7 +29,6 @@ QUERYING = words("find show list return give display count compute select")
 _SCOPED = words("any anything each every everyone only both all some many more most much other")
 _BOUND = words("his her its their own itself himself herself themselves myself ourselves")
 _PLURAL = words("we us they them you these those many several few both")
-_NEGATIVE = words("not no never nobody nothing none neither nor hardly rarely seldom few cannot")
 
 
 class Inflected(str):
@@ -113,7 +114,7 @@ def closed(span: Span) -> list[Part]:
 
 
 def is_negative(span: Span) -> bool:
-    return any(t.norm_ in _NEGATIVE for t in span)
+    return any(t.norm_ in SCOPING_NEGATIONS for t in span)
 
 
 def is_bound(*phrases: Span) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...amr.anchored import AnchoredGraph, Node, is_concept
-from ...amr.decoding import MINUS, NEGATIVE_PRONOUNS, positive_stem, settled
+from ...amr.decoding import MINUS, NEGATIVE_CONCEPTS, positive_stem, settled
 from ...amr.inventory import Inventory
 from ...amr.reading import forward, is_frame, is_personal
 from ...amr.words import Words
@@ -58,9 +58,9 @@ def _scope(graph: AnchoredGraph, pronoun: int) -> int:
 def _negate_pronouns(words: Words, graph: AnchoredGraph) -> None:
     """Give "nobody came" the graph of "there was not anyone who came"."""
     for i, node in enumerate(list(graph.nodes)):
-        if node.label not in NEGATIVE_PRONOUNS or node.secondary:
+        if node.label not in NEGATIVE_CONCEPTS or node.secondary:
             continue
-        graph.nodes[i] = node._replace(label=NEGATIVE_PRONOUNS[node.label])
+        graph.nodes[i] = node._replace(label=NEGATIVE_CONCEPTS[node.label])
         scope, token = _scope(graph, i), node.tokens[0]
         if _negations(graph, scope):
             continue

@@ -11,12 +11,13 @@ from itertools import zip_longest
 
 from spacy.tokens import Doc, Span, Token
 
+from ...english.negation import NEGATIVE_QUANTIFIERS
 from .annotation import Pair
 
 _OBJECT_CASE = {"i": "me", "he": "him", "she": "her", "we": "us", "they": "them"}
 _SUBJECT_CASE = {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they"}
 _NO_PASSIVE = {"have", "get", "want", "mean", "cost", "do", "like", "let", "become", "leave", "say"}
-_QUANTIFIERS = {"no", "nothing", "nobody", "any", "anything", "few", "each", "every", "only"}
+_QUANTIFIERS = NEGATIVE_QUANTIFIERS | {"any", "anything", "few", "each", "every", "only"}
 _SETTING = {"after", "before", "during", "despite", "throughout", "until", "since", "without"}
 _CAUSAL = {"because", "since"}
 
