@@ -9,12 +9,11 @@ import ast
 import hashlib
 import json
 import warnings
-from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
-from functools import cache
 from typing import Any, NamedTuple
 
+from ..runtime.loading import english_tokenizer
 from . import pointers as keys
 from .base import Copy, LabelledSource, Offsets, Record, trimmed
 from .pointer_search import PointerSearch, TokenRange
@@ -22,15 +21,8 @@ from .pointer_search import PointerSearch, TokenRange
 _KEYS = {"text", "start", "end", "id", "ws", "disabled", "style", "tokenizer_id"}
 
 
-@cache
-def _tokenizer() -> Callable[[str], Any]:
-    import spacy
-
-    return spacy.blank("en").tokenizer
-
-
 def _tokenised(text: str, start: int, end: int) -> list[Offsets]:
-    tokens = _tokenizer()(text[start:end])
+    tokens = english_tokenizer()(text[start:end])
     return [(start + t.idx, start + t.idx + len(t)) for t in tokens if t.text.strip(" ")]
 
 

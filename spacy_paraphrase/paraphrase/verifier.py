@@ -15,11 +15,10 @@ from spacy.util import minibatch
 
 from ..detection.deberta import Deberta, load_deberta
 from ..detection.encoder import PairNetwork, entailment_odds
-from ..runtime.devices import batch_plan
+from ..runtime.devices import batch_plan, one_thread, worker_count
 from ..runtime.embedder import MINILM
 from ..runtime.hub import BaseModel
 from ..runtime.loading import load_once
-from ..runtime.network import one_thread, worker_count
 from ..runtime.weights import Weights, load_weights
 
 VERIFIER = BaseModel(

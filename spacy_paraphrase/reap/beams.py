@@ -15,9 +15,8 @@ import torch
 from spacy.util import minibatch
 
 from ..runtime.adapters import store_frozen_as_bfloat16
-from ..runtime.devices import batch_plan
+from ..runtime.devices import batch_plan, one_thread
 from ..runtime.loading import imported
-from ..runtime.network import one_thread
 from ..text.words import fingerprint
 from .codecs import Prompt
 from .decoders import Hypothesis, Row, Task, hypothesis, rows_of

@@ -16,9 +16,8 @@ import torch
 from spacy.util import minibatch
 from torch import Tensor
 
-from ..runtime.devices import batch_plan
+from ..runtime.devices import batch_plan, one_thread, worker_count
 from ..runtime.loading import release_free_memory
-from ..runtime.network import one_thread, worker_count
 from .codecs import Codec
 from .decoders import Hypothesis, Row, Task, hypothesis, rows_of
 from .t5 import T5

@@ -2,28 +2,22 @@
 
 from collections.abc import Callable
 from typing import Any
-from weakref import WeakKeyDictionary, WeakValueDictionary
 
+from ..runtime.devices import one_thread
 from ..runtime.linear import speed_up
-from ..runtime.loading import loading
-from ..runtime.network import one_thread
+from ..runtime.loading import shared_model
 from ..runtime.parameters import build_model
 from .network import ReapNetwork
 from .t5 import T5
 
-# These live outside the network, which must pickle. A model stays while any network uses it.
-_IN_USE: WeakKeyDictionary[ReapNetwork, tuple[object, Any]] = WeakKeyDictionary()
-_BY_WEIGHTS: WeakValueDictionary[object, Any] = WeakValueDictionary()
-
 
 def _shared(build: Callable[[ReapNetwork, bool], Any], network: ReapNetwork, int8: bool) -> Any:
-    state = network.generation, int8, network.device
-    if _IN_USE.get(network, (None,))[0] != state:
-        with loading():
-            key = network.base, network.weights().checksum(), int8, network.device
-            _IN_USE[network] = state, _BY_WEIGHTS.get(key) or build(network, int8)
-            _BY_WEIGHTS[key] = _IN_USE[network][1]
-    return _IN_USE[network][1]
+    return shared_model(
+        network,
+        state=(network.generation, int8, network.device),
+        key=lambda: (network.base, network.weights().checksum(), int8, network.device),
+        load=lambda: build(network, int8),
+    )
 
 
 def _build_t5(network: ReapNetwork, int8: bool) -> T5:

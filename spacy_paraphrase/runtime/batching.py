@@ -8,8 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 import torch
 
-from .devices import batch_plan
-from .network import one_thread, worker_count
+from .devices import batch_plan, one_thread, worker_count
 
 _In = TypeVar("_In", bound=Sized)
 _Out = TypeVar("_Out")

@@ -5,7 +5,9 @@ The device is spaCy's: a network goes where Thinc's current backend is when it i
 """
 
 import os
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import torch
 from thinc import compat
@@ -92,3 +94,50 @@ def prefers_bfloat16(device: torch.device) -> bool:
 def batch_plan(device: torch.device, tokens: int, workers: int) -> tuple[int, int]:
     """The tokens in a batch and the batches at a time, from the figures that suit a CPU."""
     return (tokens, workers) if device.type == "cpu" else (tokens * _GPU_BATCHES, 1)
+
+
+class _ThreadSetting:
+    """torch's number of threads as the user set it, while any of our blocks has it at one."""
+
+    def __init__(self) -> None:
+        self.original = 1
+        self.blocks: list[int] = []  # the thread of each
+        self.lock = threading.Lock()
+
+    def forget_other_threads(self) -> None:
+        """In a forked child they do not exist, and would never end their blocks."""
+        self.blocks = [thread for thread in self.blocks if thread == threading.get_ident()]
+        self.lock = threading.Lock()
+
+
+_SETTING = _ThreadSetting()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_SETTING.forget_other_threads)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Keep torch from starting its thread pool, after which a forked worker would hang.
+
+    Blocks may overlap in several threads, and a later one must not take the 1 for the original.
+    """
+    thread = threading.get_ident()
+    with _SETTING.lock:
+        current = torch.get_num_threads()
+        if not _SETTING.blocks:
+            _SETTING.original = current
+        _SETTING.blocks.append(thread)
+        torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        with _SETTING.lock:
+            _SETTING.blocks.remove(thread)
+            if thread not in _SETTING.blocks:
+                torch.set_num_threads(_SETTING.original)
+
+
+def worker_count(threads: int) -> int:
+    """The `threads` setting, where 0 means one for each usable core, up to 8."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return threads or min(cores or 1, 8)

@@ -11,11 +11,10 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from .batching import in_batches, stack
-from .devices import current_device
+from .devices import current_device, one_thread
 from .hub import BaseModel
 from .linear import speed_up
 from .loading import load_once
-from .network import one_thread
 
 MINILM = BaseModel(
     "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"

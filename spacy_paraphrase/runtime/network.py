@@ -1,68 +1,17 @@
 """What the torch modules share: built on first use, saved as `Weights`."""
 
-import os
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, ClassVar
 
 import numpy as np
 import torch
 
 from ..errors import WeightsError
-from .devices import prefers_bfloat16
+from .devices import one_thread, prefers_bfloat16
 from .loading import loading
 from .weights import Weights
 
 _FITTED = "fitted."
 _NOT_FROZEN = (-1, None)
-
-
-class _ThreadSetting:
-    """torch's number of threads as the user set it, while any of our blocks has it at one."""
-
-    def __init__(self) -> None:
-        self.original = 1
-        self.blocks: list[int] = []  # the thread of each
-        self.lock = threading.Lock()
-
-    def forget_other_threads(self) -> None:
-        """In a forked child they do not exist, and would never end their blocks."""
-        self.blocks = [thread for thread in self.blocks if thread == threading.get_ident()]
-        self.lock = threading.Lock()
-
-
-_SETTING = _ThreadSetting()
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_SETTING.forget_other_threads)
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """Keep torch from starting its thread pool, after which a forked worker would hang.
-
-    Blocks may overlap in several threads, and a later one must not take the 1 for the original.
-    """
-    thread = threading.get_ident()
-    with _SETTING.lock:
-        current = torch.get_num_threads()
-        if not _SETTING.blocks:
-            _SETTING.original = current
-        _SETTING.blocks.append(thread)
-        torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        with _SETTING.lock:
-            _SETTING.blocks.remove(thread)
-            if thread not in _SETTING.blocks:
-                torch.set_num_threads(_SETTING.original)
-
-
-def worker_count(threads: int) -> int:
-    """The `threads` setting, where 0 means one for each usable core, up to 8."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return threads or min(cores or 1, 8)
 
 
 def mixed_precision(network: "LazyNetwork") -> torch.autocast:

@@ -20,10 +20,10 @@ from torch import Tensor
 
 from ..errors import ModelUnavailableError, WeightsError
 from .adapters import merged_tensor, tuned_names
+from .devices import one_thread
 from .hub import BaseModel
 from .linear import CpuLinear, Quantised, linear, quantise, weight_limit
 from .loading import loading, release_free_memory
-from .network import one_thread
 from .weights import Weights
 
 CACHE_VARIABLE = "SPACY_PARAPHRASE_CACHE"

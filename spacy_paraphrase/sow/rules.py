@@ -11,8 +11,7 @@ import torch
 from spacy.tokens import Span
 from spacy.util import minibatch
 
-from ..runtime.devices import with_float64
-from ..runtime.network import one_thread
+from ..runtime.devices import one_thread, with_float64
 from ..syntax.constituents import Constituent
 from .abstraction import (
     FIRST,

@@ -12,10 +12,9 @@ import torch
 from spacy.tokens import Span, Token
 
 from ..errors import ModelUnavailableError
-from ..runtime.devices import current_device
+from ..runtime.devices import current_device, one_thread
 from ..runtime.hub import NO_REMOTE_CODE, quiet_loading
 from ..runtime.loading import imported, loading
-from ..runtime.network import one_thread
 from .constituents import Bracket
 
 _WEIGHTS = "benepar_model.bin"

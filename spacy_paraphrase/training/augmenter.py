@@ -5,7 +5,7 @@ import json
 import weakref
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from ..components.augmenting import DocAugmenter, empty_data_set
 from ..errors import DataError, ModelUnavailableError, SettingError
 from ..paraphrase.dataset import Candidates
 from ..paraphrase.protection import protection_rules
+from ..runtime.loading import load_once, loaded_property
 from ..text.limits import check_range
 from .corpora.prepared import progress
 
@@ -86,7 +87,7 @@ class ParaphraseAugmenter:
         self._data_set = empty_data_set(embedder)
         self._known: dict[bytes, list[bytes]] = {}
 
-    @cached_property
+    @loaded_property
     def paraphraser(self) -> Any:
         try:
             nlp = spacy.load(self.pipeline)
@@ -157,7 +158,7 @@ class ParaphraseAugmenter:
             yield Example(nlp.make_doc(copy.text), copy)
 
 
-@lru_cache(maxsize=2)
+@load_once(keep=2)
 def _shared(arguments: str) -> ParaphraseAugmenter:
     """`spacy train` builds its corpus once to initialise and again to train."""
     return ParaphraseAugmenter(**json.loads(arguments))

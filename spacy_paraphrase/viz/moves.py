@@ -1,10 +1,10 @@
 """A sentence's constituents that moved, and where each word went in a paraphrase."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..results import Paraphrase, Rewrites
+from ..runtime.loading import english_tokenizer
 from . import fill, text_width
 
 if TYPE_CHECKING:
@@ -25,13 +25,6 @@ class Word(NamedTuple):
     @property
     def middle(self) -> int:
         return (self.left + self.right) // 2
-
-
-@cache
-def english_tokenizer() -> Any:
-    import spacy
-
-    return spacy.blank("en").tokenizer
 
 
 def _laid_out(texts: Sequence[str]) -> list[Word]:

@@ -16,9 +16,10 @@ from ..components import extensions, graphs
 from ..errors import SettingError
 from ..probing.report import Prediction, ProbeReport, Trial
 from ..results import Paraphrase, Verdict
+from ..runtime.loading import english_tokenizer
 from . import as_page, fill
 from .graphs import draw_graphs
-from .moves import draw_moves, english_tokenizer
+from .moves import draw_moves
 
 
 class _Stretch(NamedTuple):

@@ -1,13 +1,14 @@
 import multiprocessing
 import threading
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
 
-from spacy_paraphrase.runtime.loading import load_once, loaded_property, loading
-from spacy_paraphrase.runtime.network import one_thread
+from spacy_paraphrase.runtime.devices import one_thread
+from spacy_paraphrase.runtime.loading import load_once, loaded_property, loading, shared_model
 
 
 def together(*calls):
@@ -56,6 +57,21 @@ def test_a_failure_is_tried_again_and_only_the_latest_are_kept():
     for name in "aabcba":
         load(name)
     assert "".join(calls) == "aabca"
+
+
+def test_users_with_one_key_share_a_model_until_the_last_lets_go():
+    class Thing:
+        pass
+
+    def model_of(user, name):
+        return shared_model(user, state=name, key=lambda: name, load=Thing)
+
+    first, second = Thing(), Thing()
+    model = weakref.ref(model_of(first, "a"))
+    assert model_of(second, "a") is model()
+    assert model_of(first, "b") is not model() is not None
+    del second
+    assert model() is None
 
 
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")

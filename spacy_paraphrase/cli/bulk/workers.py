@@ -8,10 +8,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from ...errors import ParaphraseError
+from ...runtime.loading import load_once
 from .task import Task, Work
 
 THREADS = 4  # for each process: beyond about so many, its Python code keeps them waiting
@@ -31,9 +32,9 @@ def share(available: int, workers: int, batches: int) -> tuple[int, int]:
     return workers, min(256, -(-available // workers))
 
 
-@cache
+@load_once()
 def loaded(task: Task, threads: int) -> Work:
-    """A worker's one pipeline."""
+    """Return the work of a task, whose pipeline each worker loads once."""
     return task.load(threads)
 
 
