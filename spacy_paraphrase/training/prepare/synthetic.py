@@ -74,7 +74,8 @@ def passive(root: Token, participles: Mapping[str, str]) -> str | None:
     if auxiliary.tag_ == "MD" and auxiliary.is_alpha:
         be = f"{auxiliary.text} be"
     elif auxiliary.lower_ in ("has", "have", "had") and root.tag_ == "VBN":
-        be = f"{'had' if auxiliary.lower_ == 'had' else 'have' if plural else 'has'} been"
+        have = "have" if plural or head.lower_ == "me" else "has"
+        be = f"{'had' if auxiliary.lower_ == 'had' else have} been"
     elif auxiliary == root and root.tag_ == "VBD":
         be = "were" if plural else "was"
     elif auxiliary == root and root.tag_ in ("VBZ", "VBP"):

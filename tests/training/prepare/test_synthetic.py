@@ -13,6 +13,7 @@ from spacy_paraphrase.training.prepare.synthetic import cleft, moved_adjunct, pa
         ("She painted the doors.", "The doors were painted by her."),
         ("My uncle will paint them.", "They will be painted by my uncle."),
         ("Tom has painted the fence.", "The fence has been painted by Tom."),
+        ("Tom has painted me.", "I have been painted by Tom."),
         ("Tom painted his fence.", None),
         ("Nobody painted the fence.", None),
     ],
