@@ -2,7 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args
+
+# The kinds of rewrite. The first three change more and more words, and the others set a register.
+Kind = Literal["reorder", "reword", "recast", "casual", "formal"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _Item = TypeVar("_Item")
 

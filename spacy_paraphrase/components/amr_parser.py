@@ -17,7 +17,7 @@ from ..amr.documents import Amr
 from ..amr.inventory import Inventory
 from ..amr.tok2vec import TOK2VEC, EmbeddedWords
 from ..amr.words import Words
-from ..english.grammar.actives import in_active_voice
+from ..english.grammar.voice.aligned import in_active_voice
 from ..errors import DataError, SettingError
 from ..runtime.weights import SHIPPED
 from ..text.limits import check_range, is_too_long

@@ -13,6 +13,7 @@ from spacy.util import minibatch
 from thinc.api import Model
 
 from ..detection.encoder import NLI
+from ..english.constructions import Construction
 from ..errors import SettingError, WeightsError
 from ..paraphrase.candidates import Outcome, join_outcomes
 from ..paraphrase.dataset import Candidates, candidates_to_ask_for
@@ -21,7 +22,7 @@ from ..paraphrase.labels import labelled_copies, labelled_spans
 from ..paraphrase.plan import Plan, Request
 from ..paraphrase.protection import protection_rules
 from ..paraphrase.sentences import Sentence, as_example, find_sentences, for_fragments, is_fragment
-from ..paraphrase.settings import MIN_QUALITY, Options, Settings
+from ..paraphrase.settings import MIN_QUALITY, Novelty, Options, Settings, Style
 from ..paraphrase.sizes import SIZES, Size
 from ..paraphrase.steering import check_steering
 from ..paraphrase.verification import Checks
@@ -37,7 +38,6 @@ from ..runtime.weights import SHIPPED
 from ..sow.search import shipped_search
 from ..text.limits import MAX_TOKENS, check_range
 from ..text.typography import plain
-from ..text.words import Construction, Novelty, Style
 from . import extensions
 from .annotators import as_docs, parse_output, parsed_copies
 from .architectures import network_of, pinned

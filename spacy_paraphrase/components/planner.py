@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from spacy.tokens import Doc, Span
 
+from ..english.constructions import Construction
 from ..english.grammar.rearranging import is_parsed
 from ..errors import SettingError
 from ..paraphrase.masking import mask
@@ -23,7 +24,6 @@ from ..paraphrase.steering import locate_front, split_order
 from ..reap.codecs import Codec
 from ..results import Reordering
 from ..text.limits import is_too_long
-from ..text.words import Construction
 from .extensions import stored_reorderings
 
 

@@ -9,11 +9,13 @@ from spacy.tokens import Doc
 
 from ..amr.anchored import AnchoredGraph, Node
 from ..errors import DataError
+from ..paraphrase.settings import KIND_OF_NOVELTY
 from ..reap.codecs import Prompt, make_prompt
+from ..results import Kind
 from ..sow.abstraction import Abstraction, Rewrite
 from ..syntax.constituents import Constituent
 from ..text.orders import order_tau
-from ..text.words import DISTANT, KIND_OF_NOVELTY, Kind, overlap
+from ..text.words import DISTANT, overlap
 
 FORMAT_VERSION = 2
 _GRAPH_VERSION = 1  # Format 2 changed only the rewrites.

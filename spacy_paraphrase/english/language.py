@@ -34,20 +34,27 @@ def english_words() -> frozenset[str]:
 
 
 def is_english(text: str) -> bool:
-    """Say whether a sentence may be English."""
+    """Say whether a sentence may be English.
+
+    >>> is_english("Pierre Dubois is in Avignon."), is_english("Je ne sais pas où il est.")
+    (True, False)
+    """
     letters = [character for character in text if character.isalpha()]
-    found = _WORD.findall(text)
-    words = [word.lower() for i, word in enumerate(found) if not i or not word.istitle()]
+    written = _WORD.findall(text)
+    words = [word.lower() for i, word in enumerate(written) if not i or not word.istitle()]
     if not any(word in STOP_WORDS and len(word) > 1 for word in words):
         latin = sum(unicodedata.name(letter, "").startswith("LATIN") for letter in letters)
         if 2 * latin < len(letters):
             return False
     english = [w for w in words if w in STOP_WORDS or w in english_words()]
-    strange = [w for w in words if w not in english]
-    accented = sum(not word.isascii() for word in strange)
-    for stops in _foreign_stop_words():
-        theirs = sum(word in stops and len(word) > 1 for word in strange)
-        ours = sum(word not in stops for word in english)
-        if theirs + accented > ours and theirs + accented + len(strange) / 2 >= 2 + ours:
+    unknown = [w for w in words if w not in english]
+    accented = sum(not word.isascii() for word in unknown)
+    for stop_words in _foreign_stop_words():
+        foreign = sum(word in stop_words and len(word) > 1 for word in unknown)
+        only_english = sum(word not in stop_words for word in english)
+        if (
+            foreign + accented > only_english
+            and foreign + accented + len(unknown) / 2 >= 2 + only_english
+        ):
             return False
     return True

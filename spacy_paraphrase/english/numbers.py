@@ -1,8 +1,10 @@
-"""Reading a number that starts at a token: "4,694", "1.99 billion", "twenty - five", "21st"."""
+"""Reading a number that starts at a token, such as "4,694", "1.99 billion" or "twenty - five"."""
 
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+
+from .vocabulary import MONTHS
 
 _UNITS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -19,18 +21,21 @@ _DIGITS = re.compile(
     r"(?:st|nd|rd|th|s|(bn|mln)|-[a-z-]+)?",
     re.ASCII,
 )
-_MONTHS = "january february march april may june july august september october november december"
 MONTH_NUMBERS = {
     form: str(number)
-    for number, month in enumerate(_MONTHS.split(), 1)
+    for number, month in enumerate(MONTHS, 1)
     for form in (month, month[:3], f"{month[:3]}.")
 }
 _SPACED = re.compile(r"[-+]?[1-9]\d{0,2}( \d{3}){1,6}(\.\d{1,8})?", re.ASCII)
-_MAX_SPACED_TOKENS = 16  # A no-break space is a token of its own.
+_MAX_TOKENS = 16  # No number is longer, even where each no-break space is a token.
 
 
 def read_number(words: Sequence[str], start: int) -> tuple[str, int] | None:
-    """The value as AMR writes it, and how many of the lower-cased `words` it takes."""
+    """Return the value as AMR writes it, and how many of the lower-cased `words` it takes.
+
+    >>> read_number(["about", "1.5", "million", "people"], 1)
+    ('1500000', 2)
+    """
     word, end = words[start], start + 1
     if word in ORDINALS:
         return str(ORDINALS.index(word) + 1), 1
@@ -42,7 +47,7 @@ def read_number(words: Sequence[str], start: int) -> tuple[str, int] | None:
         return None
 
     total = Decimal(0)
-    while end < len(words) and end < start + 16:
+    while end < len(words) and end < start + _MAX_TOKENS:
         last, word = words[end - 1] if end > start else "", words[end]
         joins = (word == "-" and last in _TENS) or (word == "and" and last in SCALES)
         following = words[end + 1] if joins and end + 1 < len(words) else word
@@ -74,7 +79,7 @@ def read_spaced_number(words: Sequence[str], start: int) -> tuple[str, int] | No
     if before[-1:].isdigit() or before in MONTH_NUMBERS:
         return None
     groups, size = [words[start]], 1
-    for length, word in enumerate(words[start + 1 : start + _MAX_SPACED_TOKENS], 2):
+    for length, word in enumerate(words[start + 1 : start + _MAX_TOKENS], 2):
         if word[:1].isdigit():
             groups, size = [*groups, word], length
         elif not word.isspace() or "\n" in word or "\t" in word:

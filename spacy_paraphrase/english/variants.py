@@ -1,4 +1,8 @@
-"""Whether two words are forms of one word, or plain synonyms."""
+"""Telling whether two words are spellings or forms of one word, or plain synonyms.
+
+>>> plain_spelling("colour"), share_a_root("announce", "announcement")
+('color', True)
+"""
 
 import re
 import unicodedata

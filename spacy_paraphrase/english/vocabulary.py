@@ -1,25 +1,27 @@
-"""Closed classes of words: function words, dates and periods, and question words.
+"""The closed classes of words: function words, dates and periods, and question words.
 
-Words that have little meaning of their own, and the few among them that can be opposed.
+The detector uses them to tell a difference in wording from one in meaning.
 
-The words for dates and periods.
-
-What a question asks for, however it is put.
+>>> are_opposed("before", "after"), period_of("monthly")
+(True, 'month')
+>>> find_questions("What is the price of a ticket?")
+[Question(asked='amount', place=(0, 17))]
 """
 
 import re
 from typing import NamedTuple
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
+    """Return the words of a text that is written as a list, with spaces between them."""
     return frozenset(text.split())
 
 
-ARTICLES = _words("a an the")
-COORDINATORS = _words("and or nor vs versus v &")
-COPULAS = _words("be am is are was were been being 's 're 'm")
-SOURCE_MARKERS = _words("from")
-GOAL_MARKERS = _words("to into onto toward towards")
+ARTICLES = word_set("a an the")
+COORDINATORS = word_set("and or nor vs versus v &")
+COPULAS = word_set("be am is are was were been being 's 're 'm")
+SOURCE_MARKERS = word_set("from")
+GOAL_MARKERS = word_set("to into onto toward towards")
 
 # In each group, the words between two bars say the same, and the opposite of the others.
 _CONTRASTS = {
@@ -51,7 +53,7 @@ FUNCTION_WORDS = frozenset().union(
     SOURCE_MARKERS,
     GOAL_MARKERS,
     *_SENSES.values(),
-    _words(
+    word_set(
         """this that these those any anyone anybody anything another other others such both either
         i me my mine myself you your yours yourself they them their theirs
         it its itself we us our ours ourselves themselves own s u ur im do does did done doing have
@@ -66,7 +68,7 @@ FUNCTION_WORDS = frozenset().union(
     ),
 )
 # These lemmas frame a request or carry another word's meaning, so one text can have them alone.
-LIGHT_WORDS = _words(
+LIGHT_WORDS = word_set(
     """get make go take give put come let want need wish know tell say add think mean help try use
     find see look way thing lot kind sort type possible able good best one person people someone
     become happen exist call name locate situate base follow consider note available certain
@@ -88,13 +90,13 @@ def are_opposed(first: str, second: str) -> bool:
     )
 
 
-_NAMES = (
-    "january february march april may june july august september october november december "
-    "monday tuesday wednesday thursday friday saturday sunday"
+MONTHS = (
+    "january february march april may june july august september october november december"
 ).split()
+WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 
-# Each form has the word that it stands for.
-DATES = {form: name for name in _NAMES for form in (name, name[:3], f"{name}s")}
+# This maps each form of a word for a date or a period to the word itself.
+DATES = {form: name for name in MONTHS + WEEKDAYS for form in (name, name[:3], f"{name}s")}
 DATES |= {"sept": "september", "tues": "tuesday", "thur": "thursday", "thurs": "thursday"}
 DATES |= {
     form: word
@@ -155,7 +157,10 @@ _FRONTED_CLAUSE = re.compile(r"(when|where) (i|you|we|he|she|it|they|the|a|an|my
 
 
 class Question(NamedTuple):
-    """`asked` is "thing" for a bare "what" or "which", which can ask for anything."""
+    """What a question asks for, however it is put, and the character range that says so.
+
+    `asked` is "thing" for a bare "what" or "which", which can ask for anything.
+    """
 
     asked: str
     place: tuple[int, int]
@@ -163,11 +168,11 @@ class Question(NamedTuple):
 
 def find_questions(text: str) -> list[Question]:
     """Return the question words that open the text's sentences and clauses."""
-    found = []
+    questions = []
     for match in _QUESTION.finditer(text):
         asked = str(match.lastgroup)
         start = match.start(asked)
         is_relative = text[:start].rstrip().endswith(",") and "?" not in text[start:]
         if not is_relative and not _FRONTED_CLAUSE.match(text, start):
-            found.append(Question(asked, match.span(asked)))
-    return found
+            questions.append(Question(asked, match.span(asked)))
+    return questions

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from ..english.constructions import confirms, opening_of, versions
+from ..english.constructions import Construction, confirms, opening_of, versions
 from ..english.grammar.rearranging import rearrangements
-from ..results import Reordering
+from ..results import Kind, Reordering
 from ..text.orders import keep_together, kendall_tau, move_to_front, ranks
-from ..text.words import Construction, Kind, fingerprint
+from ..text.words import fingerprint
 from .sentences import NOT_APPLICABLE, Sentence
 from .settings import Settings
 

@@ -14,7 +14,7 @@ from spacy.matcher import Matcher
 from spacy.tokens import Doc, Span, Token
 from spacy.vocab import Vocab
 
-from ..english.grammar.writing import keeps_capital
+from ..english.grammar.realisation import keeps_capital
 from ..errors import SettingError
 from ..text.literals import EMOJI_RUN, literal_places
 from ..text.typography import is_shouted, is_titled, loose_pattern, plain

@@ -2,13 +2,18 @@
 
 from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import Any, TypedDict, get_args
+from typing import Any, Literal, TypedDict, get_args
 
+from ..english.constructions import Construction
 from ..errors import SettingError
+from ..results import Kind
 from ..text.limits import MAX_TOKENS, check_probability, check_range
-from ..text.words import KIND_OF_NOVELTY, Construction, Kind, Novelty, Style
 from .protection import protection_rules
 
+Novelty = Literal["low", "medium", "high"]
+Style = Literal["casual", "formal"]
+
+KIND_OF_NOVELTY: dict[Novelty, Kind] = {"low": "reorder", "medium": "reword", "high": "recast"}
 MIN_QUALITY = 0.75
 
 

@@ -18,9 +18,9 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Span
 
+from ..results import Kind
 from ..text.literals import glued_tokens
 from ..text.typography import plain
-from ..text.words import Kind
 
 _FREE_PUNCTUATION = frozenset(',.;:?!"—')
 

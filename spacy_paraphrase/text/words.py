@@ -7,11 +7,11 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal, get_args
 
 import numpy as np
 from spacy.tokens import Token
 
+from ..results import Kind
 from ..runtime.loading import imported
 from .orders import keep_together, kendall_tau, ranks
 
@@ -144,16 +144,6 @@ def word_change(source: str, target: str) -> float:
     )
     return len(first ^ second) / max(len(first) + len(second), 1)
 
-
-Kind = Literal["reorder", "reword", "recast", "casual", "formal"]
-Novelty = Literal["low", "medium", "high"]
-Style = Literal["casual", "formal"]
-Construction = Literal[
-    "passive", "active", "cleft", "existential", "dative", "possessive", "clause_order"
-]
-
-KINDS: tuple[Kind, ...] = get_args(Kind)
-KIND_OF_NOVELTY: dict[Novelty, Kind] = {"low": "reorder", "medium": "reword", "high": "recast"}
 
 DEEP = 0.5  # A deep rewrite has at most this share of its word pairs in the source.
 DISTANT = 0.3  # REAP is trained to write within this share when it is asked for a distant one.

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from benchmarks.constructions import __main__ as benchmark
 from benchmarks.constructions.reading import CODES, figures
-from spacy_paraphrase.text.words import Construction
+from spacy_paraphrase.english.constructions import Construction
 from tests.fakes import reciting
 
 

@@ -6,7 +6,7 @@ from typing import get_args, get_type_hints
 import pytest
 
 from spacy_paraphrase.cli.options import Wording
-from spacy_paraphrase.text.words import Construction
+from spacy_paraphrase.english.constructions import Construction
 from tests.fakes import reciting
 
 pytestmark = pytest.mark.usefixtures("fakes")

@@ -15,8 +15,9 @@ from spacy_paraphrase.components.meaning import MIN_ENTAILMENT
 from spacy_paraphrase.detection.encoder import NLI
 from spacy_paraphrase.paraphrase.settings import MIN_QUALITY
 from spacy_paraphrase.paraphrase.verifier import VERIFIER, entailment_checker, verifier_checker
+from spacy_paraphrase.results import KINDS
 from spacy_paraphrase.runtime.network import LazyNetwork
-from spacy_paraphrase.text.words import DEEP, KINDS, fingerprint, overlap, realised_tau, word_change
+from spacy_paraphrase.text.words import DEEP, fingerprint, overlap, realised_tau, word_change
 
 MAYOR = "The mayor opened the new library on Saturday despite the protests."
 TEXTS = [

@@ -6,10 +6,9 @@ from typing import get_args
 import pytest
 from spacy.tokens import Doc
 
-from spacy_paraphrase.english.constructions import confirms, opening_of, versions
+from spacy_paraphrase.english.constructions import Construction, confirms, opening_of, versions
 from spacy_paraphrase.english.grammar.rearranging import rearrangements
 from spacy_paraphrase.text.orders import keep_together
-from spacy_paraphrase.text.words import Construction
 
 CONSTRUCTIONS = get_args(Construction)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_paraphrase.english.inflection import article, inflect
+from spacy_paraphrase.english.inflection import finite_form, inflect
 
 VERBS = """\
 walk walks walked walked walking
@@ -20,8 +20,6 @@ undo undoes undid undone undoing
 forget forgets forgot forgotten forgetting
 have has had had having
 be is was been being""".splitlines()
-NOUNS = """go goes, photo photos, hero heroes, city cities, day days, box boxes, bus buses,
-lens lenses, branch branches, tech techs, child children, shelf shelves, earnings earnings"""
 
 
 @pytest.mark.parametrize("forms", VERBS)
@@ -30,15 +28,14 @@ def test_a_verb_has_its_forms(forms):
     assert [inflect(lemma, tag) for tag in ("VB", "VBZ", "VBD", "VBN", "VBG")] == forms.split()
 
 
-@pytest.mark.parametrize(("noun", "plural"), [pair.split() for pair in NOUNS.split(",")])
-def test_a_noun_has_its_plural(noun, plural):
-    assert (inflect(noun, "NN"), inflect(noun, "NNS")) == (noun, plural)
-
-
 @pytest.mark.parametrize(
-    "phrase",
-    "an egg, a pear, an hour, an honest, a honey, a unit, an unusual, a European, a ewe".split(","),
+    ("agreement", "forms"),
+    [
+        ("first singular", "am was have had"),
+        ("third singular", "is was has had"),
+        ("plural", "are were have had"),
+    ],
 )
-def test_the_article_follows_the_sound(phrase):
-    wanted, word = phrase.split()
-    assert article(word) == wanted
+def test_a_finite_verb_agrees_with_its_subject(agreement, forms):
+    cases = [(lemma, is_past) for lemma in ("be", "have") for is_past in (False, True)]
+    assert [finite_form(lemma, is_past, agreement) for lemma, is_past in cases] == forms.split()

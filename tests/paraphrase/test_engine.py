@@ -19,7 +19,7 @@ from spacy_paraphrase.paraphrase.selection import is_near_copy
 from spacy_paraphrase.paraphrase.sentences import find_sentences
 from spacy_paraphrase.paraphrase.settings import Settings
 from spacy_paraphrase.paraphrase.verification import Check, Checks
-from spacy_paraphrase.text.words import KINDS
+from spacy_paraphrase.results import KINDS
 from tests.fakes import FakeChecker, FakeWriter, faithful, reciting
 
 SOURCE, FRONTED = "We stayed at home because it rained.", "Because it rained, we stayed at home."

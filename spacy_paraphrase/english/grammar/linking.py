@@ -1,14 +1,13 @@
-"""Rules that turn two clauses round: a cause and its effect, a contrast, or a report.
+"""Rules that turn two linked clauses round: a cause and its effect, a contrast, or a report.
 
-Turns round a cause and its effect, or the two sides of a contrast.
-
-Moves the source of a report or a quotation from one side of it to the other.
+In a report such as "The coach said that it was wet", the source is "the coach said".
 """
 
 from collections.abc import Iterator
 
 from spacy.tokens import Span, Token
 
+from ..vocabulary import word_set
 from .clauses import (
     SAYING,
     SUBJECTS,
@@ -16,25 +15,24 @@ from .clauses import (
     Draft,
     Part,
     child,
-    closed,
     has_comma,
     is_negative,
     is_statement,
     phrase,
     trim,
-    words,
+    with_closing_comma,
 )
 
-_LEANING = words("mine yours ours theirs hers this that")  # on the clause before
-_QUALIFYING = words("only just partly mainly simply largely mostly not n't")
+_ANAPHORS = word_set("mine yours ours theirs hers this that")  # These need the clause before.
+_QUALIFYING = word_set("only just partly mainly simply largely mostly not n't")
 
 
 def _halves(clause: Clause, link: Token) -> tuple[Span, Span] | None:
-    """The statements on both sides of a conjunction, if each is whole and no third is joined."""
+    """Return the statements on both sides of a conjunction, if each is whole and has no third."""
     first, second = halves = trim(clause.before(link)), trim(clause.after(link))
-    if clause.asks or not all(half and is_statement(half.root, half) for half in halves):
+    if clause.is_question or not all(half and is_statement(half.root, half) for half in halves):
         return None
-    if second[0].lower_ in _LEANING or second[0].lower_ == "whether":
+    if second[0].lower_ in _ANAPHORS or second[0].lower_ == "whether":
         return None
     if any(half[-1].pos_ == "AUX" or half[-1].tag_.startswith("W") for half in halves):
         return None
@@ -46,6 +44,7 @@ def _halves(clause: Clause, link: Token) -> tuple[Span, Span] | None:
 
 
 def cause(clause: Clause) -> Iterator[Draft]:
+    """Swap a cause and its effect: "A because B" -> "B, so A", and the reverse."""
     for link in clause.span[1:-2]:
         if link.lower_ not in ("because", "so") or link.nbor().lower_ in ("of", "that"):
             continue
@@ -60,6 +59,7 @@ def cause(clause: Clause) -> Iterator[Draft]:
 
 
 def contrast(clause: Clause) -> Iterator[Draft]:
+    """Reword a contrast: "A, but B" -> "Although A, B", and "A, although B" -> "B, but A"."""
     span = clause.span
     if not clause.is_main and clause.verb.dep_ == "conj":
         return  # in "A and B, but C", C is set against both
@@ -77,12 +77,12 @@ def contrast(clause: Clause) -> Iterator[Draft]:
 
 
 def opening_conjunction(clause: Clause) -> Iterator[Draft]:
-    """Although A, B: A, but B. Because A, B: A, so B."""
+    """Move a conjunction to the middle: "Although A, B" -> "A, but B"."""
     span = clause.span
     if span[0].lower_ in ("although", "though", "because") and span[0].dep_ == "mark":
         opening = phrase(span[0].head, span)
         rest = trim(clause.after(opening))
-        if len(opening) > 1 and opening[1].lower_ in words("he she it they his her its their"):
+        if len(opening) > 1 and opening[1].lower_ in word_set("he she it they his her its their"):
             return  # only a subordinate clause can look ahead to its noun
         if is_statement(span[0].head, opening[1:]) and is_statement(clause.verb, rest):
             kind, word = ("cause", "so") if span[0].lower_ == "because" else ("contrast", "but")
@@ -90,20 +90,26 @@ def opening_conjunction(clause: Clause) -> Iterator[Draft]:
 
 
 _QUOTES = ('"', "“", "”")
-_SPOKEN = words("say report announce state write")
-_URGING = words("advise appeal ask call promise urge")
+_SPOKEN = word_set("say report announce state write")
+_URGING = word_set("advise appeal ask call promise urge")
 
 
 def _runs_on(said: Token) -> bool:
-    """In "X said that S and added that T", the parser may take "added" for part of S."""
+    """Say whether the parser has put "added" inside S in "X said that S and added that T"."""
     return any(t.lemma_ in SAYING | _URGING and not child(t, *SUBJECTS) for t in said.conjuncts)
 
 
 def source_to_end(clause: Clause) -> Iterator[Draft]:
-    """X said that S: S, X said."""
+    """Move the source of a report to the end: "X said that S" -> "S, X said"."""
     verb, span = clause.verb, clause.span
     said, speaker = child(verb, "ccomp"), child(verb, "nsubj")
-    if not said or not speaker or clause.asks or not clause.is_main or not speaker < verb < said:
+    if (
+        not said
+        or not speaker
+        or clause.is_question
+        or not clause.is_main
+        or not speaker < verb < said
+    ):
         return
     if speaker.left_edge.i != span.start:
         return
@@ -118,7 +124,7 @@ def source_to_end(clause: Clause) -> Iterator[Draft]:
     if verb.lemma_ not in SAYING or clause.is_compound or is_negative(source) or start <= verb.i:
         return
     report = trim(report[1:]) if report[0].lower_ == "that" and report[0].dep_ == "mark" else report
-    if not is_statement(said, report) or report[0].lower_ in words("if whether how why what"):
+    if not is_statement(said, report) or report[0].lower_ in word_set("if whether how why what"):
         return
     if child(verb, "advcl", "xcomp") or any(
         t.lower_ == "that" and t.nbor(-1).dep_ == "cc" for t in report
@@ -128,7 +134,7 @@ def source_to_end(clause: Clause) -> Iterator[Draft]:
         return
     if _runs_on(said) or said.tag_ == "VBG" and not child(said, "aux"):
         return
-    awkward = verb.lemma_ in ("find", "show") or report[0].lower_ in words("he she it they")
+    awkward = verb.lemma_ in ("find", "show") or report[0].lower_ in word_set("he she it they")
     yield Draft("attribution", 0.65 if awkward else 0.88, [report, ",", source])
     plain = source[-1] == verb and source[:-1] == phrase(speaker, span)
     if plain and verb.lemma_ in _SPOKEN and speaker.pos_ != "PRON":
@@ -136,10 +142,10 @@ def source_to_end(clause: Clause) -> Iterator[Draft]:
 
 
 def source_to_front(clause: Clause) -> Iterator[Draft]:
-    """S, X said (or "said X"): X said that S."""
+    """Move the source of a report to the front: "S, X said" -> "X said that S"."""
     verb, span = clause.verb, clause.span
     speaker, said = child(verb, "nsubj"), child(verb, "ccomp")
-    if verb.lemma_ not in SAYING or not speaker or not said or said > verb or clause.asks:
+    if verb.lemma_ not in SAYING or not speaker or not said or said > verb or clause.is_question:
         return
     who = phrase(speaker, span)
     start = min(who.start, verb.i)
@@ -147,7 +153,7 @@ def source_to_front(clause: Clause) -> Iterator[Draft]:
     if len(report) < 3 or "," not in (report[-1].text, report[-2].text) or child(verb, "conj"):
         return
     if speaker > verb:
-        source: list[Part] = [*closed(clause.after(verb)), verb]
+        source: list[Part] = [*with_closing_comma(clause.after(verb)), verb]
     else:
         source = [span.doc[start : span.end]]
     if child(verb, "advcl") and (speaker > verb or has_comma(clause.after(verb))):
@@ -166,9 +172,9 @@ def source_to_front(clause: Clause) -> Iterator[Draft]:
 
 
 def source_from_middle(clause: Clause) -> Iterator[Draft]:
-    """A source between commas goes to either end."""
+    """Move a source that stands between commas to either end."""
     for verb in clause.verb.children:
-        if verb.dep_ != "parataxis" or verb.lemma_ not in SAYING or clause.asks:
+        if verb.dep_ != "parataxis" or verb.lemma_ not in SAYING or clause.is_question:
             continue
         source = phrase(verb, clause.span)
         before, after = clause.before(source), clause.after(source)

@@ -1,34 +1,23 @@
-"""Other frames for a question, each of which asks for the same answer."""
+"""Rules that give a question another frame, which asks for the same answer."""
 
 from collections.abc import Iterator
 
 from ..inflection import inflect
-from .clauses import (
-    CLAUSAL,
-    NOMINAL,
-    QUERYING,
-    Clause,
-    Draft,
-    Part,
-    child,
-    has_comma,
-    phrase,
-    trim,
-    words,
-)
-from .nouns import ATTRIBUTES
+from ..vocabulary import word_set
+from .clauses import CLAUSAL, NOMINAL, QUERYING, Clause, Draft, Part, child, has_comma, phrase, trim
+from .possession import ATTRIBUTES
 
-_STRANDED = words("in on at from to for with of into")
-_KINDS = words("time kind type sort")
-_NEEDING_FOR = words("reason word term excuse substitute")
+_STRANDED = word_set("in on at from to for with of into")
+_KINDS = word_set("time kind type sort")
+_NEEDING_FOR = word_set("reason word term excuse substitute")
 
 
 def topic(clause: Clause) -> Iterator[Draft]:
-    """What is the Y of X: for X, what is the Y. Commands that ask for something do likewise."""
+    """Front a topic: "What is the Y of X" -> "For X, what is the Y". Requests do likewise."""
     verb, span = clause.verb, clause.span
-    asked = span[0].lower_ == "what" and verb.lemma_ == "be"
-    wanted = child(verb, "nsubj" if asked else "dobj")
-    if not (asked or span[0].lower_ in QUERYING) or clause.is_compound:
+    is_what_question = span[0].lower_ == "what" and verb.lemma_ == "be"
+    wanted = child(verb, "nsubj" if is_what_question else "dobj")
+    if not (is_what_question or span[0].lower_ in QUERYING) or clause.is_compound:
         return
     if not wanted or wanted < verb:
         return
@@ -42,31 +31,32 @@ def topic(clause: Clause) -> Iterator[Draft]:
             continue
         # A later phrase may belong to the verb, or to what is asked for, and cannot go along.
         later = [*wanted.conjuncts, *(t for t in verb.rights if t.dep_ == "prep")]
-        whole = not any(t > link for t in later) and not has_comma(clause.after(link))
-        loose = noun.pos_ == "NOUN" and noun.lemma_ not in _NEEDING_FOR
+        is_whole = not any(t > link for t in later) and not has_comma(clause.after(link))
+        is_detachable = noun.pos_ == "NOUN" and noun.lemma_ not in _NEEDING_FOR
         if link.lower_ == "of" and any(t.pos_ in ("ADP", "VERB") for t in clause.after(link)):
             return
-        if owner and owner.pos_ in NOMINAL and whole and loose:
+        if owner and owner.pos_ in NOMINAL and is_whole and is_detachable:
             yield Draft("topic", 0.55, ["for", clause.after(link), ",", clause.before(link)])
         return
 
 
 def preposition(clause: Clause) -> Iterator[Draft]:
-    """A preposition is stranded at the end, or brought along with its question word."""
+    """Strand a preposition, or the reverse: "In which box is it" -> "Which box is it in"."""
     span = clause.span
-    if not clause.asks or len(span) < 5 or clause.is_compound or has_comma(span):
+    if not clause.is_question or len(span) < 5 or clause.is_compound or has_comma(span):
         return
     if span[0].lower_ in _STRANDED and span[1].lower_ in ("which", "what"):
-        timed = span[2].lemma_ in words("way extent time order degree")
-        if not timed and not any(t.dep_ in CLAUSAL for t in span):
+        is_fixed_phrase = span[2].lemma_ in word_set("way extent time order degree")
+        if not is_fixed_phrase and not any(t.dep_ in CLAUSAL for t in span):
             yield Draft("preposition", 0.8, [span[1:], span[0]])
     elif span[0].lower_ in ("which", "what") and span[1].pos_ in ("NOUN", "ADJ"):
-        phrasal = span[-1].dep_ == "prt" or span[-2].lemma_ == "look"
-        if span[-1].lower_ in _STRANDED and not phrasal:
+        is_phrasal = span[-1].dep_ == "prt" or span[-2].lemma_ == "look"
+        if span[-1].lower_ in _STRANDED and not is_phrasal:
             yield Draft("preposition", 0.85, [span[-1], span[:-1]])
 
 
 def counting(clause: Clause) -> Iterator[Draft]:
+    """Reword a count: "How many X are there" -> "What is the number of X", and the reverse."""
     span, verb = clause.span, clause.verb
     if span[:2].text.lower() == "how many" and len(span) > 3 and not clause.is_compound:
         counted, rest = span.doc[span.start + 2 : verb.i], clause.after(verb)
@@ -89,24 +79,27 @@ def counting(clause: Clause) -> Iterator[Draft]:
 
 
 def in_place(clause: Clause) -> Iterator[Draft]:
-    """How many X does Y have: Y has how many X. Only a quantity avoids sounding like an echo."""
+    """Leave a question word in place: "How many X does Y have" -> "Y has how many X".
+
+    Any question but one for a quantity would sound like an echo.
+    """
     span, verb = clause.span, clause.verb
-    helper, subject = child(verb, "aux"), child(verb, "nsubj")
-    if span[:2].text.lower() not in ("how many", "how much") or not helper or not subject:
+    auxiliary, subject = child(verb, "aux"), child(verb, "nsubj")
+    if span[:2].text.lower() not in ("how many", "how much") or not auxiliary or not subject:
         return
-    if helper.lemma_ != "do" or not span.start + 2 < helper.i < subject.i < verb.i:
+    if auxiliary.lemma_ != "do" or not span.start + 2 < auxiliary.i < subject.i < verb.i:
         return
     if span[-1] == verb and subject.pos_ != "PRON" and not child(verb, "neg"):
-        finite = inflect(verb.lemma_, helper.tag_)
-        parts: list[Part] = [span.doc[helper.i + 1 : verb.i], finite, clause.before(helper)]
+        finite = inflect(verb.lemma_, auxiliary.tag_)
+        parts: list[Part] = [span.doc[auxiliary.i + 1 : verb.i], finite, clause.before(auxiliary)]
         yield Draft("question frame", 0.6, parts)
 
 
 def which(clause: Clause) -> Iterator[Draft]:
-    """Which X does Y: which is the X that does Y."""
+    """Add a relative clause: "Which X does Y" -> "Which is the X that does Y"."""
     span, verb = clause.span, clause.verb
     noun = span[0].head
-    if span[0].lower_ not in ("which", "what") or span[0].dep_ != "det" or not clause.asks:
+    if span[0].lower_ not in ("which", "what") or span[0].dep_ != "det" or not clause.is_question:
         return
     if noun.dep_ not in ("nsubj", "nsubjpass") or noun.head != verb or clause.is_compound:
         return

@@ -14,9 +14,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...errors import DataError
+from ...results import KINDS, Kind
 from ...text.literals import find_literals, find_numbers
 from ...text.typography import plain
-from ...text.words import KINDS, Kind, fingerprint
+from ...text.words import fingerprint
 from .files import json_rows, read_rows
 
 _SURROGATE = re.compile("[\ud800-\udfff]")

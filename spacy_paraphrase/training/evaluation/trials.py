@@ -24,14 +24,14 @@ from ...paraphrase.verifier import entailment_checker
 from ...reap.beams import BeamDecoder
 from ...reap.codecs import Prompt
 from ...reap.decoders import Attempt, Hypothesis, Task
-from ...results import Reordering
+from ...results import Kind, Reordering
 from ...sow.search import shipped_search
 from ...syntax.constituents import Constituent
 from ...syntax.projection import project_dependencies
 from ...text.literals import glued_tokens
 from ...text.orders import keep_together
 from ...text.typography import follow_punctuation, follow_words, plain
-from ...text.words import Kind, fingerprint, realised_order, realised_tau
+from ...text.words import fingerprint, realised_order, realised_tau
 
 
 def source_order(sentence: Span) -> list[Reordering]:

@@ -15,6 +15,7 @@ from ...amr.anchored import from_tree, with_cause_frames
 from ...amr.reading import read_tree
 from ...amr.words import Words
 from ...components.targets import set_target_graph
+from ...english.grammar.voice import learn_participles
 from ...errors import DataError, GraphError
 from ...formats.penman import Entry
 from ...text.words import fingerprint
@@ -22,7 +23,7 @@ from ..corpora.files import read_entries, read_lexicon
 from ..corpora.mix import GraphSource, Mix
 from ..corpora.prepared import DocCache, progress, stripped, write_corpus
 from .amr_corrections import corrected
-from .synthetic import learn_participles, moved_adjunct, passive, statement_root
+from .synthetic import moved_adjunct, passive, statement_root
 
 MAX_TOKENS = 80
 _DEV_SHARE, _MAX_DEV = 0.05, 300

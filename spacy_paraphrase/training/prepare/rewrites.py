@@ -13,8 +13,8 @@ from spacy.util import minibatch
 
 from ...components.targets import Target
 from ...errors import DataError
+from ...results import Kind
 from ...runtime.embedder import WordEmbedder
-from ...text.words import Kind
 from ..corpora.mix import Mix
 from ..corpora.prepared import DocCache, progress, write_corpus
 from ..corpora.rewrites import Group, public_sources, read_rewrites, source_key

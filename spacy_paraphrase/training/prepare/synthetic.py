@@ -5,18 +5,17 @@ These rules make training pairs only; nothing calls them when a user's text is p
 """
 
 import random
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from spacy.tokens import Doc, Span, Token
 
+from ...english.grammar.voice import NO_SIMPLE_PASSIVE, learn_participles, simple_passive
+from ...english.inflection import OBJECT_CASE
 from ...english.negation import NEGATIVE_QUANTIFIERS
 from .annotation import Pair
 
-_OBJECT_CASE = {"i": "me", "he": "him", "she": "her", "we": "us", "they": "them"}
-_SUBJECT_CASE = {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they"}
-_NO_PASSIVE = {"have", "get", "want", "mean", "cost", "do", "like", "let", "become", "leave", "say"}
 _QUANTIFIERS = NEGATIVE_QUANTIFIERS | {"any", "anything", "few", "each", "every", "only"}
 _SETTING = {"after", "before", "during", "despite", "throughout", "until", "since", "without"}
 _CAUSAL = {"because", "since"}
@@ -64,32 +63,19 @@ def _simple_clause(root: Token) -> tuple[Span, Span, Span] | None:
 
 
 def passive(root: Token, participles: Mapping[str, str]) -> str | None:
-    clause = _simple_clause(root)
-    if not clause or root.lemma_ not in participles or root.lemma_ in _NO_PASSIVE:
+    """Return the passive of a simple clause, or None if it has none."""
+    if not (clause := _simple_clause(root)):
         return None
-    subject, thing, rest = clause
-    head = thing.root
-    plural = head.tag_ in ("NNS", "NNPS") or head.conjuncts or head.lower_ in ("us", "them", "you")
-    auxiliary = root.doc[subject.end]
-    if auxiliary.tag_ == "MD" and auxiliary.is_alpha:
-        be = f"{auxiliary.text} be"
-    elif auxiliary.lower_ in ("has", "have", "had") and root.tag_ == "VBN":
-        have = "have" if plural or head.lower_ == "me" else "has"
-        be = f"{'had' if auxiliary.lower_ == 'had' else have} been"
-    elif auxiliary == root and root.tag_ == "VBD":
-        be = "were" if plural else "was"
-    elif auxiliary == root and root.tag_ in ("VBZ", "VBP"):
-        be = "are" if plural else "am" if head.lower_ == "me" else "is"
-    else:
+    subject, patient, rest = clause
+    start = simple_passive(root.doc[subject.end : root.i + 1], patient, participles)
+    if start is None:
         return None
-    agent = _OBJECT_CASE.get(subject.text.lower(), _inner(subject))
-    patient = _SUBJECT_CASE.get(thing.text, thing.text)
-    return _sentence(patient, be, participles[root.lemma_], "by", agent, rest.text)
+    return _sentence(start, OBJECT_CASE.get(subject.text.lower(), _inner(subject)), rest.text)
 
 
 def cleft(root: Token) -> str | None:
     clause = _simple_clause(root)
-    if not clause or root.lemma_ in _NO_PASSIVE:
+    if not clause or root.lemma_ in NO_SIMPLE_PASSIVE:
         return None
     subject, thing, rest = clause
     if len(thing) > 6 or not (thing[0].lower_ in ("the", "my", "our") or thing[0].pos_ == "PROPN"):
@@ -126,16 +112,6 @@ def moved_adjunct(root: Token) -> Iterator[tuple[str, str]]:
             yield "causal", _sentence(adjunct[1:].text, ", so", core)
     else:
         yield "adjunct", _sentence(adjunct.text, ",", core)
-
-
-def learn_participles(docs: Iterable[Doc]) -> dict[str, str]:
-    """The participle of each verb that the text uses in the passive."""
-    forms: dict[str, Counter[str]] = defaultdict(Counter)
-    for doc in docs:
-        for token in doc:
-            if token.dep_ == "auxpass" and token.head.tag_ == "VBN":
-                forms[token.head.lemma_][token.head.lower_] += 1
-    return {lemma: counts.most_common(1)[0][0] for lemma, counts in forms.items()}
 
 
 def synthesise(docs: Sequence[Doc], rng: random.Random) -> list[Pair]:

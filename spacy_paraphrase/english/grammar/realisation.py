@@ -1,11 +1,7 @@
-"""Turns a draft into conventional text, or refuses it for cutting what must stay whole.
+"""Surface realisation: turning a draft into text, or refusing it for cutting what must stay whole.
 
-Whether a sentence's first word keeps its capital when it moves.
-
-The tagger often takes such a word for a name ("Drought"), or a name for a noun ("Pfizer"), so a
-list of common words serves as a second opinion.
-
-Keeps a moved pronoun from coming before the noun that it stands for.
+This mends what a move leaves behind: commas, spacing, the final mark, the capital of the word that
+was first, and a pronoun that has come before its noun.
 """
 
 import re
@@ -19,8 +15,12 @@ from spacy.tokens import Span, Token
 from ...text.literals import glued_tokens, literal_tokens
 from ...text.orders import keep_together
 from ...text.words import STOP_WORDS
-from .clauses import SUBJECTS, Inflected, Part, child, is_plural, phrase, trim, words
+from ..vocabulary import word_set
+from .clauses import SUBJECTS, Inflected, Part, child, is_plural, phrase, trim
 
+Piece = int | str  # A piece is the index of one of the sentence's tokens, or a new word.
+
+_CLOSERS = {'"': '"', "“": "”", "(": ")", "[": "]", "‘": "’", "'": "'"}
 _NATIONALITY = re.compile(r".*((?<!ici)ans?|ese|ish|ch|is?|ic|eek|iss|ims?|(?<!log)ists?)")
 _ENDINGS = ("s", "es", "d", "ed", "r", "er", "ing")
 _OBJECT_OPENERS = ("the", "a", "an", "my", "your", "me", "all")
@@ -47,6 +47,11 @@ def _is_plural_noun(token: Token) -> bool:
 
 
 def keeps_capital(token: Token) -> bool:
+    """Say whether a sentence's first word keeps its capital when it moves.
+
+    The tagger often takes such a word for a name ("Drought"), or a name for a noun ("Pfizer"), so a
+    list of common words serves as a second opinion.
+    """
     if token.text in ("I", *_KIN) or len(token) > 1 and not token.text[1:].islower():
         return True
     following = token.doc[token.i + 1 : token.i + 2].text
@@ -68,13 +73,8 @@ def keeps_capital(token: Token) -> bool:
     return token.dep_ in ("nsubj", "nsubjpass", "poss") and token.tag_ != "VBG"
 
 
-Piece = int | str  # a token of the sentence, or a new word
-
-_CLOSERS = {'"': '"', "“": "”", "(": ")", "[": "]", "‘": "’", "'": "'"}
-
-
 def _enclosures(sentence: Span) -> list[tuple[int, int]] | None:
-    """Where quotes and brackets open and close; None if they do not pair up."""
+    """Return where quotes and brackets open and close, or None if they do not pair up."""
     pairs: list[tuple[int, int]] = []
     opened: list[int] = []
     for i, token in enumerate(sentence):
@@ -89,8 +89,12 @@ def _enclosures(sentence: Span) -> list[tuple[int, int]] | None:
     return None if opened else pairs
 
 
-class Writer:
-    """`body` is the sentence without its final mark; it is empty if nothing can safely move."""
+class Realiser:
+    """Realises the drafts of one sentence.
+
+    `body` is the sentence without its final `mark`, and is empty if nothing can safely move. The
+    `glued` tokens must stay directly after their predecessors, and are copied verbatim.
+    """
 
     def __init__(self, sentence: Span, glued: Container[int]) -> None:
         self.sentence, self.start = sentence, sentence.start
@@ -119,7 +123,7 @@ class Writer:
             self.whole.update(range(left + 1, right - (texts[right - 1] in ",.")))
 
     def pieces(self, parts: Iterable[Part]) -> list[Piece]:
-        """The parts word by word, with no comma doubled or left at an edge."""
+        """Return the parts word by word, with no comma doubled or left at an edge."""
         flat: list[Piece] = []
         for part in parts:
             if isinstance(part, Span):
@@ -139,7 +143,10 @@ class Writer:
         return kept[:-1] if kept and self._word(kept[-1]) == "," else kept
 
     def order(self, pieces: list[Piece]) -> list[int] | None:
-        """Every token's place, a dropped one beside its neighbour; None for a forbidden cut."""
+        """Return the order of all the tokens, or None if the pieces cut what must stay whole.
+
+        A token that the draft drops stays beside its neighbour.
+        """
         kept = [piece for piece in pieces if isinstance(piece, int)]
         used, joined = set(kept), set(pairwise([*pieces, *self.final]))
         # A contraction such as "didn't" may go as a whole.
@@ -167,10 +174,11 @@ class Writer:
         return order
 
     def text(self, pieces: list[Piece]) -> str | None:
+        """Return the pieces as a sentence, or None if a protected stretch would change."""
         written = [self._word(piece) for piece in pieces]
         first = self.first
-        demoted = first in pieces[1:] and first not in self.verbatim
-        if demoted and not keeps_capital(self.sentence[first]):
+        is_no_longer_first = first in pieces[1:] and first not in self.verbatim
+        if is_no_longer_first and not keeps_capital(self.sentence[first]):
             written[pieces.index(first)] = self.texts[first].lower()
         lead = next((k for k, word in enumerate(written) if word not in _CLOSERS), 0)
         if written[lead].islower() and written[lead][0].isalpha():
@@ -184,8 +192,8 @@ class Writer:
             if isinstance(left, int) and right == left + 1:
                 text += self.gaps[left] + word
             else:
-                tight = word in (",", ";", ":", "'s", "'") or right in closing or left in opening
-                text += word if tight else f" {word}"
+                is_tight = word in (",", ";", ":", "'s", "'") or right in closing or left in opening
+                text += word if is_tight else f" {word}"
         text = self._finish(text, pieces[-1], closing)
         intact = all(self.sentence[i - 1 : i + 1].text in text for i in self.protected)
         return text if intact else None
@@ -200,7 +208,8 @@ class Writer:
         return piece if isinstance(piece, str) else self.texts[piece]
 
 
-_SINGULAR, _PLURAL = words("he him his she her it its"), words("they them their")
+_SINGULAR, _PLURAL = word_set("he him his she her it its"), word_set("they them their")
+# After these kinds of move, a pronoun and its noun may change places.
 _EXCHANGING = ("adjunct to front", "adjunct to end", "cause", "contrast")
 
 
@@ -208,8 +217,10 @@ def _antecedents(pronoun: Token, sentence: Span) -> list[Token]:
     word, verb = pronoun.lower_, pronoun.head
     if word not in _SINGULAR and word not in _PLURAL:
         return []
-    empty = verb.lemma_ in ("rain", "snow") or verb.lemma_ == "be" and child(verb, "xcomp", "ccomp")
-    if word == "it" and empty:
+    is_expletive = (
+        verb.lemma_ in ("rain", "snow") or verb.lemma_ == "be" and child(verb, "xcomp", "ccomp")
+    )
+    if word == "it" and is_expletive:
         return []
     return [
         t
@@ -221,7 +232,10 @@ def _antecedents(pronoun: Token, sentence: Span) -> list[Token]:
 
 
 def _can_exchange(pronoun: Token, noun: Span) -> bool:
-    """Without a name, nothing shows that "she" is the noun: "Her coat was wet, but she left"."""
+    """Say whether a pronoun and a noun can change places.
+
+    Only a name shows that "she" is the noun, which it is not in "Her coat was wet, but she left".
+    """
     if pronoun.lower_ in ("he", "she") and noun.root.pos_ != "PROPN":
         return False
     if pronoun.head.pos_ == "ADJ":
@@ -238,10 +252,11 @@ def _exchange(pieces: list[Piece], pronoun: int, noun: list[int]) -> list[Piece]
 
 
 def after_antecedents(sentence: Span, pieces: list[Piece], kind: str) -> list[Piece]:
-    """The pieces, with an early pronoun and its noun exchanged if need be; [] if that fails.
+    """Return the pieces with each pronoun after its noun, or an empty list if that fails.
 
-    "Owls hunt well because they hear well" so becomes "Because owls hear well, they hunt well".
-    English lets a pronoun lead in a report, and in an opening adjunct if the subject follows.
+    An early pronoun and its noun change places: "Owls hunt well because they hear well" becomes
+    "Because owls hear well, they hunt well". English lets a pronoun lead in a report, and in an
+    opening adjunct if the subject follows.
     """
     if kind == "attribution":
         return pieces

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from spacy.tokens import Span, Token
 
-from ..grammar.clauses import (
+from ..vocabulary import word_set
+from .clauses import (
     CLAUSAL,
     NOMINAL,
     RISKY,
@@ -12,33 +13,32 @@ from ..grammar.clauses import (
     Draft,
     Part,
     child,
-    closed,
+    counterparts,
     has_comma,
     is_negative,
+    is_time,
     phrase,
     trim,
-    words,
+    with_closing_comma,
 )
-from ..grammar.freedom import is_time
-from ..grammar.nouns import can_receive, is_person
-from .clause_order import counterparts
+from .possession import can_receive, is_person
 
-_QUANTIFIERS = words(
+_QUANTIFIERS = word_set(
     "all any each every some many most several both someone something everyone everything"
 )
-_SETTING = words("in at on during after before")
-_LIGHT = words("be have do make take get give")
+_SETTING = word_set("in at on during after before")
+_LIGHT = word_set("be have do make take get give")
 
 
 def _can_be_focus(noun: Span) -> bool:
-    """Nothing is singled out in "It was everyone who", and "It was nobody who" denies too much."""
+    """Say whether a cleft can single the phrase out, unlike "everyone" and "nobody"."""
     return bool(noun) and noun[0].lower_ not in _QUANTIFIERS and not is_negative(noun[:1])
 
 
 def _statement(clause: Clause) -> tuple[Span, str] | None:
     """Return the subject of a plain statement, and the form of "be" for its tense."""
     verb, subject = clause.verb, child(clause.verb, "nsubj", "nsubjpass")
-    if clause.asks or clause.is_spliced or subject is None or subject > verb:
+    if clause.is_question or clause.is_spliced or subject is None or subject > verb:
         return None
     is_asked = not clause.is_main and verb.sent[0].tag_.startswith("W")
     if is_asked or verb.lemma_ == "be" and child(verb, "attr", "ccomp", "xcomp"):
@@ -53,14 +53,14 @@ def _statement(clause: Clause) -> tuple[Span, str] | None:
 
 
 def on_subject(clause: Clause) -> Iterator[Draft]:
-    """Ann called: it was Ann who called."""
+    """Single out the subject: "Ann called" -> "It was Ann who called"."""
     if not (statement := _statement(clause)) or not _can_be_focus(statement[0]):
         return
     subject, be = statement
     is_pronoun = subject.root.tag_ == "PRP"  # "I think" and "I would like" are mere frames.
     if subject.text.lower() != "it" and not (is_pronoun and child(clause.verb, "ccomp", "xcomp")):
         link = "who" if is_person(subject.root) else "that"
-        parts = ["it", be, *closed(subject), link, trim(clause.after(subject))]
+        parts = ["it", be, *with_closing_comma(subject), link, trim(clause.after(subject))]
         trust = 0.8 * RISKY if is_pronoun else 0.9
         yield Draft("cleft", trust, [clause.before(subject), *parts])
 
@@ -74,7 +74,7 @@ def _final_phrases(clause: Clause) -> Iterator[tuple[Token, Span]]:
 
 
 def on_complement(clause: Clause) -> Iterator[Draft]:
-    """What we need is time; it was in Rome that we met."""
+    """Single out a later phrase: "We need time" -> "What we need is time"."""
     if not (statement := _statement(clause)) or clause.is_compound or is_negative(clause.span):
         return
     subject, be = statement
@@ -102,7 +102,10 @@ RULES = (on_subject, on_complement)
 
 
 def _is_cleft(be: Token, known: set[Token]) -> bool:
-    """The focus must be among the source's `known` words, unlike in "It is a fact that"."""
+    """Say whether this "be" heads a cleft.
+
+    The focus must be among the source's `known` words, unlike in "It is a fact that".
+    """
     later = be.doc[be.i + 1 :]
     subject = child(be, "nsubj", "csubj")
     if subject is not None and subject.left_edge.lower_ == "what":

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_paraphrase.amr.words import Words
-from spacy_paraphrase.english.grammar.actives import in_active_voice
+from spacy_paraphrase.english.grammar.voice.aligned import in_active_voice
 
 
 @pytest.mark.parametrize(

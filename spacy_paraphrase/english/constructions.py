@@ -8,35 +8,38 @@ output passes if it has more passive verbs than its source.
 import re
 from collections.abc import Callable, Container, Sequence
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from spacy.tokens import Span
 
-from ...text.words import STOP_WORDS, Construction
-from ..grammar import nouns as datives
-from ..grammar import nouns as genitives
-from ..grammar import voice
-from ..grammar.rearranging import Rearrangement, Rule, rearrangements
-from . import clause_order, clefts, existentials
-from . import clause_order as alternations
+from ..text.words import STOP_WORDS
+from .grammar import clause_order, clefts, existentials, possession
+from .grammar.rearranging import Rearrangement, Rule, rearrangements
+from .grammar.voice import rules as voice
 
-_MOST = 3  # rearrangements of a sentence
+Construction = Literal[
+    "passive", "active", "cleft", "existential", "dative", "possessive", "clause_order"
+]
+
+_MAX_VERSIONS = 3
 _WORD = re.compile(r"\S*\w")
 
 
 class _Definition(NamedTuple):
+    """The rules that give a construction, and the test of a source's and an output's parses."""
+
     rules: Sequence[Rule]
     confirms: Callable[[Span, Span], bool]
 
 
 _DEFINITIONS: dict[Construction, _Definition] = {
-    "passive": _Definition([voice.to_passive], alternations.became_passive),
-    "active": _Definition([voice.to_active, voice.question_to_active], alternations.became_active),
+    "passive": _Definition([voice.to_passive], voice.became_passive),
+    "active": _Definition([voice.to_active, voice.question_to_active], voice.became_active),
     "cleft": _Definition(clefts.RULES, clefts.became_cleft),
     "existential": _Definition(existentials.RULES, existentials.became_existential),
-    "dative": _Definition([datives.shift], alternations.dative_changed),
+    "dative": _Definition([possession.dative_shift], possession.dative_changed),
     "possessive": _Definition(
-        [genitives.to_of, genitives.from_of], alternations.possessive_changed
+        [possession.to_of, possession.from_of], possession.possessive_changed
     ),
     "clause_order": _Definition(clause_order.RULES, clause_order.clauses_swapped),
 }
@@ -46,10 +49,15 @@ def versions(
     sentence: Span, construction: Construction, glued: Container[int] = ()
 ) -> list[Rearrangement]:
     """Return the best ways to give a sentence the construction, or none if it admits none."""
-    found = rearrangements(sentence, glued, _DEFINITIONS[construction].rules)
+    rewrites = rearrangements(sentence, glued, _DEFINITIONS[construction].rules)
     if construction == "clause_order":  # Its rules move phrases too.
-        found = [own for own in found if clause_order.order_swaps(sentence, own.order)]
-    return [own for own in found[:_MOST] if 2 * own.trust > found[0].trust]
+        rewrites = [
+            rewrite for rewrite in rewrites if clause_order.order_swaps(sentence, rewrite.order)
+        ]
+    # A version needs more than half the trust of the best one.
+    return [
+        rewrite for rewrite in rewrites[:_MAX_VERSIONS] if 2 * rewrite.trust > rewrites[0].trust
+    ]
 
 
 def opening_of(version: Rearrangement, sentence: Span) -> str:

@@ -4,40 +4,44 @@ from collections.abc import Iterator
 
 from spacy.tokens import Span, Token
 
-from ..grammar.clauses import (
+from ..vocabulary import word_set
+from .clauses import (
     CLAUSAL,
     RISKY,
     Clause,
     Draft,
     Part,
+    agreeing,
     child,
-    closed,
     phrase,
     trim,
-    words,
+    with_closing_comma,
 )
-from ..grammar.nouns import ATTRIBUTES, is_person
-from ..grammar.voice import agreeing
+from .possession import ATTRIBUTES, is_person
 
-_WEAK = words(
+_WEAK_DETERMINERS = word_set(
     """a an another some any no several many much few little more less fewer enough plenty lots
     various numerous dozens hundreds thousands millions someone somebody something anyone anybody
     anything nobody nothing"""
 )
-_STRONG = words("the this that these those each every all both most")
-# Adjectives for a passing state. A lasting one cannot follow: "There are many dogs friendly".
-_STATES = words(
+_STRONG_DETERMINERS = word_set("the this that these those each every all both most")
+# These name a passing state. A lasting one cannot follow: "There are many dogs friendly".
+_STATES = word_set(
     """available open free vacant empty missing left wrong visible present absent ready due
     outstanding afoot awake alive asleep sick ill dead stuck loose spare pending"""
 )
-_BEING = words("exist occur happen")
+_BEING = word_set("exist occur happen")
 _BEING_WITH = {("take", "place"), ("break", "out")}
-_APPEARING = words("remain arise emerge appear follow come stand lie live hang")
+_APPEARING = word_set("remain arise emerge appear follow come stand lie live hang")
 
 
 def _determiner(noun: Span) -> Token | None:
     leading = noun.doc[noun.start : noun.root.i + 1]
-    marks = (t for t in leading if t.lower_ in _WEAK | _STRONG or t.like_num or t.dep_ == "poss")
+    marks = (
+        t
+        for t in leading
+        if t.lower_ in _WEAK_DETERMINERS | _STRONG_DETERMINERS or t.like_num or t.dep_ == "poss"
+    )
     return next(marks, None)
 
 
@@ -46,7 +50,9 @@ def _is_indefinite(noun: Span) -> bool:
     if child(noun.root, "poss"):
         return False
     mark = _determiner(noun)
-    return noun.root.tag_ in ("NN", "NNS") if mark is None else mark.lower_ not in _STRONG
+    return (
+        noun.root.tag_ in ("NN", "NNS") if mark is None else mark.lower_ not in _STRONG_DETERMINERS
+    )
 
 
 def _is_counted(noun: Span) -> bool:
@@ -72,7 +78,7 @@ def _states_a_situation(verb: Token, subject: Span) -> bool:
 
 
 def with_be(clause: Clause) -> Iterator[Draft]:
-    """A spider is in the bath: there is a spider in the bath."""
+    """Add "there" to a clause with "be": "A bee is in the bath" -> "There is a bee in the bath"."""
     verb, span, subject = clause.verb, clause.span, _subject(clause)
     group = [*(t for t in verb.lefts if t.dep_ in ("aux", "auxpass")), verb]
     be = next((token for token in group if token.lemma_ == "be"), None)
@@ -82,12 +88,18 @@ def with_be(clause: Clause) -> Iterator[Draft]:
         return
     parts: list[Part]
     if group[0].i < subject.start:  # A question keeps its first verb in front.
-        helpers = span.doc[subject.end : max(subject.end, be.i + 1)]
-        parts = [clause.before(subject), "there", helpers, subject]
-        parts.append(clause.after(helpers if helpers else subject))
+        auxiliaries = span.doc[subject.end : max(subject.end, be.i + 1)]
+        parts = [clause.before(subject), "there", auxiliaries, subject]
+        parts.append(clause.after(auxiliaries if auxiliaries else subject))
     else:
-        helpers = trim(span.doc[subject.end : be.i + 1])
-        parts = [clause.before(subject), "there", helpers, *closed(subject), clause.after(be)]
+        auxiliaries = trim(span.doc[subject.end : be.i + 1])
+        parts = [
+            clause.before(subject),
+            "there",
+            auxiliaries,
+            *with_closing_comma(subject),
+            clause.after(be),
+        ]
     if verb.tag_ != "VBN":
         yield Draft("existential", 0.9, parts)
     elif be.tag_ not in ("VBZ", "VBP") or verb.lower_ in _STATES or _is_counted(subject):
@@ -95,9 +107,9 @@ def with_be(clause: Clause) -> Iterator[Draft]:
 
 
 def with_verb(clause: Clause) -> Iterator[Draft]:
-    """A fire broke out: there was a fire. Doubts remain: there remain doubts."""
+    """Reword a verb of happening or appearing: "A fire broke out" -> "There was a fire"."""
     verb, subject = clause.verb, _subject(clause)
-    if not subject or clause.asks or subject.end > verb.i or not _is_indefinite(subject):
+    if not subject or clause.is_question or subject.end > verb.i or not _is_indefinite(subject):
         return
     if verb.tag_ == "VBG" or child(verb, "auxpass", "acomp", "oprd") or not _determiner(subject):
         return
@@ -107,18 +119,23 @@ def with_verb(clause: Clause) -> Iterator[Draft]:
     if verb.lemma_ in _BEING or has_idiom:
         be = {"VB": "be", "VBN": "been"}.get(verb.tag_) if child(verb, "aux") else None
         be = be or agreeing("be", verb.tag_ in ("VBD", "VBN"), subject.root)
-        yield Draft("existential", 0.85, [*opening, be, *closed(subject), rest[has_idiom:]])
+        yield Draft(
+            "existential", 0.85, [*opening, be, *with_closing_comma(subject), rest[has_idiom:]]
+        )
     elif verb.lemma_ in _APPEARING and not child(verb, "dobj", "prt", "xcomp"):
-        yield Draft("existential", 0.7, [*opening, verb, *closed(subject), rest])
+        yield Draft("existential", 0.7, [*opening, verb, *with_closing_comma(subject), rest])
     if verb.lower_ in ("remain", "remains", "remained") and not child(verb, "aux"):
         be = agreeing("be", verb.tag_ == "VBD", subject.root)
-        yield Draft("existential", 0.7, [*opening, be, *closed(subject), "left", rest])
+        yield Draft("existential", 0.7, [*opening, be, *with_closing_comma(subject), "left", rest])
 
 
 def with_have(clause: Clause) -> Iterator[Draft]:
-    """The park has a lake: there is a lake in the park. REAP has to choose the preposition."""
+    """Reword "have": "The park has a lake" -> "There is a lake in the park".
+
+    The draft is rough, as REAP has to choose the preposition.
+    """
     verb, place, noun = clause.verb, _subject(clause), child(clause.verb, "dobj")
-    if verb.lemma_ not in ("have", "contain") or not place or noun is None or clause.asks:
+    if verb.lemma_ not in ("have", "contain") or not place or noun is None or clause.is_question:
         return
     thing = phrase(noun, clause.span)
     is_place = place.root.pos_ != "PRON" and not is_person(place.root) and place.end == verb.i
@@ -135,5 +152,7 @@ RULES = (with_be, with_verb, with_have)
 
 def became_existential(source: Span, output: Span) -> bool:
     """Say whether the output has more subjects "there" than the source."""
-    before, after = (sum(token.dep_ == "expl" for token in own) for own in (source, output))
+    before, after = (
+        sum(token.dep_ == "expl" for token in sentence) for sentence in (source, output)
+    )
     return after > before

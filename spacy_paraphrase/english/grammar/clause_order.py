@@ -1,7 +1,4 @@
-"""Two clauses change places: "We left because it rained", "Because it rained, we left".
-
-Tests that an output has the other of two forms: of voice, of a dative or of a possessive.
-"""
+"""Swapping two clauses: "We left because it rained" -> "Because it rained, we left"."""
 
 import re
 from collections import defaultdict
@@ -12,88 +9,22 @@ from statistics import median
 from spacy.tokens import Span, Token
 
 from ...text.orders import ranks
-from ...text.words import align_words
-from ..grammar import adjuncts, linking
-from ..grammar import linking as attribution
-from ..grammar.clauses import RISKY, Clause, Draft, child, trim, words
-from ..grammar.freedom import ASKING, SUBORDINATORS
-from ..grammar.nouns import find_datives
-
-
-def counterparts(source: Span, output: Span) -> dict[Token, Token]:
-    """Return the output's token for each of the source's words that it has kept."""
-    links = align_words([token.text for token in source], [token.text for token in output])
-    return {source[i]: output[j] for i, j in links.items()}
-
-
-def _passives(sentence: Span) -> int:
-    return sum(bool(child(token, "auxpass", "agent")) for token in sentence)
-
-
-def became_passive(source: Span, output: Span) -> bool:
-    """Say whether the output has more passive verbs than the source."""
-    return _passives(output) > _passives(source)
-
-
-def became_active(source: Span, output: Span) -> bool:
-    """Say whether a passive is gone, and its doer has come before its subject."""
-    kept = counterparts(source, output)
-    for by in (token for token in source if token.dep_ == "agent"):
-        doer, done = child(by, "pobj"), child(by.head, "nsubjpass") or by.head.head
-        if doer in kept and done in kept and kept[doer] < kept[done]:
-            return _passives(output) < _passives(source)
-    return False
-
-
-def _follows(token: Token, *prepositions: str) -> bool:
-    return token.dep_ == "pobj" and token.head.lower_ in prepositions
-
-
-def _is_first_object(token: Token, output: Span) -> bool:
-    """The parser often misreads two objects, so this asks only that a verb leads up to the noun."""
-    earlier = reversed(list(output.doc[output.start : token.i]))
-    governor = next((t for t in earlier if t.pos_ in ("VERB", "ADP") and t.dep_ != "amod"), None)
-    return governor is not None and governor.pos_ == "VERB" and token.dep_ != "poss"
-
-
-def dative_changed(source: Span, output: Span) -> bool:
-    """Say whether a recipient has changed places with the thing, and lost or gained "to"."""
-    kept = counterparts(source, output)
-    for dative in find_datives(source):
-        recipient, thing = kept.get(dative.recipient.root), kept.get(dative.thing.root)
-        if recipient is None or thing is None or thing.dep_ in ("pobj", "nsubjpass"):
-            continue
-        if dative.link and recipient < thing and _is_first_object(recipient, output):
-            return True
-        if not dative.link and thing < recipient and _follows(recipient, "to", "for"):
-            return True
-    return False
-
-
-def possessive_changed(source: Span, output: Span) -> bool:
-    """Say whether an owner has gone from "'s" to "of", or the reverse."""
-
-    def owns(token: Token) -> bool:
-        return token.doc[token.i + 1 : token.i + 2].text in ("'s", "’s", "'", "’")
-
-    return any(
-        (owns(old) and not owns(new) and _follows(new, "of"))
-        or (_follows(old, "of") and not owns(old) and owns(new) and new.nbor().tag_ == "POS")
-        for old, new in counterparts(source, output).items()
-    )
-
+from ..vocabulary import word_set
+from . import adjuncts, linking
+from .adjuncthood import ASKING, SUBORDINATORS
+from .clauses import FINITE, RISKY, Clause, Draft, counterparts, trim
 
 _CONJUNCTION = re.compile(
     r"(?:as (?:soon|long) as|even (?:if|though|when)|(?:so|now|given) that|provid(?:ed|ing) that"
     rf"|in case|(?:every|each|by the) time|wherever|as|{'|'.join(sorted(SUBORDINATORS))})\b",
     re.IGNORECASE,
 )
-_CLAUSE_ROLES = ("ROOT", "advcl", "ccomp", "conj", "parataxis", "csubj", "pcomp")
-_QUALIFYING = words("only just not even long right shortly soon partly mainly simply")
+_CLAUSE_DEPS = ("ROOT", "advcl", "ccomp", "conj", "parataxis", "csubj", "pcomp")
+_QUALIFYING = word_set("only just not even long right shortly soon partly mainly simply")
 
 
 def _has_subject_and_verb(span: Span) -> bool:
-    verbs = [token for token in span if token.tag_ in ("VBD", "VBZ", "VBP", "MD")]
+    verbs = [token for token in span if token.tag_ in FINITE]
     return bool(verbs) and any(t.pos_ in ("NOUN", "PROPN", "PRON") and t < verbs[-1] for t in span)
 
 
@@ -138,8 +69,8 @@ def by_conjunction(clause: Clause) -> Iterator[Draft]:
 RULES = (
     adjuncts.to_front,
     adjuncts.from_front,
-    attribution.source_to_end,
-    attribution.source_to_front,
+    linking.source_to_end,
+    linking.source_to_front,
     linking.cause,
     linking.contrast,
     by_conjunction,
@@ -148,7 +79,7 @@ RULES = (
 
 def _heads_a_clause(token: Token) -> bool:
     is_adverbial = token.dep_ in ("relcl", "acl") and token.head.lower_ in ("time", "case")
-    return token.pos_ in ("VERB", "AUX") and (token.dep_ in _CLAUSE_ROLES or is_adverbial)
+    return token.pos_ in ("VERB", "AUX") and (token.dep_ in _CLAUSE_DEPS or is_adverbial)
 
 
 def _clauses(sentence: Span) -> Sequence[Iterable[Token]]:
@@ -165,7 +96,11 @@ def _clauses(sentence: Span) -> Sequence[Iterable[Token]]:
 def _swaps(source: Span, places: Mapping[Token, int]) -> bool:
     """Say whether the new places of the source's words turn two of its clauses round."""
     kept = ([t for t in clause if t in places and not t.is_punct] for clause in _clauses(source))
-    middles = [(median(t.i for t in own), median(places[t] for t in own)) for own in kept if own]
+    middles = [
+        (median(t.i for t in tokens), median(places[t] for t in tokens))
+        for tokens in kept
+        if tokens
+    ]
     return any((a - c) * (b - d) < 0 for (a, b), (c, d) in combinations(middles, 2))
 
 

@@ -1,10 +1,7 @@
-"""Rules about recipients and owners, and which nouns can name them.
+"""Rules about who has something or gets it, and guesses at which nouns can name such a one.
 
-The two ways to name a recipient: gave the boy a pencil, gave a pencil to the boy.
-
-An owner and what it owns: the museum's address, the address of the museum.
-
-Guesses whether a noun names someone who can receive or act, as against a thing or a place.
+- The possessive: "the museum's address" and "the address of the museum".
+- The dative: "gave the boy a pencil" and "gave a pencil to the boy".
 """
 
 import re
@@ -15,27 +12,39 @@ from typing import NamedTuple
 from spacy.tokens import Span, Token
 
 from ..inflection import inflect
-from .clauses import CLAUSAL, NOMINAL, RISKY, Clause, Draft, Part, child, closed, phrase, words
-from .freedom import is_time
+from ..vocabulary import word_set
+from .clauses import (
+    CLAUSAL,
+    NOMINAL,
+    RISKY,
+    Clause,
+    Draft,
+    Part,
+    child,
+    counterparts,
+    is_time,
+    phrase,
+    with_closing_comma,
+)
 
-_PRONOUNS = words(
+_PRONOUNS = word_set(
     """i me you he him she her we us they them someone somebody everyone everybody anyone anybody
     nobody"""
 )
-_PEOPLE = words(
+_PEOPLE = word_set(
     """person people child kid baby boy girl son wife husband mum mom dad aunt uncle cousin niece
     nephew grandma grandpa twin friend colleague neighbour boss chief head guest host client patient
     student parent resident president agent pupil nurse judge clerk chef cook coach guard guide
     captain pilot king queen priest poet artist athlete victim witness suspect thief lady adult
     employee trainee refugee landlord expert official candidate architect critic mechanic"""
 )
-_GROUPS = words(
+_GROUPS = word_set(
     """family couple team staff crew class group audience public police army jury committee board
     council government company firm bank club charity union school agency dog cat horse"""
 )
 _PLACES_AND_TIMES = ("GPE", "LOC", "FAC", "EVENT", "DATE", "TIME")
 _AGENTIVE = re.compile(r".+[^e]er|.{3,}(?:eer|[sty]or|ist|ian|ant)|.*man")
-_THINGS = words(
+_THINGS = word_set(
     """answer banner border center chapter character computer container corner counter cover dinner
     disaster drawer error filter folder freezer hammer heater ladder laughter letter list matter
     meter monitor motor number offer order paper plant power printer quarter restaurant river router
@@ -58,12 +67,13 @@ def can_receive(noun: Token) -> bool:
     return is_name or is_person(noun) or noun.lemma_.lower() in _GROUPS
 
 
-ATTRIBUTES = words(
+# These nouns name what a thing has, and read well both with "of" and with "'s".
+ATTRIBUTES = word_set(
     """name title address id price cost size population capital location age author owner
     height weight length capacity director budget rating value colour color cause purpose result"""
 )
 # After these nouns, "of" introduces no owner.
-_PARTITIVE = words(
+_PARTITIVE = word_set(
     """kind sort type number amount lot rest part half majority bulk remainder pair couple group
     piece bit cup glass bottle box bag top bottom front back middle end side city town state island
     month year day case idea question fact matter use lack course sake"""
@@ -71,29 +81,31 @@ _PARTITIVE = words(
 
 
 def to_of(clause: Clause) -> Iterator[Draft]:
+    """Move an owner behind its noun: "the museum's address" -> "the address of the museum"."""
     for noun in clause.span:
         owner = child(noun, "poss") if noun.pos_ == "NOUN" else None
         if not owner or owner.pos_ not in NOMINAL or owner.ent_type_ in ("DATE", "TIME"):
             continue
-        whose = phrase(owner, clause.span)
-        owned = noun.doc[whose.end : noun.i + 1]
+        possessor = phrase(owner, clause.span)
+        owned = noun.doc[possessor.end : noun.i + 1]
         if noun.conjuncts or any(t.tag_ == "CC" or t.lower_ == "own" for t in owned):
             continue
         if noun.n_rights and noun.nbor().lower_ == "of":
             continue
         is_simple = not noun.n_rights and not any(t.tag_ in ("JJS", "RBS", "CD") for t in owned)
         # A bare common noun names a kind, as in "children's books", rather than an owner.
-        if len(whose) > (1 if owner.pos_ == "PROPN" else 2) and whose[-1].tag_ == "POS":
+        if len(possessor) > (1 if owner.pos_ == "PROPN" else 2) and possessor[-1].tag_ == "POS":
             # A name of one word is most often a person's, whatever its entity label.
-            named = owner.ent_type_ == "PERSON" or len(whose) == 2 and owner.ent_type_ != "GPE"
-            person = named or whose[0].tag_ == "PRP$"
+            named = owner.ent_type_ == "PERSON" or len(possessor) == 2 and owner.ent_type_ != "GPE"
+            person = named or possessor[0].tag_ == "PRP$"
             trust = 0.85 if noun.lemma_ in ATTRIBUTES else 0.7 * (RISKY if person else 1)
             trust *= 1 if is_simple else RISKY
-            turned: list[Part] = ["the", owned, "of", whose[:-1]]
-            yield Draft("genitive", trust, [clause.before(whose), *turned, clause.after(noun)])
+            swapped: list[Part] = ["the", owned, "of", possessor[:-1]]
+            yield Draft("genitive", trust, [clause.before(possessor), *swapped, clause.after(noun)])
 
 
 def from_of(clause: Clause) -> Iterator[Draft]:
+    """Move an owner before its noun: "the address of the museum" -> "the museum's address"."""
     for noun in clause.span[:-2]:
         the = noun.left_edge
         if noun.pos_ != "NOUN" or noun.lemma_ in _PARTITIVE or the.lower_ != "the":
@@ -101,30 +113,32 @@ def from_of(clause: Clause) -> Iterator[Draft]:
         owner = child(noun.nbor(), "pobj") if noun.nbor().lower_ == "of" else None
         if not owner or owner.pos_ not in NOMINAL or owner.n_rights or noun.conjuncts:
             continue
-        whose = phrase(owner, clause.span)
-        if not 0 < len(whose) < 6 or owner.ent_type_ in ("DATE", "TIME", "MONEY", "PERCENT"):
+        possessor = phrase(owner, clause.span)
+        if not 0 < len(possessor) < 6 or owner.ent_type_ in ("DATE", "TIME", "MONEY", "PERCENT"):
             continue
-        is_definite = owner.tag_ == "NNP" or whose[0].lower_ in words("the each every my this")
-        if not is_definite and whose[0].tag_ not in ("DT", "PRP$"):
+        is_definite = owner.tag_ == "NNP" or possessor[0].lower_ in word_set(
+            "the each every my this"
+        )
+        if not is_definite and possessor[0].tag_ not in ("DT", "PRP$"):
             continue  # "the cost of living"
         ends_in_s = owner.text.endswith("s")
-        is_simple = is_definite and noun.n_rights == 1 and len(whose) < 4 and not ends_in_s
+        is_simple = is_definite and noun.n_rights == 1 and len(possessor) < 4 and not ends_in_s
         trust = 0.8 * (1 if is_simple and noun.lemma_ in ATTRIBUTES else RISKY)
         mark = "'" if ends_in_s and owner.tag_ in ("NNS", "NNPS") else "'s"
-        turned: list[Part] = [whose, mark, noun.doc[the.i + 1 : noun.i + 1]]
-        yield Draft("genitive", trust, [clause.before(the), *turned, clause.after(whose)])
+        swapped: list[Part] = [possessor, mark, noun.doc[the.i + 1 : noun.i + 1]]
+        yield Draft("genitive", trust, [clause.before(the), *swapped, clause.after(possessor)])
 
 
-_GIVING = words("give send offer show lend hand sell pay bring award teach grant mail email")
-_PROCURING = words("buy book find get make bake cook build order reserve")
+_GIVING = word_set("give send offer show lend hand sell pay bring award teach grant mail email")
+_PROCURING = word_set("buy book find get make bake cook build order reserve")
 # These verbs have both forms too, but other senses more often.
-_ALSO_GIVING = words(
+_ALSO_GIVING = word_set(
     """tell read write sing promise owe pass throw toss kick feed serve assign allocate issue
     forward post ship text fax wire loan rent lease leave bequeath take slip quote deal repay"""
 )
-_ALSO_PROCURING = words("pour knit sew draw paint fetch save prepare fix cut pick design print")
-_MOVING = words("send bring mail pass throw toss kick forward post ship take write leave slip")
-_HEAVIEST = 7  # tokens of a phrase that can come before the other
+_ALSO_PROCURING = word_set("pour knit sew draw paint fetch save prepare fix cut pick design print")
+_MOVING = word_set("send bring mail pass throw toss kick forward post ship take write leave slip")
+_MAX_FIRST_OBJECT = 7  # A phrase of more tokens cannot come before the other object.
 
 
 @cache
@@ -139,7 +153,7 @@ def _link_word(verb: Token) -> str:
 
 
 class Dative(NamedTuple):
-    """`link` is the preposition before the recipient, if it has one."""
+    """A verb with a recipient and a thing. `link` is the recipient's preposition, if it has one."""
 
     verb: Token
     recipient: Span
@@ -148,13 +162,16 @@ class Dative(NamedTuple):
 
 
 def _two_objects(verb: Token, first: Token, span: Span) -> Dative | None:
-    """The parser labels a second object in many ways, and may hang it on the first."""
+    """Find a dative without a preposition.
+
+    The parser labels a second object in many ways, and may hang it on the first.
+    """
     if first.dep_ == "ccomp" and first.pos_ == "NOUN" and (inner := child(first, "nsubj")):
         recipient, whole = phrase(inner, span), phrase(first, span)
         thing = span.doc[recipient.end : whole.end]
     else:
-        roles = ("dobj", "npadvmod", "appos", "oprd")
-        later = (t for t in (*first.rights, *verb.rights) if t > first and t.dep_ in roles)
+        deps = ("dobj", "npadvmod", "appos", "oprd")
+        later = (t for t in (*first.rights, *verb.rights) if t > first and t.dep_ in deps)
         second = next(later, None)
         if second is None or second.pos_ not in ("NOUN", "PROPN", "NUM") or is_time(second):
             return None
@@ -167,6 +184,7 @@ def _two_objects(verb: Token, first: Token, span: Span) -> Dative | None:
 
 
 def _with_link(verb: Token, first: Token, span: Span) -> Dative | None:
+    """Find a dative with "to" or "for"."""
     word = _link_word(verb)
     for link in span.doc[first.i + 1 : min(first.right_edge.i + 2, span.end)]:
         if link.lower_ == word and (noun := child(link, "pobj")) and link.i + 1 < span.end:
@@ -182,11 +200,11 @@ def find_datives(span: Span) -> Iterator[Dative]:
         first = next((t for t in verb.rights if t.i < span.end), None)
         if first is None or first.pos_ == "ADP" or first.dep_ not in ("dative", "dobj", "ccomp"):
             continue
-        found = _two_objects(verb, first, span)
-        if found is None and first.dep_ == "dobj":
-            found = _with_link(verb, first, span)
-        if found and found.recipient and found.thing:
-            yield found
+        dative = _two_objects(verb, first, span)
+        if dative is None and first.dep_ == "dobj":
+            dative = _with_link(verb, first, span)
+        if dative and dative.recipient and dative.thing:
+            yield dative
 
 
 def _is_plain(dative: Dative) -> bool:
@@ -197,23 +215,61 @@ def _is_plain(dative: Dative) -> bool:
     return is_labelled and is_light and not thing.root.conjuncts
 
 
-def shift(clause: Clause) -> Iterator[Draft]:
-    """Yield the other form of each dative."""
+def dative_shift(clause: Clause) -> Iterator[Draft]:
+    """Give each dative its other form: "gave the boy a pen" -> "gave a pen to the boy"."""
     for dative in find_datives(clause.span):
         verb, recipient, thing, link = dative
         tail = clause.after(recipient if link else thing)
         if thing.root.pos_ == "PRON" and len(thing) == 1 and link:
             continue  # "gave the boy it"
-        if len(recipient if link else thing) > _HEAVIEST:
+        if len(recipient if link else thing) > _MAX_FIRST_OBJECT:
             continue
         parts: list[Part]
         if link:
             is_natural = link.lower_ == "to" and len(recipient) < 4 and thing.root.pos_ == "NOUN"
-            trust, parts = 0.8, [*closed(recipient), thing]
+            trust, parts = 0.8, [*with_closing_comma(recipient), thing]
         else:
             is_stiff = verb.lemma_ in ("give", "show", "bring", "offer")
             is_natural = not (is_stiff and recipient.root.pos_ == "PRON")
-            trust, parts = 0.9, [*closed(thing), _link_word(verb), recipient]
+            trust, parts = 0.9, [*with_closing_comma(thing), _link_word(verb), recipient]
         goes_on = bool(tail) and tail[0].lower_ in ("of", "out", "that")
         trust *= 1 if is_natural and _is_plain(dative) and not goes_on else RISKY
         yield Draft("dative", trust, [clause.before(verb), verb, *parts, tail])
+
+
+def _follows(token: Token, *prepositions: str) -> bool:
+    return token.dep_ == "pobj" and token.head.lower_ in prepositions
+
+
+def _is_first_object(token: Token, output: Span) -> bool:
+    """Say whether a verb leads up to the noun. The parser's labels for two objects are unsure."""
+    earlier = reversed(list(output.doc[output.start : token.i]))
+    governor = next((t for t in earlier if t.pos_ in ("VERB", "ADP") and t.dep_ != "amod"), None)
+    return governor is not None and governor.pos_ == "VERB" and token.dep_ != "poss"
+
+
+def dative_changed(source: Span, output: Span) -> bool:
+    """Say whether a recipient has changed places with the thing, and lost or gained "to"."""
+    kept = counterparts(source, output)
+    for dative in find_datives(source):
+        recipient, thing = kept.get(dative.recipient.root), kept.get(dative.thing.root)
+        if recipient is None or thing is None or thing.dep_ in ("pobj", "nsubjpass"):
+            continue
+        if dative.link and recipient < thing and _is_first_object(recipient, output):
+            return True
+        if not dative.link and thing < recipient and _follows(recipient, "to", "for"):
+            return True
+    return False
+
+
+def possessive_changed(source: Span, output: Span) -> bool:
+    """Say whether an owner has gone from "'s" to "of", or the reverse."""
+
+    def owns(token: Token) -> bool:
+        return token.doc[token.i + 1 : token.i + 2].text in ("'s", "’s", "'", "’")
+
+    return any(
+        (owns(old) and not owns(new) and _follows(new, "of"))
+        or (_follows(old, "of") and not owns(old) and owns(new) and new.nbor().tag_ == "POS")
+        for old, new in counterparts(source, output).items()
+    )
