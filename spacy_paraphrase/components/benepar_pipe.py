@@ -21,7 +21,8 @@ from ..text.limits import check_range
 from .extensions import remove, stored
 from .ordering import BENEPAR, TREES, read_brackets, store_brackets
 
-_tables: WeakKeyDictionary[Doc, Any] = WeakKeyDictionary()  # benepar reads one at every access
+# benepar reads a Doc's table at every access to an attribute, so the table is kept.
+_tables: WeakKeyDictionary[Doc, Any] = WeakKeyDictionary()
 
 
 @English.factory(
@@ -33,11 +34,14 @@ _tables: WeakKeyDictionary[Doc, Any] = WeakKeyDictionary()  # benepar reads one 
 def make_benepar(
     nlp: Language, name: str, model: str, subbatch_max_tokens: int, disable_tagger: bool
 ) -> "BeneparPipe":
+    """Return the component, given the same settings as benepar's own takes."""
     batch_tokens = check_range("subbatch_max_tokens", subbatch_max_tokens, 1, 1_000_000)
     return BeneparPipe(ChartParser(model, batch_tokens), name, disable_tagger=disable_tagger)
 
 
 class BeneparPipe:
+    """Stores each sentence's constituent tree, and also sets the tags unless `disable_tagger`."""
+
     def __init__(self, parser: ChartParser, name: str, *, disable_tagger: bool) -> None:
         self.parser, self.name, self.disable_tagger = parser, name, disable_tagger
         register_extensions()
@@ -62,7 +66,7 @@ class BeneparPipe:
         return doc
 
     def brackets(self, sentence: Span) -> list[Bracket]:
-        """Parse one sentence and leave its Doc as it is."""
+        """Return the phrases of one sentence, and leave its Doc as it is."""
         return self._parse([sentence])[0].brackets
 
     def _parse(self, sentences: list[Span]) -> list[Parse]:
@@ -85,7 +89,7 @@ def _clear(doc: Doc) -> None:
 
 
 def _get_table(doc: Doc) -> Any:
-    """The stored trees as benepar's attributes read them: every phrase and word, parents first."""
+    """Return the stored trees as benepar reads them: every phrase and word, parents first."""
     from benepar.integrations.spacy_extensions import NOT_PARSED_SENTINEL, ConstituentData
 
     if doc in _tables and len(_tables[doc].loc_to_constituent) == len(doc):
@@ -128,5 +132,5 @@ def register_extensions() -> None:
     import benepar  # noqa: F401  (it sets its attributes on import, and fails if they exist)
 
     Doc.set_extension("_constituent_data", getter=_get_table, setter=_set_table, force=True)
-    for name in ("labels", "parse_string", "parent"):  # its lambdas cannot reach a spawned worker
+    for name in ("labels", "parse_string", "parent"):  # Its lambdas cannot reach a spawned worker.
         Token.set_extension(name, getter=partial(_of_token, name), force=True)

@@ -1,7 +1,7 @@
 """benepar's chart parser, loaded so that it works on transformers 5 and its files run no code."""
 
 from collections.abc import Sequence
-from functools import partial
+from enum import StrEnum
 from itertools import pairwise
 from pathlib import Path
 from pickle import UnpicklingError
@@ -14,18 +14,25 @@ from spacy.tokens import Span, Token
 from ..errors import ModelUnavailableError
 from ..runtime.devices import current_device, one_thread
 from ..runtime.hub import NO_REMOTE_CODE, quiet_loading
-from ..runtime.loading import imported, loading
+from ..runtime.loading import imported, loaded_property, loading
 from .constituents import Bracket
 
 _WEIGHTS = "benepar_model.bin"
 
 
+class Fault(StrEnum):
+    """Why a sentence has no tree, in the words of the warning about it."""
+
+    TOO_LONG = "is too long for it"
+    UNREADABLE = "has characters that its tokenizer cannot place"
+
+
 class Parse(NamedTuple):
-    """Indices count from the sentence's start. `fault` says why there is no tree."""
+    """A sentence's phrases, and its tags by token. Indices count from the sentence's start."""
 
     brackets: list[Bracket]
     tags: dict[int, str]
-    fault: str = ""
+    fault: Fault | None = None
 
 
 @loading()
@@ -46,53 +53,75 @@ def _locate(model: str) -> Path:
         ) from None
 
 
-def _tokenizer(name: str, **_: Any) -> Any:
+def _retokenizer(name: str) -> Any:
+    """Return benepar's mapping from words to the subwords of that transformer."""
+    from benepar.retokenization import Retokenizer
     from transformers import AutoTokenizer
 
-    tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-    probe = tokenizer("a", return_special_tokens_mask=True)
-    ids, special = probe["input_ids"], probe["special_tokens_mask"]
-    before, after = ids[: special.index(0)], ids[len(ids) - special[::-1].index(0) :]
-    # benepar finds the special tokens with this method, which transformers 5 has dropped.
-    tokenizer.build_inputs_with_special_tokens = lambda inner: [*before, *inner, *after]
-    return tokenizer
+    class SafeRetokenizer(Retokenizer):
+        """benepar's constructor calls a method of the tokenizer that transformers 5 has dropped."""
+
+        def __init__(self, tokenizer: Any) -> None:
+            self.tokenizer, self.retain_start_stop = tokenizer, True
+            self.is_t5 = "T5Tokenizer" in type(tokenizer).__name__
+            self.is_gpt2 = "GPT2Tokenizer" in type(tokenizer).__name__
+            if self.is_gpt2:
+                tokenizer.pad_token = tokenizer.eos_token
+            # Special tokens stand for the sentence's edges. benepar adds one for T5 and GPT-2.
+            is_special = tokenizer("a", return_special_tokens_mask=True)["special_tokens_mask"]
+            before = is_special.index(0) + self.is_t5
+            after = is_special[::-1].index(0) + self.is_gpt2
+            if not tokenizer.is_fast or not before + after:
+                raise ValueError("its tokenizer gives no offsets, or adds no special tokens")
+            self.start_token_idx, self.stop_token_idx = before - 1, -after
+
+    return SafeRetokenizer(AutoTokenizer.from_pretrained(name, trust_remote_code=False))
+
+
+def _add_transformer(network: Any, hparams: dict[str, Any], folder: Path | None) -> None:
+    """Give the network the transformer that an exported folder describes, or else `hparams` name.
+
+    benepar's constructor would do this with transformers' defaults, which may fetch and run code.
+    """
+    from transformers import AutoConfig, AutoModel
+
+    safely = {**NO_REMOTE_CODE, "dtype": torch.float32}
+    name = str(folder or hparams["pretrained_model"])
+    network.retokenizer = _retokenizer(name)
+    if folder:
+        del safely["use_kernels"]  # `from_config` has no such setting, and never uses them.
+        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+        transformer = AutoModel.from_config(config, **safely)
+    else:
+        transformer = AutoModel.from_pretrained(name, weights_only=True, **safely)
+    # Without its files, transformers makes up a tokenizer that knows no word.
+    known, wanted = len(network.retokenizer.tokenizer), transformer.config.vocab_size
+    if 2 * known < wanted:
+        raise ValueError(f"its tokenizer has only {known} of {wanted} pieces")
+    # benepar's encoder keeps half of its width for positions.
+    width = hparams["d_model"] // 2 if hparams["use_encoder"] else hparams["d_model"]
+    network.pretrained_model = transformer
+    network.project_pretrained = torch.nn.Linear(transformer.config.hidden_size, width, bias=False)
 
 
 def _load(path: Path) -> Any:
     """Read an exported folder or a training checkpoint, as `ChartParser.from_trained` would."""
-    from unittest.mock import patch
+    from benepar import nkutil, parse_chart
+    from transformers import AutoConfig
 
-    from benepar import nkutil, parse_chart, retokenization
-    from transformers import AutoConfig, AutoModel
-
-    read_config = partial(AutoConfig.from_pretrained, trust_remote_code=False)
-    saved = torch.load(path / _WEIGHTS if path.is_dir() else path, "cpu", weights_only=True)
-    if path.is_dir():
-        settings, weights = {**read_config(path).benepar, "pretrained_model_path": str(path)}, saved
+    folder = path if path.is_dir() else None
+    saved = torch.load(folder / _WEIGHTS if folder else path, "cpu", weights_only=True)
+    if folder:
+        config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+        settings, weights = config.benepar, saved
     else:
         settings, weights = saved["config"], saved["state_dict"]
-    settings["hparams"] = nkutil.HParams(**{"force_root_constituent": True, **settings["hparams"]})
-
-    # benepar's constructor takes no settings for transformers, so it is lent our own loaders.
-    safely = {**NO_REMOTE_CODE, "dtype": torch.float32}
-    built = {name: value for name, value in safely.items() if name != "use_kernels"}  # never on
-    models = SimpleNamespace(
-        from_config=partial(AutoModel.from_config, **built),
-        from_pretrained=partial(AutoModel.from_pretrained, weights_only=True, **safely),
-    )
-    configs = SimpleNamespace(from_pretrained=read_config)
-    tokenizers = SimpleNamespace(AutoTokenizer=SimpleNamespace(from_pretrained=_tokenizer))
-    with (
-        patch.multiple(parse_chart, AutoModel=models, AutoConfig=configs),
-        patch.object(retokenization, "transformers", tokenizers),
-        torch.random.fork_rng([]),
-    ):
-        network = parse_chart.ChartParser(**settings)
-    if (base := network.pretrained_model) is not None:
-        # Without its files, transformers makes up a tokenizer that knows no word.
-        known, wanted = len(network.retokenizer.tokenizer), base.config.vocab_size
-        if 2 * known < wanted:
-            raise ValueError(f"its tokenizer has only {known} of {wanted} pieces")
+    hparams = {"force_root_constituent": True, **settings["hparams"]}
+    without_transformer = nkutil.HParams(**hparams | {"use_pretrained": False})
+    with torch.random.fork_rng([]):
+        network = parse_chart.ChartParser(**settings | {"hparams": without_transformer})
+        if hparams["use_pretrained"]:
+            _add_transformer(network, hparams, folder)
     # transformers 4 saved this constant of BERT's with the weights.
     weights.pop("pretrained_model.embeddings.position_ids", None)
     network.load_state_dict(weights)
@@ -100,68 +129,68 @@ def _load(path: Path) -> Any:
 
 
 class ChartParser:
-    """`model` is the name of a downloaded benepar model, or a path."""
+    """Parses sentences with benepar. `model` is the name of a downloaded model, or a path."""
 
     def __init__(self, model: str, batch_tokens: int) -> None:
         self.path, self.batch_tokens, self.device = _locate(model), batch_tokens, current_device()
-        self._network: Any = None
-        self.ready()
+        _ = self.network  # A model that cannot be loaded fails here, and not at the first text.
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_network": None}
+        """Leave the network out. A worker process reads it from its files."""
+        return {name: value for name, value in vars(self).items() if name != "network"}
 
-    def ready(self) -> Any:
-        if self._network is None:
-            # Without this, torch warns at every parse.
-            imported("torch_struct").TreeCRF.arg_constraints = {}
-            try:
-                with quiet_loading(), one_thread():
-                    if self._network is None:
-                        self._network = _load(self.path).to(self.device)
-            except UnpicklingError:
-                raise ModelUnavailableError(
-                    f"The weights in '{self.path}' are damaged, or hold more than tensors and "
-                    "plain data, which could run code. Get the model again from its publisher."
-                ) from None
-            except Exception as error:  # three libraries raise errors of their own here
-                raise ModelUnavailableError(
-                    f"Cannot load '{self.path}' as a benepar model ({error!r}). "
-                    f"Name a folder with config.json, {_WEIGHTS} and a tokenizer, or get it again."
-                ) from error
-        return self._network
+    @loaded_property
+    def network(self) -> Any:
+        """Return benepar's network."""
+        # Without this, torch warns at every parse.
+        imported("torch_struct").TreeCRF.arg_constraints = {}
+        try:
+            with quiet_loading(), one_thread():
+                return _load(self.path).to(self.device)
+        except UnpicklingError:
+            raise ModelUnavailableError(
+                f"The weights in '{self.path}' are damaged, or hold more than tensors and "
+                "plain data, which could run code. Get the model again from its publisher."
+            ) from None
+        except Exception as error:  # Three libraries raise errors of their own here.
+            raise ModelUnavailableError(
+                f"Cannot load '{self.path}' as a benepar model ({error!r}). "
+                f"Name a folder with config.json, {_WEIGHTS} and a tokenizer, or get it again."
+            ) from error
 
     def _is_word(self, token: Token) -> bool:
-        """benepar fails on whitespace, and on a token that its tokenizer normalises away."""
+        """Rule out whitespace and what the tokenizer normalises away, on which benepar fails."""
         if token.is_space or (token.text.isascii() and token.text.isprintable()):
             return not token.is_space
-        tokenizer = getattr(self.ready().retokenizer, "tokenizer", None)
+        tokenizer = getattr(self.network.retokenizer, "tokenizer", None)
         return tokenizer is None or bool(tokenizer.tokenize(token.text, verbose=False))
 
-    def _fault(self, example: Any) -> str:
-        network = self.ready()
+    def _fault(self, example: Any) -> Fault | None:
+        network = self.network
         timing = network.add_timing
         try:
             with quiet_loading():
                 network.encode(example)
         except (AssertionError, StopIteration):
-            return "has characters that its tokenizer cannot place"
+            return Fault.UNREADABLE
         except ValueError:
-            return "is too long for it"
+            return Fault.TOO_LONG
         fits = timing is None or len(example.words) + 2 <= len(timing.timing_table)
-        return "" if fits else "is too long for it"
+        return None if fits else Fault.TOO_LONG
 
     @one_thread()
     def __call__(self, sentences: Sequence[Span]) -> list[Parse]:
+        """Return each sentence's parse."""
         from benepar.integrations.spacy_plugin import SentenceWrapper
 
         results, examples = [], {}
         for i, sentence in enumerate(sentences):
             words = [token for token in sentence if self._is_word(token)]
             example = SentenceWrapper(_spaced(words))
-            results.append(Parse([], {}, self._fault(example) if words else ""))
+            results.append(Parse([], {}, self._fault(example) if words else None))
             if words and not results[i].fault:
                 examples[i] = example, [token.i - sentence.start for token in words]
-        network = self.ready()
+        network = self.network
         outputs = network.parse(
             [example for example, _ in examples.values()],
             return_compressed=True,
@@ -170,7 +199,7 @@ class ChartParser:
         for (i, (_, places)), output in zip(examples.items(), outputs, strict=True):
             spans = zip(output.starts, output.ends, strict=True)
             bounds = [(places[start], places[end - 1] + 1) for start, end in spans]
-            bounds[0] = 0, len(sentences[i])  # the root takes in the whitespace around it
+            bounds[0] = 0, len(sentences[i])  # The root takes in the whitespace around it.
             brackets = [
                 Bracket(start, end, label)
                 for (start, end), chain in zip(bounds, output.labels, strict=True)
@@ -183,7 +212,7 @@ class ChartParser:
 
 
 def _spaced(words: Sequence[Token]) -> list[SimpleNamespace]:
-    """The words as benepar reads them, with one space where tokens were left out."""
+    """Return the words as benepar reads them, with one space where tokens were left out."""
     spaces = [a.idx + len(a) < b.idx for a, b in pairwise(words)] + [False]
     return [
         SimpleNamespace(text=word.text, whitespace_=" " * space)

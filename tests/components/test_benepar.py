@@ -22,6 +22,7 @@ from spacy_paraphrase.components.ordering import best_constituents
 from spacy_paraphrase.components.targets import get_target
 from spacy_paraphrase.runtime.hub import quiet_loading
 from spacy_paraphrase.sow.search import OrderSearch, shipped_network
+from spacy_paraphrase.syntax import chart_parser
 from spacy_paraphrase.syntax.projection import project_dependencies, reshape
 from spacy_paraphrase.training.corpora.mix import Mix, Source
 from spacy_paraphrase.training.corpora.prepared import create_reader
@@ -366,5 +367,12 @@ print(nlp.has_factory("benepar"), "benepar" in sys.modules)
 def test_no_kernels_are_fetched_for_a_folder_or_a_checkpoint(model, network, tmp_path, no_kernels):
     for path in (model, save_checkpoint(network, tmp_path / "parser.pt")):
         no_kernels(
-            spacy.blank("en").add_pipe("benepar", config={"model": str(path)}).parser.ready()
+            spacy.blank("en").add_pipe("benepar", config={"model": str(path)}).parser.network
         )
+
+
+def test_a_bert_s_special_tokens_stand_for_the_sentence_s_edges(tiny_bert):
+    retokenizer = chart_parser._retokenizer(str(tiny_bert))
+    encoded = retokenizer(["Call", "me"], [True, False])
+    edges = [encoded["input_ids"][encoded["words_from_tokens"][i]] for i in (0, -1)]
+    assert retokenizer.tokenizer.convert_ids_to_tokens(edges) == ["[CLS]", "[SEP]"]
