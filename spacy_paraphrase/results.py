@@ -83,7 +83,7 @@ class Difference:
     second: tuple[int, int] | None
 
 
-Explanation = tuple[float, list[Difference]]  # a verdict's `smatch` and `differences`
+Explanation = tuple[float, list[Difference]]  # These are a verdict's `smatch` and `differences`.
 
 
 @dataclass(frozen=True)
@@ -111,15 +111,15 @@ class Verdict:
         return verdict
 
     def __getattr__(self, name: str) -> Any:
-        known = vars(self)
-        if name in ("smatch", "differences") and (explain := known.get("_explain")):
-            known["smatch"], known["differences"] = explain()
-            known.pop("_explain", None)
+        values = vars(self)
+        if name in ("smatch", "differences") and (explain := values.get("_explain")):
+            values["smatch"], values["differences"] = explain()
+            values.pop("_explain", None)
         return object.__getattribute__(self, name)
 
     def __getstate__(self) -> dict[str, Any]:
         """Return the fields, so that a copy or a pickle is whole and holds no model."""
-        return {own.name: getattr(self, own.name) for own in fields(self)}
+        return {item.name: getattr(self, item.name) for item in fields(self)}
 
 
 @dataclass(frozen=True)

@@ -51,6 +51,7 @@ class BeneparPipe:
         register_extensions()
 
     def __call__(self, doc: Doc) -> Doc:
+        """Parse the Doc's sentences, and replace any trees that it had."""
         if not doc.has_annotation("SENT_START"):
             raise SettingError(
                 f"'{self.name}' needs sentence boundaries. Add it after a parser: "

@@ -15,7 +15,7 @@ _Out = TypeVar("_Out")
 
 
 def stack(arrays: Sequence[Any], device: torch.device, fill: int = 0) -> torch.Tensor:
-    """Integer arrays as one tensor, padded in every dimension."""
+    """Return integer arrays as one tensor, padded in every dimension."""
     arrays = [np.asarray(array) for array in arrays]
     batch = np.full((len(arrays), *np.max([array.shape for array in arrays], axis=0)), fill)
     for row, array in zip(batch, arrays, strict=True):
@@ -32,8 +32,9 @@ def in_batches(
     *,
     padded: bool = True,
 ) -> list[_Out]:
-    """Batches of similar length and about `tokens` in all run side by side, one to a core.
+    """Return what `run` gives for each item, in the items' order.
 
+    Batches of items of similar length, with about `tokens` in all, run side by side, one to a core.
     Unless they may be `padded`, the items of a batch have one length.
     """
     tokens, workers = batch_plan(device, tokens, worker_count(threads))
@@ -51,5 +52,5 @@ def in_batches(
     pool = ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,))
     with one_thread(), pool:
         outputs = pool.map(run, [[items[i] for i in batch] for batch in batches])
-        found = dict(zip(chain(*batches), chain(*outputs), strict=True))
-    return [found[i] for i in range(len(items))]
+        by_index = dict(zip(chain(*batches), chain(*outputs), strict=True))
+    return [by_index[i] for i in range(len(items))]

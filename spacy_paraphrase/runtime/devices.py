@@ -1,7 +1,9 @@
-"""Everything that depends on whether the networks run on a CPU or a GPU.
+"""Where the networks run: on a CPU or a GPU, and on how many threads.
 
 The device is spaCy's: a network goes where Thinc's current backend is when it is made, so
 `spacy.prefer_gpu()` before `spacy.load` or `add_pipe` moves them all.
+
+On a CPU, torch runs on one thread, and the package runs several batches side by side instead.
 """
 
 import os
@@ -15,8 +17,8 @@ from thinc.api import get_torch_default_device, require_gpu
 
 from ..errors import SettingError
 
-_GPU_BATCHES = 16  # so many of a CPU core's inference batches make one of a GPU's
-_INSTEAD = "To use the CPU, give -1 as --gpu-id or --vars.gpu."
+_GPU_BATCH_FACTOR = 16  # A GPU's batch for inference is so many times a CPU core's.
+_CPU_REMEDY = "To use the CPU, give -1 as --gpu-id or --vars.gpu."
 
 
 def _failure(compute: Callable[[], object]) -> str | None:
@@ -34,7 +36,10 @@ def _cupy_trial(gpu_id: int) -> float:
 
 
 def _cuda_fault(gpu_id: int) -> str | None:
-    """A library can list a GPU and still be built for a CUDA that the driver or the GPU lacks."""
+    """Return why torch or CuPy cannot compute on that GPU, or None if both can.
+
+    A library can list a GPU and still be built for a CUDA that the driver or the GPU lacks.
+    """
     version = str(torch.version.cuda)
     if error := _failure(lambda: torch.ones(2, device=f"cuda:{gpu_id}").sum().item()):
         return (
@@ -66,16 +71,17 @@ def gpu_fault(gpu_id: int) -> str | None:
 def use_device(gpu_id: int) -> None:
     """Put whatever is loaded from now on on that GPU. With -1, nothing changes."""
     if gpu_id < -1:
-        raise SettingError(f"There is no GPU {gpu_id}: they count from 0. {_INSTEAD}")
+        raise SettingError(f"There is no GPU {gpu_id}: they count from 0. {_CPU_REMEDY}")
     if gpu_id >= 0:
         if fault := gpu_fault(gpu_id):
-            raise SettingError(f"Cannot use GPU {gpu_id}: {fault}. {_INSTEAD}")
+            raise SettingError(f"Cannot use GPU {gpu_id}: {fault}. {_CPU_REMEDY}")
         require_gpu(gpu_id)
         # spacy-transformers loads its model itself, and would let it download kernels and run them.
         os.environ.setdefault("USE_HUB_KERNELS", "NO")
 
 
 def current_device() -> torch.device:
+    """Return the device on which spaCy now puts its models."""
     return get_torch_default_device()
 
 
@@ -85,27 +91,27 @@ def with_float64(device: torch.device) -> torch.device:
 
 
 def prefers_bfloat16(device: torch.device) -> bool:
-    """Whether training is faster with it there."""
+    """Say whether training on that device is faster with bfloat16."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
 
 
 def batch_plan(device: torch.device, tokens: int, workers: int) -> tuple[int, int]:
-    """The tokens in a batch and the batches at a time, from the figures that suit a CPU."""
-    return (tokens, workers) if device.type == "cpu" else (tokens * _GPU_BATCHES, 1)
+    """Return the tokens in a batch and the batches at a time, given those that suit a CPU."""
+    return (tokens, workers) if device.type == "cpu" else (tokens * _GPU_BATCH_FACTOR, 1)
 
 
 class _ThreadSetting:
-    """torch's number of threads as the user set it, while any of our blocks has it at one."""
+    """Remembers the user's number of torch threads while any `one_thread` block is open."""
 
     def __init__(self) -> None:
         self.original = 1
-        self.blocks: list[int] = []  # the thread of each
+        self.blocks: list[int] = []  # This has the thread of each open block.
         self.lock = threading.Lock()
 
     def forget_other_threads(self) -> None:
-        """In a forked child they do not exist, and would never end their blocks."""
+        """Drop the blocks of other threads, which do not exist in a forked child."""
         self.blocks = [thread for thread in self.blocks if thread == threading.get_ident()]
         self.lock = threading.Lock()
 
@@ -138,6 +144,6 @@ def one_thread() -> Iterator[None]:
 
 
 def worker_count(threads: int) -> int:
-    """The `threads` setting, where 0 means one for each usable core, up to 8."""
+    """Return the `threads` setting, where 0 means one for each usable core, up to 8."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return threads or min(cores or 1, 8)

@@ -24,7 +24,10 @@ _BATCH_TOKENS = 800
 
 
 class WordEmbedder:
-    """Unit vectors to align training pairs, from a middle layer: the top ones blur the words."""
+    """Gives each token a unit vector, with which training pairs are aligned.
+
+    The vectors come from a middle layer, because the top ones blur the words.
+    """
 
     def __init__(self, base: BaseModel = MINILM, *, layers: int = 4) -> None:
         self.tokenizer = base.tokenizer()
@@ -34,7 +37,7 @@ class WordEmbedder:
 
     @torch.inference_mode()
     def __call__(self, docs: Sequence[Doc], batch_size: int = 32) -> list[np.ndarray]:
-        """One array of shape (tokens, width) for each Doc."""
+        """Return one array of shape (tokens, width) for each Doc."""
         by_length = sorted(range(len(docs)), key=lambda i: len(docs[i].text))
         vectors = {}
         for batch in minibatch(by_length, batch_size):
@@ -45,14 +48,14 @@ class WordEmbedder:
             mask = stack([e.attention_mask for e in encodings], self.network.device)
             states = self.network(input_ids=ids, attention_mask=mask)[0].cpu().numpy()
             for i, encoding, state in zip(batch, encodings, states, strict=True):
-                owners = np.array([-1 if w is None else w for w in encoding.word_ids])
-                summed = (np.arange(len(docs[i]))[:, None] == owners).astype("f") @ state
+                word_ids = np.array([-1 if w is None else w for w in encoding.word_ids])
+                summed = (np.arange(len(docs[i]))[:, None] == word_ids).astype("f") @ state
                 vectors[i] = summed / np.linalg.norm(summed, axis=1, keepdims=True).clip(min=1e-9)
         return [vectors[i] for i in range(len(docs))]
 
 
 class TextEmbedder:
-    """Unit vectors: the mean of a text's token states. A long text is read in several windows.
+    """Gives a text the normalised mean of its token states, reading a long one in windows.
 
     With `int8`, no text is padded: rounding to integers would magnify the slight effect of that.
     """
@@ -74,12 +77,14 @@ class TextEmbedder:
         return torch.nn.functional.normalize(torch.stack(sums).sum(0)).cpu().numpy()
 
     def __call__(self, texts: Sequence[str], threads: int = 0) -> np.ndarray:
+        """Return an array of shape (texts, width)."""
         rows = [self.tokenizer.encode(text).ids for text in texts]
         device, padded = self.network.device, not self.int8
         return np.array(in_batches(self._run, rows, _BATCH_TOKENS, threads, device, padded=padded))
 
 
-text_embedder = load_once(keep=3)(TextEmbedder)  # outside the components, which must pickle
+# Components must pickle, so they get their embedder here and do not hold it.
+text_embedder = load_once(keep=3)(TextEmbedder)
 
 
 @load_once(keep=2)
@@ -97,9 +102,10 @@ def _static_vector(base: BaseModel, word: str) -> np.ndarray:
 
 @dataclass(frozen=True)
 class StaticVectors:
-    """For each word, the sum of its pieces' input embeddings. No layer runs."""
+    """Gives each word the sum of its pieces' input embeddings, and runs no layer."""
 
     base: BaseModel = MINILM
 
     def __call__(self, words: Sequence[str]) -> np.ndarray:
+        """Return an array of shape (words, width)."""
         return np.array([_static_vector(self.base, word) for word in words])

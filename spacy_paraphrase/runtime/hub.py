@@ -1,8 +1,7 @@
-"""Finding base models: a folder that the user names, or a pinned revision on huggingface.co.
+"""Base models: pretrained models in a local folder, or at a pinned revision on huggingface.co.
 
-Downloading one file of a model from huggingface.co, and saying why that failed.
-
-The settings with which transformers loads a model and fetches no code for it.
+`BaseModel` names one and loads it. Only the files that are needed are downloaded, a failure is
+reported with its cause and remedy, and no code is ever fetched with a model.
 """
 
 import json
@@ -30,7 +29,7 @@ _OFFLINE = (
 
 
 class _Progress(tqdm):
-    """The hub's own bar is hidden in a log, and whenever transformers is told to be quiet."""
+    """A download's progress bar. The hub's is hidden in a log, and when transformers is quiet."""
 
     def __init__(self, *args: Any, **settings: Any) -> None:
         settings.pop("name", None)
@@ -53,7 +52,7 @@ def cached_or_downloaded(model: str, file: str, revision: str | None) -> Path:
             size = _size(hub, model, file, revision)
             print(f"spacy-paraphrase: downloading {file}{size} of {model}", file=sys.stderr)
             return Path(hub.hf_hub_download(model, file, revision=revision, tqdm_class=_Progress))
-    except Exception as error:  # the client raises its own, its HTTP library's and OS errors
+    except Exception as error:  # The client raises its own, its HTTP library's and OS errors.
         reason = _reason(error, model, file, revision)
         raise ModelUnavailableError(
             f"Could not download {file} of '{model}' from huggingface.co: {reason}"
@@ -72,7 +71,7 @@ def _size(hub: Any, model: str, file: str, revision: str | None) -> str:
     """Return the file's size in brackets, or nothing if the server does not tell it."""
     try:
         size = hub.get_hf_file_metadata(hub.hf_hub_url(model, file, revision=revision)).size
-    except Exception:  # the download tries several times, and then reports the cause
+    except Exception:  # The download tries several times, and then reports the cause.
         return ""
     return f" ({tqdm.format_sizeof(size, 'B')})" if size else ""
 
@@ -86,7 +85,7 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 def _reason(error: Exception, model: str, file: str, revision: str | None) -> str:
     """Return the cause and its remedy. The client wraps most causes in a general error."""
     errors = imported("huggingface_hub.errors")
-    known = {  # a gated model is a kind of missing one, so it comes first
+    known = {  # A gated model is a kind of missing one, so it comes first.
         errors.GatedRepoError: (
             "the model is gated. Accept its terms on its page there, then run: hf auth login"
         ),
@@ -156,7 +155,7 @@ def quiet_loading() -> Iterator[None]:
 
         shown, verbosity = logging.is_progress_bar_enabled(), logging.get_verbosity()
         logging.disable_progress_bar()
-        logging.set_verbosity_error()  # it would report the layers that we leave out
+        logging.set_verbosity_error()  # It would report the layers that we leave out.
         try:
             yield
         finally:
@@ -189,11 +188,12 @@ class BaseModel:
                 )
             return folder
         folders = [cached_or_downloaded(self.name, file, self.revision).parent for file in files]
-        if len(set(folders)) > 1:  # the branch has moved on since the first files were cached
+        if len(set(folders)) > 1:  # The branch has moved on since the first files were cached.
             return BaseModel(self.name, folders[-1].name).fetch(files)
         return folders[0]
 
     def file(self, name: str) -> Path:
+        """Return the path of one of the model's files, which is downloaded if need be."""
         return self.fetch([name]) / name
 
     def load(self, class_name: str, **settings: Any) -> Any:
@@ -202,7 +202,7 @@ class BaseModel:
         It is in float32 however it is stored, unless `settings` has another `dtype`.
         """
         folder = self.fetch([_CONFIG, _WEIGHTS])
-        self.config()  # which tells a damaged config from a model of the wrong kind
+        self.config()  # This tells a damaged config from a model of the wrong kind.
         settings = {"dtype": torch.float32, "use_safetensors": True, **NO_REMOTE_CODE, **settings}
         with quiet_loading():
             import transformers
@@ -232,7 +232,7 @@ class BaseModel:
         tokenizers, path = imported("tokenizers"), self.file(_TOKENIZER)
         try:
             tokenizer = tokenizers.Tokenizer.from_file(str(path))
-        except Exception as error:  # tokenizers raises the bare class
+        except Exception as error:  # tokenizers raises the bare class.
             raise self.damaged(path, error) from error
         tokenizer.no_truncation()
         tokenizer.no_padding()
@@ -240,6 +240,7 @@ class BaseModel:
         return tokenizer
 
     def damaged(self, path: Path, error: Exception) -> ModelUnavailableError:
+        """Return the error to raise for a damaged file, with the way to replace it."""
         if self._is_folder:
             remedy = "Replace it with a good copy, or fetch it again from its publisher."
         else:

@@ -15,6 +15,7 @@ from torch import Tensor
 from .loading import imported, load_once
 
 _LARGEST = 127  # An input row is scaled so that its largest magnitude is this.
+_OPSETS = [("", 17), ("com.microsoft", 1)]
 _FLOOR = 1e-12  # This keeps the scale of a row of zeros finite.
 
 
@@ -75,7 +76,7 @@ def _session(weight: np.ndarray, others: dict[str, np.ndarray]) -> Any:
     small = [onnx.numpy_helper.from_array(x, name) for name, x in (constants | others).items()]
     model = onnx.helper.make_model(
         onnx.helper.make_graph(nodes, "linear", [rows], [output], [outline, *small]),
-        opset_imports=[onnx.helper.make_opsetid(*own) for own in [("", 17), ("com.microsoft", 1)]],
+        opset_imports=[onnx.helper.make_opsetid(*opset) for opset in _OPSETS],
         ir_version=8,
     )
     options = runtime.SessionOptions()
@@ -101,6 +102,7 @@ class CpuLinear(torch.nn.Module):
         self.session = _session(matrix.contiguous().numpy(), others)
 
     def forward(self, states: Tensor) -> Tensor:
+        """Map (..., inputs) to (..., outputs)."""
         rows = states.detach().numpy().reshape(-1, states.shape[-1])
         (output,) = self.session.run(["output"], {"rows": rows})
         return torch.from_numpy(output.reshape(*states.shape[:-1], self.width))
@@ -146,10 +148,10 @@ def speed_up(module: torch.nn.Module, int8: bool = False) -> None:
 
 
 def precise(layer: torch.nn.Module) -> Callable[[Tensor], Tensor]:
-    """Give an int8 layer without a bias what rounding took from its (rows, width) input as well.
+    """Return an int8 layer without a bias that also multiplies the rounding error of its input.
 
-    A few of the states that reach T5's output layer are so large that eight bits leave too little
-    for the rest, and one choice of word in eight changes.
+    The input is (rows, width). A few of the states that reach T5's output layer are so large that
+    eight bits leave too little for the rest, and one choice of word in eight would change.
     """
 
     def forward(rows: Tensor) -> Tensor:

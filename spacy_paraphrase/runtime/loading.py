@@ -91,7 +91,7 @@ class loaded_property(Generic[_Loaded]):
     def __get__(self, instance: Any, owner: type | None = None) -> _Loaded:
         if instance is None:
             return self  # type: ignore[return-value]
-        with _LOCK:  # once the instance has the value, Python no longer asks this descriptor
+        with _LOCK:  # Once the instance has the value, Python no longer asks this descriptor.
             if self.name not in instance.__dict__:
                 instance.__dict__[self.name] = self.load(instance)
             return instance.__dict__[self.name]

@@ -1,4 +1,4 @@
-"""What the torch modules share: built on first use, saved as `Weights`."""
+"""The base class of the trainable networks, which are built on first use and saved as `Weights`."""
 
 from typing import Any, ClassVar
 
@@ -15,7 +15,7 @@ _NOT_FROZEN = (-1, None)
 
 
 def mixed_precision(network: "LazyNetwork") -> torch.autocast:
-    """bfloat16 for training, on hardware that is faster with it."""
+    """Return a context that trains in bfloat16, on hardware that is faster with it."""
     fast = network.training and prefers_bfloat16(network.device)
     return torch.autocast(network.device.type, torch.bfloat16, enabled=fast)
 
@@ -32,15 +32,15 @@ class LazyNetwork(torch.nn.Module):
         super().__init__()
         self.register_buffer("anchor", torch.zeros(0), persistent=False)
         self.settings: dict[str, Any] = {}
-        self.name = self.kind  # of the shipped weight file
+        self.name = self.kind  # This names the shipped weight file.
         self.layers: Any = None
-        self.fitted: dict[str, np.ndarray] = {}  # learned without gradients, saved with the rest
+        self.fitted: dict[str, np.ndarray] = {}  # These are learned without gradients.
         self._stored: Weights | None = None
-        self._frozen: tuple[int, Any] = _NOT_FROZEN  # a generation, and its layers
-        self.generation = 0  # grows whenever the weights change, which outdates caches
+        self._frozen: tuple[int, Any] = _NOT_FROZEN  # This is a generation and its layers.
+        self.generation = 0  # It grows whenever the weights change, which outdates caches.
 
     def build(self) -> torch.nn.Module:
-        """Untrained layers for `self.settings`."""
+        """Return untrained layers for `self.settings`."""
         raise NotImplementedError
 
     def freeze(self) -> Any:
@@ -48,15 +48,17 @@ class LazyNetwork(torch.nn.Module):
         return self.restore().to(self.device).eval()
 
     def rate(self, parameter: str) -> float:
-        """The share of the learning rate that a parameter gets."""
+        """Return the share of the learning rate that a parameter gets."""
         return 1.0
 
     @property
     def has_weights(self) -> bool:
+        """Say whether the network has been started or loaded."""
         return self._stored is not None or self.layers is not None
 
     @property
     def device(self) -> torch.device:
+        """Return the device that the network is on, even before it has layers."""
         return self.get_buffer("anchor").device
 
     @loading()
@@ -67,6 +69,7 @@ class LazyNetwork(torch.nn.Module):
         self.generation += 1
 
     def load(self, weights: Weights) -> None:
+        """Take these weights, and leave building the layers until they are needed."""
         self.settings, self.layers = weights.settings, None
         self.fitted = {
             name.removeprefix(_FITTED): tensor
@@ -74,9 +77,10 @@ class LazyNetwork(torch.nn.Module):
             if name.startswith(_FITTED)
         }
         self.generation += 1
-        self._stored = weights  # last, since from here on other threads find `has_weights` true
+        self._stored = weights  # This comes last, as other threads now find `has_weights` true.
 
     def set_fitted(self, arrays: dict[str, np.ndarray], **settings: Any) -> None:
+        """Replace the arrays that are learned without gradients, which are saved with the rest."""
         tensors = self._trained() if self.has_weights else {}
         self.fitted, self.settings = arrays, self.settings | settings
         self._store(tensors)
@@ -96,6 +100,7 @@ class LazyNetwork(torch.nn.Module):
         self.generation += 1
 
     def weights(self) -> Weights:
+        """Return the trained and the fitted tensors, with the settings."""
         return self._stored or self._store(
             {
                 name: tensor.detach().cpu().numpy().copy()
@@ -106,7 +111,7 @@ class LazyNetwork(torch.nn.Module):
 
     @loading()
     def restore(self) -> Any:
-        """A new copy of the layers, on the CPU, with the trained weights in place."""
+        """Return a new copy of the layers, on the CPU, with the trained weights in place."""
         tensors = self._trained()
         with torch.inference_mode(False), torch.random.fork_rng(devices=[]), one_thread():
             layers = self.build()
@@ -121,7 +126,7 @@ class LazyNetwork(torch.nn.Module):
         return layers
 
     def ready(self) -> Any:
-        """The layers, built now if need be."""
+        """Return the trainable layers, which are built now if need be."""
         if self.layers is None:
             with loading():
                 if self.layers is None:
@@ -129,7 +134,7 @@ class LazyNetwork(torch.nn.Module):
         return self.layers
 
     def frozen(self) -> Any:
-        """The layers for inference."""
+        """Return the layers for inference, which are made anew when the weights have changed."""
         if self._frozen[0] != self.generation:
             with loading(), one_thread():
                 if self._frozen[0] != self.generation:

@@ -30,7 +30,7 @@ CACHE_VARIABLE = "SPACY_PARAPHRASE_CACHE"
 
 _LAYOUT = 1  # This goes up when the cache's tensors change their names or their sense.
 _FILES_KEPT = 12  # The files that were used longest ago make way for new ones.
-_FIT = "Use the base model that they were trained on, or train new weights."
+_REMEDY = "Use the base model that they were trained on, or train new weights."
 
 
 def cache_folder() -> Path:
@@ -48,7 +48,7 @@ class Parameters:
         self.base, self.device, self.int8 = base, device, int8 and device.type == "cpu"
         self.path, self.trained = base.file("model.safetensors"), weights.tensors if weights else {}
         self.unused = tuned_names(self.trained)
-        self.made: dict[str, Tensor] = {}
+        self.prepared_tensors: dict[str, Tensor] = {}
 
     @contextmanager
     def opened(self) -> Iterator[Any]:
@@ -77,7 +77,7 @@ class Parameters:
     def _prepared(self, key: str, make: Callable[[], Tensor], mapped: bool = False) -> Tensor:
         tensor = make()
         if self.int8:
-            self.made[key] = tensor
+            self.prepared_tensors[key] = tensor
         return tensor
 
     def tensor(self, name: str) -> Tensor:
@@ -181,13 +181,13 @@ def build_model(
     try:
         model = build(source)
     except RuntimeError as error:
-        raise WeightsError(f"The weights do not fit '{base.name}' ({error}). {_FIT}") from error
+        raise WeightsError(f"The weights do not fit '{base.name}' ({error}). {_REMEDY}") from error
     if source.unused:
         raise WeightsError(
-            f"The weights do not fit '{base.name}', which has no {min(source.unused)}. {_FIT}"
+            f"The weights do not fit '{base.name}', which has no {min(source.unused)}. {_REMEDY}"
         )
     if path:
-        _save(source.made, path)
-    source.made.clear()
+        _save(source.prepared_tensors, path)
+    source.prepared_tensors.clear()
     release_free_memory()
     return model

@@ -1,4 +1,9 @@
-"""The weight format: safetensors with one metadata entry, which holds a version and a checksum."""
+"""The weight format: safetensors with one metadata entry, which holds a version and a checksum.
+
+>>> weights = Weights("sow", {"bias": np.zeros(2)}, {"width": 2})
+>>> Weights.from_bytes(weights.to_bytes(), "sow").settings
+{'width': 2}
+"""
 
 import hashlib
 import json
@@ -41,10 +46,11 @@ class Weights:
 
     @property
     def version(self) -> int:
-        """The earliest format that holds these weights, so that most releases can read them."""
+        """Return the earliest format that holds these weights, so that most releases read them."""
         return 2 if self.settings.keys() & {_OVER, *_SINCE_FORMAT_2.get(self.kind, ())} else 1
 
     def checksum(self) -> str:
+        """Return a SHA-256 digest of the kind, the settings and the tensors."""
         digest = hashlib.sha256(json.dumps([self.kind, self.settings], sort_keys=True).encode())
         for name, tensor in sorted(self.tensors.items()):
             digest.update(f"{name}{tensor.shape}{tensor.dtype.str}".encode())
@@ -52,7 +58,7 @@ class Weights:
         return digest.hexdigest()
 
     def halved(self) -> "Weights":
-        """The same weights as float16, for shipping."""
+        """Return the same weights as float16, for shipping."""
         tensors = {name: tensor.astype(np.float16) for name, tensor in self.tensors.items()}
         return Weights(self.kind, tensors, self.settings)
 
@@ -71,6 +77,7 @@ class Weights:
         return Weights(self.kind, changed, self.settings | {_OVER: base.checksum()})
 
     def to_bytes(self) -> bytes:
+        """Return the content of a weight file."""
         header = {
             "version": self.version,
             "kind": self.kind,
@@ -81,6 +88,7 @@ class Weights:
 
     @classmethod
     def from_bytes(cls, data: bytes, kind: str, origin: str = "the saved pipeline") -> "Weights":
+        """Read a weight file's content, which must be of this `kind`. Errors name its `origin`."""
         damaged = f"The {kind.upper()} weights in {origin} are damaged"
         try:
             tensors = safetensors.numpy.load(data)

@@ -1,1 +1,1 @@
-"""Dependency and constituent trees."""
+"""Constituent trees for SOW, which come from a dependency parse or from benepar."""

@@ -33,21 +33,24 @@ class Constituent:
         return self.end - self.start
 
     def walk(self) -> Iterator["Constituent"]:
-        """This node and all below it, parents first."""
+        """Yield this node and all below it, parents first."""
         yield self
         for child in self.children:
             yield from child.walk()
 
     def brackets(self) -> list[Bracket]:
+        """Return the tree's phrases, parents first."""
         return [Bracket(n.start, n.end, n.label) for n in self.walk() if n.children]
 
     def bracketed(self, sentence: Span) -> str:
+        """Return the tree as text, such as "(S I (VP sent (NP the letter)))"."""
         if not self.children:
             return sentence[self.start].text
         return f"({self.label} {' '.join(c.bracketed(sentence) for c in self.children)})"
 
 
 def leaf(sentence: Span, i: int) -> Constituent:
+    """Return the node for one token of the sentence."""
     return Constituent(sentence[i].tag_ or "XX", i, i + 1)
 
 
@@ -59,14 +62,14 @@ def phrase(label: str, children: list[Constituent]) -> Constituent:
 
 
 def from_brackets(sentence: Span, brackets: Iterable[Bracket]) -> Constituent:
-    """The treebank tree with these phrases, cut to the sentence's bounds.
+    """Return the treebank tree with these phrases, cut to the sentence's bounds.
 
     The phrases do not cross, and a unary chain is listed from the top. Several trees are joined
     under an S.
     """
     cut = dict.fromkeys((max(a, 0), min(b, len(sentence)), label) for a, b, label in brackets)
     nodes = [leaf(sentence, i) for i in range(len(sentence))]
-    widest_first = sorted(cut, key=lambda found: found[0] - found[1])
+    widest_first = sorted(cut, key=lambda bracket: bracket[0] - bracket[1])
     for start, end, label in reversed(widest_first):
         if start < end:
             first, stop = (bisect_left(nodes, i, key=lambda n: n.start) for i in (start, end))
@@ -78,4 +81,5 @@ def from_brackets(sentence: Span, brackets: Iterable[Bracket]) -> Constituent:
 class ConstituentParser(Protocol):
     """Gives a sentence's tree, or None when the Doc lacks the annotation that it needs."""
 
-    def __call__(self, sentence: Span) -> Constituent | None: ...
+    def __call__(self, sentence: Span) -> Constituent | None:
+        """Return the sentence's tree, or None."""

@@ -14,6 +14,7 @@ _INSIDE_NOUN_PHRASE = {"det", "amod", "compound", "nummod", "nmod", "quantmod"}
 
 
 def is_parsed(sentence: Span) -> bool:
+    """Say whether every token of the sentence has a dependency label."""
     return len(sentence) > 0 and all(token.dep for token in sentence)
 
 
@@ -45,10 +46,10 @@ class DependencyTree:
 
 
 def order_from_alignment(sentence: Span, links: Mapping[int, int]) -> list[int]:
-    """Sort each head and its subtrees by their aligned target positions.
+    """Return the order that sorts each head and its subtrees by their aligned target positions.
 
-    A subtree moves whole, unless the target puts other content inside it: parsers often attach
-    a phrase too low. Unaligned words travel with a sibling.
+    A subtree moves whole, unless the target puts other content inside it: parsers often attach a
+    phrase too low. Unaligned words travel with a sibling.
     """
     tree = DependencyTree(sentence)
     tokens = list(sentence)
@@ -64,6 +65,7 @@ def order_from_alignment(sentence: Span, links: Mapping[int, int]) -> list[int]:
         return sum(i in links for i in unit) > 1 and any(i in content for i in unit)
 
     def arrange(head: int) -> list[list[int]]:
+        """Return the tokens of a subtree in order, cut where other content comes between them."""
         core, units = [head], []
         for child in reversed(tree.children[head]):
             parts = arrange(child)
@@ -77,7 +79,7 @@ def order_from_alignment(sentence: Span, links: Mapping[int, int]) -> list[int]:
         at = units.index(core)
         before, after = ([p for p in side if p is not None] for side in (places[:at], places[at:]))
         if places[at] is None and before and after:
-            places[at] = (before[-1] + after[0]) / 2  # a reworded verb stays between its arguments
+            places[at] = (before[-1] + after[0]) / 2  # A reworded verb stays between its arguments.
 
         groups: list[tuple[float, list[int]]] = []
         waiting: list[int] = []
@@ -95,12 +97,12 @@ def order_from_alignment(sentence: Span, links: Mapping[int, int]) -> list[int]:
         groups[-1][1].extend(waiting)
         groups.sort()
 
-        own = {i for unit in units for i in unit}
-        foreign = [where for i, where in content.items() if i not in own]
+        subtree = {i for unit in units for i in unit}
+        outside = [where for i, where in content.items() if i not in subtree]
         parts = [groups[0][1]]
         for at, ((left, _), (right, group)) in enumerate(pairwise(groups), 1):
             rest = [i for _, later in groups[at:] for i in later]
-            parted = any(left < where < right for where in foreign)
+            parted = any(left < where < right for where in outside)
             if parted and stands_alone(parts[-1]) and stands_alone(rest):
                 parts.append([])
             parts[-1] += group

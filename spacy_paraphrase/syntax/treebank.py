@@ -30,7 +30,7 @@ class _Part(NamedTuple):
 
 
 def project_treebank(sentence: Span) -> Constituent | None:
-    """The sentence's tree, or None if it has no dependency parse."""
+    """Return the sentence's treebank tree, or None if it has no dependency parse."""
     return _Projection(sentence).root() if is_parsed(sentence) else None
 
 
@@ -62,7 +62,7 @@ class _Projection:
     def root(self) -> Constituent:
         last = len(self.tokens) - 1
         if self.tokens[last].is_punct and not self.children[last] and last != self.tree.root:
-            self.children = [[i for i in found if i != last] for found in self.children]
+            self.children = [[i for i in children if i != last] for children in self.children]
             body = self.build(self.tree.root)
             return _node(body.label, *(body.children or [body]), leaf(self.sentence, last))
         return self.build(self.tree.root)
@@ -86,14 +86,14 @@ class _Projection:
         return self.modified(left, head, right, conjuncts)
 
     def is_bare(self, i: int) -> bool:
-        """Whether a word with no dependents stands in its parent without a phrase of its own."""
+        """Say whether a word with no dependents stands in its parent as a mere leaf."""
         token = self.tokens[i]
         if token.dep_ == "advmod":
             return token.head.pos_ not in ("VERB", "AUX")
         return token.dep_ in _BARE or token.is_space or token.is_punct
 
     def coordinate(self, first: Constituent, conjuncts: list[_Part]) -> Constituent:
-        """spaCy hangs each conjunct on the one before it, and the treebank makes them sisters."""
+        """Make the conjuncts sisters, whereas spaCy hangs each on the one before it."""
         nodes = [first]
         for part in conjuncts:
             deps = {self.tokens[i].dep_ for i in self.children[part.head]}
@@ -105,6 +105,7 @@ class _Projection:
     def modified(
         self, left: list[_Part], head: int, right: list[_Part], conjuncts: list[_Part]
     ) -> Constituent:
+        """Build a phrase whose head is neither a verb nor a preposition."""
         token = self.tokens[head]
         label = _LABELS.get(token.pos_, "NP")
         if token.dep_ == "prt":
@@ -134,6 +135,7 @@ class _Projection:
     def clause(
         self, left: list[_Part], verb: int, right: list[_Part], conjuncts: list[_Part]
     ) -> Constituent:
+        """Build a clause, with one verb phrase for each auxiliary."""
         token = self.tokens[verb]
         opening = self.opening(left)
         openers, left = left[:opening], left[opening:]
@@ -173,7 +175,7 @@ class _Projection:
         return node
 
     def opening(self, left: list[_Part]) -> int:
-        """How many dependents, up to a subordinator or a wh-phrase, stand before the clause."""
+        """Count the dependents, up to a subordinator or a wh-phrase, that precede the clause."""
         for i, part in enumerate(left):
             words = self.tokens[part.node.start : part.node.end]
             asks = any(word.tag_.startswith("W") for word in words[:2])
@@ -185,6 +187,6 @@ class _Projection:
         return 0
 
     def is_plain(self, verb: int) -> bool:
-        """Whether a verb has neither tense nor an auxiliary of its own."""
+        """Say whether a verb has neither tense nor an auxiliary of its own."""
         deps = {self.tokens[i].dep_ for i in self.children[verb]}
         return self.tokens[verb].tag_ not in _FINITE and deps.isdisjoint(_AUXILIARIES)

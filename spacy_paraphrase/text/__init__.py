@@ -1,1 +1,1 @@
-"""Sentences, protected text, typography, word orders and the alignment of wordings."""
+"""Handling text without a model: passages, literals, typography, word orders and alignment."""

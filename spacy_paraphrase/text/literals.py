@@ -1,4 +1,8 @@
-"""Strings that a rewrite must copy whole: placeholders, addresses, versions and the like."""
+"""Literals, the strings that a rewrite must copy whole: placeholders, addresses and the like.
+
+>>> find_literals("Send {name} the file report.pdf for $40.")
+['{name}', 'report.pdf', '$40']
+"""
 
 import re
 
@@ -41,38 +45,43 @@ _JOINERS = {"-", "/", "–", "&"}
 
 
 def find_literals(text: str) -> list[str]:
-    """The literals of a text, in order."""
+    """Return the literals of a text, in order."""
     return _LITERAL.findall(text)
 
 
 def literal_places(text: str) -> list[tuple[int, int]]:
+    """Return the character range of each literal."""
     return [match.span() for match in _LITERAL.finditer(text)]
 
 
 def without_literals(text: str) -> str:
+    """Return the text with a space in place of each literal."""
     return _LITERAL.sub(" ", text)
 
 
 def find_numbers(text: str) -> list[str]:
-    """The numbers that a text writes in digits, in order."""
+    """Return the numbers that a text writes in digits, in order."""
     return _NUMBER.findall(text)
 
 
 def literal_tokens(sentence: Span) -> list[range]:
-    """For each literal, the indices of the tokens that it touches."""
+    """Return, for each literal, the indices of the tokens that it touches."""
     offset = sentence.start_char
-    found = []
+    ranges = []
     for match in _LITERAL.finditer(sentence.text):
         span = sentence.doc.char_span(
             offset + match.start(), offset + match.end(), alignment_mode="expand"
         )
         if span is not None:
-            found.append(range(span.start - sentence.start, span.end - sentence.start))
-    return found
+            ranges.append(range(span.start - sentence.start, span.end - sentence.start))
+    return ranges
 
 
 def glued_tokens(sentence: Span) -> set[int]:
-    """Indices of the tokens that must stay directly after their predecessor."""
+    """Return the indices of the tokens that must stay directly after their predecessor.
+
+    These are called glued. They lie inside a literal, a hyphenated word or a contraction.
+    """
     glued = {i for tokens in literal_tokens(sentence) for i in tokens[1:]}
     for i in range(1, len(sentence)):
         left, right = sentence[i - 1], sentence[i]

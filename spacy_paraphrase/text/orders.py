@@ -30,18 +30,22 @@ def check_order(order: Iterable[int], length: int) -> list[int]:
         "out of range": [i for i in counts if not 0 <= i < length],
     }
     if any(faults.values()):
-        detail = "; ".join(f"{name}: {found}" for name, found in faults.items() if found)
+        detail = "; ".join(f"{name}: {wrong}" for name, wrong in faults.items() if wrong)
         raise OrderError(f"The order is no permutation of {length} tokens ({detail}). {remedy}")
     return indices
 
 
 def ranks(order: Sequence[int]) -> list[int]:
-    """The inverse of an order: each token's place in it, from 0."""
+    """Return the inverse of an order, which is each token's place in it.
+
+    >>> ranks([2, 0, 1])
+    [1, 2, 0]
+    """
     return sorted(range(len(order)), key=order.__getitem__)
 
 
 def kendall_tau(first: Sequence[float], second: Sequence[float]) -> float:
-    """Rank correlation of two placings of the same items. Pairs tied in either are left out."""
+    """Return the rank correlation of two placings of the same items, leaving out tied pairs."""
     a, b = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
     agreement = np.sign(a[:, None] - a) * np.sign(b[:, None] - b)
     pairs = np.abs(agreement).sum()
@@ -49,7 +53,7 @@ def kendall_tau(first: Sequence[float], second: Sequence[float]) -> float:
 
 
 def order_tau(first: Sequence[int], second: Sequence[int]) -> float:
-    """Kendall's tau between two orders of the same tokens."""
+    """Return Kendall's tau between two orders of the same tokens, from -1 to 1."""
     return kendall_tau(ranks(first), ranks(second))
 
 
@@ -59,7 +63,11 @@ def move_to_front(order: Sequence[int], tokens: range) -> list[int]:
 
 
 def keep_together(order: Sequence[int], glued: Collection[int]) -> list[int]:
-    """Move each glued token back behind its predecessor."""
+    """Move each glued token back behind its predecessor.
+
+    >>> keep_together([2, 0, 1], glued={2})
+    [0, 1, 2]
+    """
     result = []
     for i in order:
         if i not in glued:

@@ -1,9 +1,8 @@
 """Cutting text into passages: the stretches that are rewritten, one at a time.
 
-A passage is a sentence without its layout. Blank lines, list markers and heading marks lie
-between passages, so a rewrite leaves them where they are.
-
-The blocks of a Markdown text that are not prose.
+A passage is a sentence without its layout. Blank lines, list markers and heading marks lie between
+passages, so a rewrite leaves them where they are. `verbatim_blocks` finds the blocks of a Markdown
+text that are no prose at all.
 """
 
 import re
@@ -20,9 +19,9 @@ _BREAKS = re.compile(r"\n[^\S\n]*\n|(?<=[.?!:])[^\S\n]*\n")
 
 
 def trimmed(span: Span) -> Span:
-    """The span without whitespace tokens at its ends."""
-    solid = [token.i for token in span if not token.is_space]
-    return span.doc[solid[0] : solid[-1] + 1] if solid else span[:0]
+    """Return the span without whitespace tokens at its ends."""
+    visible = [token.i for token in span if not token.is_space]
+    return span.doc[visible[0] : visible[-1] + 1] if visible else span[:0]
 
 
 def _sentence_starts(span: Span) -> Iterator[int]:
@@ -35,7 +34,7 @@ def _sentence_starts(span: Span) -> Iterator[int]:
 
 
 def passages(span: Span) -> list[Span]:
-    """The span's passages, in order. Each has a letter or a digit."""
+    """Return the span's passages, in order. Each has a letter or a digit."""
     if not len(span):
         return []
     text, offset = span.text, span.start_char
@@ -50,8 +49,8 @@ def passages(span: Span) -> list[Span]:
 
     skipped = {t.i for t in span if any(layout[t.idx - offset : t.idx - offset + len(t)])}
     cuts = {span.start, span.end, *_sentence_starts(span), *skipped, *(i + 1 for i in skipped)}
-    found = [trimmed(span.doc[a:b]) for a, b in pairwise(sorted(cuts)) if a not in skipped]
-    return [passage for passage in found if fingerprint(passage.text)]
+    stretches = [trimmed(span.doc[a:b]) for a, b in pairwise(sorted(cuts)) if a not in skipped]
+    return [passage for passage in stretches if fingerprint(passage.text)]
 
 
 _VERBATIM = re.compile(
@@ -72,6 +71,6 @@ _HARD_BREAK = re.compile(r"(?<=\S)(?:[ ]{2,}|\\)\r?\n")
 
 
 def verbatim_blocks(text: str) -> Iterator[tuple[int, int]]:
-    """The character ranges of code, tables, rules and the like, and of hard line breaks."""
+    """Yield the character ranges of code, tables, rules and the like, and of hard line breaks."""
     for pattern in (_VERBATIM, _HARD_BREAK):
         yield from (match.span() for match in pattern.finditer(text))

@@ -1,6 +1,13 @@
-"""The models read plain quotes and single spaces. A rewrite gets the source's own back.
+"""Typography: quotes, spacing, letter case, accents and a sentence's ending.
 
-Writing a rewrite as its source is written: letter case, accents, ending and spacing.
+The models read text in a standard form, which `plain`, `tidy` and `conventional` give. A rewrite
+then gets its source's manner back, from `follow_words`, `follow_punctuation` and
+`restore_typography`.
+
+>>> source = "i don’t go today!!"
+>>> rewrite = follow_words(plain(source), "Today I don't go.")
+>>> restore_typography(source, follow_punctuation(plain(source), rewrite))
+'today i don’t go!!'
 """
 
 import re
@@ -25,12 +32,12 @@ _LOOSE = re.compile(
 
 
 def plain(text: str) -> str:
-    """The text with straight quotes and single spaces."""
+    """Return the text with straight quotes and single spaces."""
     return " ".join(text.translate(_PLAIN).split())
 
 
 def loose_pattern(text: str) -> str:
-    """A regular expression for these whole words, with any kind of quotes and spacing."""
+    """Return a regular expression for these whole words, with any kind of quotes and spacing."""
     parts = re.findall(r"\w+|\S", plain(text))
     pattern = r"(?<!\w)" if parts[0][0].isalnum() else ""
     for part, following in zip(parts, [*parts[1:], None], strict=True):
@@ -50,16 +57,19 @@ def restore_typography(source: str, text: str) -> str:
             text = text.replace(plain(word), word)
     for left, gap, right in _ODD_GAP.findall(source):
         after = re.escape(right.rstrip(_EDGE_PUNCTUATION) or right)
-        found = re.search(rf"(?<!\w){re.escape(left)}( ){after}(?!\w)", text, re.IGNORECASE)
-        if found:
-            text = text[: found.start(1)] + gap + text[found.end(1) :]
+        match = re.search(rf"(?<!\w){re.escape(left)}( ){after}(?!\w)", text, re.IGNORECASE)
+        if match:
+            text = text[: match.start(1)] + gap + text[match.end(1) :]
     return text
 
 
 def tidy(text: str) -> tuple[str, list[int]]:
-    """The text as it is compared, and where each of its characters stands in the original.
+    """Return the text as it is compared, and where each of its characters is in the original.
 
-    Beyond `plain`, it closes the gaps that tokenised text has around punctuation and clitics.
+    Beyond `plain`, this closes the gaps that tokenised text has around punctuation and clitics.
+
+    >>> tidy("It is n't ( yet ) .")[0]
+    "It isn't (yet)."
     """
     characters = list(text.translate(_PLAIN))
     for match in _LOOSE.finditer("".join(characters)):
@@ -80,11 +90,11 @@ _LONE_QUOTE = re.compile(
 )
 _MARK = re.compile(r"(?<=\S)( ?)([,;:?!]|\.(?= [A-Z]))(?= |$)")
 _CLITIC = re.compile(r"(?<=\w)( ?)(n't|'(?:s|re|ve|ll|d|m))\b", re.IGNORECASE)
-_SMALL = frozenset("a an the and or but of to in on at for by with from as".split())
+_MINOR_WORDS = frozenset("a an the and or but of to in on at for by with from as".split())
 
 
 def bare(word: str) -> str:
-    """The word in lower case and without accents."""
+    """Return the word in lower case and without accents."""
     letters = unicodedata.normalize("NFD", word.lower())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
@@ -94,19 +104,20 @@ def _prose_words(text: str) -> list[str]:
 
 
 def is_shouted(text: str) -> bool:
+    """Say whether the text has several words, all in capitals."""
     words = _prose_words(text)
     return len(words) > 1 and all(word.isupper() for word in words)
 
 
 def is_titled(text: str) -> bool:
-    """Whether every word has a capital, perhaps apart from the small ones."""
-    words = [word for word in _prose_words(text) if word not in _SMALL]
+    """Say whether every word has a capital, perhaps apart from minor ones such as "of"."""
+    words = [word for word in _prose_words(text) if word not in _MINOR_WORDS]
     common = [word for word in words[1:] if word.lower() in STOP_WORDS and word != "I"]
     enough = len(words) > 2 if common else len(words) > 4 and not text.endswith(".")
     return enough and all(word[0].isupper() for word in words)
 
 
-def _opens(text: str, word: re.Match) -> bool:
+def _starts_sentence(text: str, word: re.Match) -> bool:
     return bool(_BEFORE_A_CAPITAL.search(text, max(0, word.start() - 4), word.start()))
 
 
@@ -115,7 +126,7 @@ def follow_words(source: str, text: str) -> str:
     words, forms = _WORD.findall(source), defaultdict(set)
     opening = _FIRST_LETTER.match(source)
     for match in _WORD.finditer(source):
-        by_place = match[0].istitle() and _opens(source, match) and match[0] != "I"
+        by_place = match[0].istitle() and _starts_sentence(source, match) and match[0] != "I"
         forms[bare(match[0])].add(match[0].lower() if by_place else match[0])
     lower = not any(letter.isupper() for word in _prose_words(source) for letter in word)
     shouted, titled = is_shouted(source), is_titled(source)
@@ -123,11 +134,20 @@ def follow_words(source: str, text: str) -> str:
     def spell(match: re.Match) -> str:
         word, known = match[0], forms.get(bare(match[0]), ())
         if word not in known and len(known) == 1:
-            (own,) = known
-            word = own.title() if own.islower() and word.istitle() and _opens(text, match) else own
+            (spelling,) = known
+            word = (
+                spelling.title()
+                if spelling.islower() and word.istitle() and _starts_sentence(text, match)
+                else spelling
+            )
         if shouted or lower:
             return word.upper() if shouted else word.lower()
-        if titled and word.islower() and word not in _SMALL and text[match.start() - 1] != "'":
+        if (
+            titled
+            and word.islower()
+            and word not in _MINOR_WORDS
+            and text[match.start() - 1] != "'"
+        ):
             return word.title()
         return "I" if word == "i" and "i" not in words else word
 
@@ -142,15 +162,15 @@ def follow_words(source: str, text: str) -> str:
 
 
 def conventional(text: str, mark: str) -> str:
-    """The text as it would be printed, ending with `mark` if it had no ending."""
+    """Return the text as it would be printed, ending with `mark` if it had no ending."""
     text = tidy(text.lower() if is_shouted(text) else text)[0]
     text = re.sub(r"(?<![\w.-])i(?![\w.-])", "I", text[:1].upper() + text[1:])
     return text + mark if text[-1:].isalnum() else text
 
 
 def ending_of(text: str) -> str:
-    """The punctuation and emoji at the end."""
-    return next((found[0] for found in _MARKS.finditer(text) if found.end() == len(text)), "")
+    """Return the punctuation and emoji at the text's end."""
+    return next((match[0] for match in _MARKS.finditer(text) if match.end() == len(text)), "")
 
 
 def follow_punctuation(source: str, text: str) -> str:
@@ -163,14 +183,18 @@ def follow_punctuation(source: str, text: str) -> str:
         text = re.sub(rf'"{_AFTER_A_QUOTE}$', "", text) if '"' in edges[3] else text
         inner = follow_punctuation(edges[2], " ".join(text.replace('"', "").split()))
         return edges[1] + inner + edges[3]
-    ending, own = ending_of(source), ending_of(text)
-    if "?" in own and "?" not in source:  # A request may turn into a question, or the reverse.
+    ending, new_ending = ending_of(source), ending_of(text)
+    if (
+        "?" in new_ending and "?" not in source
+    ):  # A request may turn into a question, or the reverse.
         ending = re.sub(r"[.!]+", "?", ending, count=1)
-    elif "." in own and "?" not in text:
+    elif "." in new_ending and "?" not in text:
         ending = re.sub(r"\?[?!]*", ".", ending, count=1)
     if not _CLOSED.search(source) and not _CLOSED.search(text):
         has_pictures = ending.strip(_PUNCTUATION)  # If not, those that moved to the end stay there.
-        text = (text.removesuffix(own) if has_pictures else text.rstrip(_PUNCTUATION)) + ending
+        text = (
+            text.removesuffix(new_ending) if has_pictures else text.rstrip(_PUNCTUATION)
+        ) + ending
     for pattern in (_MARK, _CLITIC):
         gaps = [gap for gap, _ in pattern.findall(without_literals(source))]
         if pattern is _MARK and ending:

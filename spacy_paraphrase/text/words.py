@@ -1,6 +1,10 @@
-"""Word alignment between two wordings of one sentence, and the measures built on it.
+"""Comparing two wordings of one sentence, word by word.
 
-The five kinds of rewrite, and how far a rewrite's wording is from its source's.
+`align_words` links the words of the two. The order that a rewrite gives to its source's tokens is
+read from those links. `word_change` and `overlap` measure how far the wording has moved.
+
+>>> align_words("we left because it rained".split(), "because it rained we left".split())
+{0: 3, 1: 4, 2: 0, 3: 1, 4: 2}
 """
 
 import re
@@ -39,7 +43,20 @@ _AMBIGUOUS = frozenset(
     "a the of to in on at for by with from as that which s is are was were be been it do does "
     "did has have had".split()
 )
-_MIN_SIMILARITY = 0.45
+
+# A pair of words matches with strength 1 by spelling, and with at most these by stem and by cosine.
+_STEM_MATCH, _COSINE_MATCH = 0.85, 0.8
+_MIN_SIMILARITY = 0.45  # A lower cosine is no match.
+# An alignment gains from matching neighbours at distances 1 and 2, and loses by distance moved.
+_NEIGHBOUR_GAIN, _NEXT_NEIGHBOUR_GAIN, _DRIFT_COST = 0.3, 0.1, 0.05
+# A link needs no aligned neighbour from this match on, for most words and for content words,
+# and from this cosine on for a word that occurs once in each text.
+_SURE_MATCH, _SURE_CONTENT_MATCH, _SURE_SIMILARITY = 0.6, 0.45, 0.7
+
+# A rewrite whose `word_change` is below these has the kind "reorder" or "reword".
+_MAX_REORDER_CHANGE, _MAX_REWORD_CHANGE = 0.12, 0.38
+DEEP = 0.5  # A deep rewrite has at most this share of its word pairs in the source.
+DISTANT = 0.3  # REAP is trained to write within this share when it is asked for a distant one.
 
 
 def is_stop(token: Token) -> bool:
@@ -48,17 +65,22 @@ def is_stop(token: Token) -> bool:
 
 
 def pieces(text: str) -> list[str]:
-    """Lower-cased runs of letters and digits."""
+    """Return the text's runs of letters and digits in lower case, with "n't" as one of its own.
+
+    >>> pieces("Don't re-use it!")
+    ['do', "n't", 're', 'use', 'it']
+    """
     return _PIECE.findall(text.lower())
 
 
 def fingerprint(text: str) -> str:
-    """What is left of a text without case, spacing and punctuation."""
+    """Return what is left of a text without case, spacing and punctuation."""
     return "".join(filter(str.isalnum, text.casefold()))
 
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
+    """Return a crude stem of a lower-case word, which is the same for "he" and "him" too."""
     word = _SAME_WORD.get(word, word)
     for suffix in ("ing", "ed", "en", "es", "ly", "s", "e"):
         if word.endswith(suffix) and len(word) - len(suffix) >= 3:
@@ -82,26 +104,26 @@ def align_words(
         return {}
     left, right = [w.lower() for w in source], [w.lower() for w in target]
     stems = [stem(w) for w in left], [stem(w) for w in right]
-    match = np.maximum(_equal(left, right), 0.85 * _equal(*stems))
+    match = np.maximum(_equal(left, right), _STEM_MATCH * _equal(*stems))
     if similarity is not None:
-        match = np.maximum(match, 0.8 * similarity * (similarity >= _MIN_SIMILARITY))
+        match = np.maximum(match, _COSINE_MATCH * similarity * (similarity >= _MIN_SIMILARITY))
     match *= np.outer([bool(fingerprint(w)) for w in left], [bool(fingerprint(w)) for w in right])
 
     padded = np.pad(match, 2)
-    context = 0.3 * (padded[1:-3, 1:-3] + padded[3:-1, 3:-1])
-    context += 0.1 * (padded[:-4, :-4] + padded[4:, 4:])
+    context = _NEIGHBOUR_GAIN * (padded[1:-3, 1:-3] + padded[3:-1, 3:-1])
+    context += _NEXT_NEIGHBOUR_GAIN * (padded[:-4, :-4] + padded[4:, 4:])
     drift = np.abs(np.linspace(0, 1, len(left))[:, None] - np.linspace(0, 1, len(right)))
-    gain = (match + context - 0.05 * drift) * (match > 0)
+    gain = (match + context - _DRIFT_COST * drift) * (match > 0)
     rows, columns = imported("scipy.optimize").linear_sum_assignment(gain, maximize=True)
     links = {int(i): int(j) for i, j in zip(rows, columns, strict=True) if match[i, j] > 0}
 
     def supported(i: int, j: int) -> bool:
-        if match[i, j] >= 0.6 and _SAME_WORD.get(left[i], left[i]) not in _AMBIGUOUS:
+        if match[i, j] >= _SURE_MATCH and _SAME_WORD.get(left[i], left[i]) not in _AMBIGUOUS:
             return True
-        if match[i, j] >= 0.45 and left[i] not in STOP_WORDS:
+        if match[i, j] >= _SURE_CONTENT_MATCH and left[i] not in STOP_WORDS:
             return True
         unique = left[i] == right[j] and left.count(left[i]) == right.count(left[i]) == 1
-        if unique and similarity is not None and similarity[i, j] >= 0.7:
+        if unique and similarity is not None and similarity[i, j] >= _SURE_SIMILARITY:
             return True
         return any(0 < (links.get(i + d, j) - j) * np.sign(d) <= 2 for d in (-2, -1, 1, 2))
 
@@ -109,13 +131,13 @@ def align_words(
 
 
 def realised_order(tokens: Sequence[str], text: str) -> list[int]:
-    """For each word of `text` that comes from one of `tokens`, that token's index.
+    """Return, for each word of `text` that comes from one of `tokens`, that token's index.
 
     The alignment is lexical and sees no requested order, so it cannot favour one.
     """
-    owned = [(piece, i) for i, token in enumerate(tokens) for piece in pieces(token)]
-    links = align_words([piece for piece, _ in owned], pieces(text))
-    return [owned[i][1] for i in sorted(links, key=links.__getitem__)]
+    source_pieces = [(piece, i) for i, token in enumerate(tokens) for piece in pieces(token)]
+    links = align_words([piece for piece, _ in source_pieces], pieces(text))
+    return [source_pieces[i][1] for i in sorted(links, key=links.__getitem__)]
 
 
 def complete_order(tokens: Sequence[str], text: str) -> list[int]:
@@ -123,21 +145,23 @@ def complete_order(tokens: Sequence[str], text: str) -> list[int]:
 
     A token that the text lacks follows the one before it, and final punctuation stays last.
     """
-    found = list(dict.fromkeys(realised_order(tokens, text)))
+    order = list(dict.fromkeys(realised_order(tokens, text)))
     end = 1 + max((i for i, token in enumerate(tokens) if fingerprint(token)), default=-1)
-    lacking = set(range(1, end)) - set(found)
-    start = [0] * (end > 0 and 0 not in found)
-    return [*keep_together(start + found, lacking), *range(end, len(tokens))]
+    lacking = set(range(1, end)) - set(order)
+    start = [0] * (end > 0 and 0 not in order)
+    return [*keep_together(start + order, lacking), *range(end, len(tokens))]
 
 
 def realised_tau(tokens: Sequence[str], text: str, *orders: Sequence[int]) -> list[float]:
-    """For each order of `tokens`, Kendall's tau against the order their words have in `text`."""
-    found = realised_order(tokens, text)
-    return [kendall_tau([at[i] for i in found], range(len(found))) for at in map(ranks, orders)]
+    """Return, for each order of `tokens`, Kendall's tau against their order in `text`."""
+    realised = realised_order(tokens, text)
+    return [
+        kendall_tau([at[i] for i in realised], range(len(realised))) for at in map(ranks, orders)
+    ]
 
 
 def word_change(source: str, target: str) -> float:
-    """The share of content words, over both texts, that the other text lacks in any form."""
+    """Return the share of content words, over both texts, that the other lacks in any form."""
     first, second = (
         {stem(w) for w in pieces(text) if w not in STOP_WORDS and len(w) > 1}
         for text in (source, target)
@@ -145,14 +169,12 @@ def word_change(source: str, target: str) -> float:
     return len(first ^ second) / max(len(first) + len(second), 1)
 
 
-DEEP = 0.5  # A deep rewrite has at most this share of its word pairs in the source.
-DISTANT = 0.3  # REAP is trained to write within this share when it is asked for a distant one.
-
-
 def kind_of(source: str, target: str) -> Kind:
     """Guess the kind of a rewrite that comes without one, from the words that it changes."""
     change = word_change(source, target)
-    return "reorder" if change < 0.12 else "reword" if change < 0.38 else "recast"
+    if change < _MAX_REORDER_CHANGE:
+        return "reorder"
+    return "reword" if change < _MAX_REWORD_CHANGE else "recast"
 
 
 def word_pairs(text: str) -> list[tuple[str, str]]:

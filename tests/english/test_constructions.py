@@ -4,11 +4,11 @@ import random
 from typing import get_args
 
 import pytest
-from spacy.tokens import Doc
 
 from spacy_paraphrase.english.constructions import Construction, confirms, opening_of, versions
 from spacy_paraphrase.english.grammar.rearranging import rearrangements
 from spacy_paraphrase.text.orders import keep_together
+from tests.english.parses import labels_of, misparsed
 
 CONSTRUCTIONS = get_args(Construction)
 
@@ -171,21 +171,8 @@ def test_odd_text_and_wrong_parses_give_permutations_that_keep_glued_stretches(p
     for words in texts[::2]:
         words.insert(rng.randint(0, len(words)), rng.choice(odd))
     docs = list(parser.pipe(map(" ".join, texts)))
-    labels = sorted({token.dep_ for doc in docs for token in doc} - {"ROOT"})
+    labels = labels_of(docs)
     for doc in docs * 3:
-        heads, deps = [t.head.i for t in doc], [t.dep_ for t in doc]
-        for token in rng.sample([t for t in doc if t.dep_ != "ROOT"], rng.randint(0, 2)):
-            deps[token.i] = rng.choice(labels)
-            heads[token.i] = rng.choice(list(token.ancestors)).i
-        wrong = Doc(
-            doc.vocab,
-            words=[t.text for t in doc],
-            spaces=[bool(t.whitespace_) for t in doc],
-            tags=[t.tag_ for t in doc],
-            pos=[t.pos_ for t in doc],
-            lemmas=[t.lemma_ for t in doc],
-            heads=heads,
-            deps=deps,
-        )
+        wrong = misparsed(doc, labels, rng.randint(0, 2), rng)
         check(wrong[:], doc[:], rng)
         check(doc[rng.randint(0, 1) : len(doc) - rng.randint(0, 2)], wrong[:], rng)

@@ -6,6 +6,7 @@ from spacy.tokens import Doc
 
 from spacy_paraphrase.english.grammar.rearranging import rearrangements
 from spacy_paraphrase.text.orders import keep_together
+from tests.english.parses import labels_of, misparsed
 
 REWRITES = [
     tuple(line.split(" > "))
@@ -53,7 +54,7 @@ SOURCES = list(dict.fromkeys(source for source, _ in REWRITES))
 
 
 def texts(sentence, glued=()):
-    return [made.text for made in rearrangements(sentence, glued)]
+    return [rewrite.text for rewrite in rearrangements(sentence, glued)]
 
 
 @pytest.mark.parametrize(("source", "expected"), REWRITES)
@@ -136,9 +137,9 @@ def test_only_a_name_keeps_its_capital_however_it_is_tagged(word, tag, pos, enti
 
 
 def test_the_more_reliable_rewrite_comes_before_the_one_that_moves_more(parser):
-    found = texts(parser("The soup was cold, but the bread was fresh.")[:])
-    assert found[0] == "Although the soup was cold, the bread was fresh."
-    assert "The bread was fresh, although the soup was cold." in found
+    rewrites = texts(parser("The soup was cold, but the bread was fresh.")[:])
+    assert rewrites[0] == "Although the soup was cold, the bread was fresh."
+    assert "The bread was fresh, although the soup was cold." in rewrites
 
 
 def test_a_span_counts_its_order_from_its_own_start(parser):
@@ -159,10 +160,10 @@ def test_text_without_a_parse_gives_nothing():
 
 def check(sentence, rng):
     glued = {i for i in range(1, len(sentence)) if rng.random() < 0.1}
-    found = rearrangements(sentence, glued)
-    assert found == rearrangements(sentence, glued)
-    assert len({made.text for made in found}) == len(found) <= 8
-    for order, text, *_ in found:
+    rewrites = rearrangements(sentence, glued)
+    assert rewrites == rearrangements(sentence, glued)
+    assert len({rewrite.text for rewrite in rewrites}) == len(rewrites) <= 8
+    for order, text, *_ in rewrites:
         assert sorted(order) == list(range(len(sentence)))
         assert keep_together(order, glued) == order
         assert all(sentence[i - 1 : i + 1].text in text for i in glued)
@@ -184,20 +185,7 @@ def test_odd_text_gives_permutations_that_keep_glued_stretches(parser):
 def test_a_wrong_parse_never_raises(parser):
     rng = random.Random(0)
     docs = list(parser.pipe(SOURCES))
-    labels = sorted({token.dep_ for doc in docs for token in doc} - {"ROOT"})
+    labels = labels_of(docs)
     for doc in docs * 30:
-        heads, deps = [t.head.i for t in doc], [t.dep_ for t in doc]
-        for token in rng.sample([t for t in doc if t.dep_ != "ROOT"], 2):
-            deps[token.i] = rng.choice(labels)
-            heads[token.i] = rng.choice(list(token.ancestors)).i
-        wrong = Doc(
-            doc.vocab,
-            words=[t.text for t in doc],
-            spaces=[bool(t.whitespace_) for t in doc],
-            tags=[t.tag_ for t in doc],
-            pos=[t.pos_ for t in doc],
-            lemmas=[t.lemma_ for t in doc],
-            heads=heads,
-            deps=deps,
-        )
+        wrong = misparsed(doc, labels, 2, rng)
         check(wrong[:], rng)

@@ -49,6 +49,10 @@ def test_a_layer_keeps_its_weights_when_the_callers_change():
 def test_onnx_runtime_starts_without_telemetry(tmp_path):
     """With telemetry, it stores an identifier for the machine and a queue of events."""
     program = "from spacy_paraphrase.runtime import linear; linear.weight_limit()"
-    own = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "ORT_DISABLE_TELEMETRY": "0"}
-    subprocess.run([sys.executable, "-c", program], env=os.environ | own, check=True)
+    variables = {
+        "HOME": str(tmp_path),
+        "XDG_CACHE_HOME": str(tmp_path),
+        "ORT_DISABLE_TELEMETRY": "0",
+    }
+    subprocess.run([sys.executable, "-c", program], env=os.environ | variables, check=True)
     assert not list(tmp_path.rglob("*onnxruntime*"))

@@ -37,7 +37,7 @@ def test_the_second_load_reads_the_cache_alone_and_gives_the_same(network, monke
 
 def test_other_weights_and_a_changed_base_are_prepared_anew(network, cache, tmp_path):
     first, second = logits(network), logits(disturbed(network))
-    edit_tensors(tmp_path / "base", lambda own: {name: 2 * x for name, x in own.items()})
+    edit_tensors(tmp_path / "base", lambda tensors: {name: 2 * x for name, x in tensors.items()})
     assert not torch.equal(first, second) and not torch.equal(second, logits(network))
     assert len(list(cache.iterdir())) == 3
 

@@ -12,9 +12,9 @@ DATA = WEIGHTS.to_bytes()
 
 
 def test_weights_survive_their_format():
-    found = Weights.from_bytes(DATA, "sow")
-    assert found.settings == {"width": 3}
-    np.testing.assert_array_equal(found.tensors["a"], WEIGHTS.tensors["a"])
+    restored = Weights.from_bytes(DATA, "sow")
+    assert restored.settings == {"width": 3}
+    np.testing.assert_array_equal(restored.tensors["a"], WEIGHTS.tensors["a"])
 
 
 @pytest.mark.parametrize(
@@ -55,8 +55,8 @@ def test_tuned_weights_hold_only_their_changes_and_need_their_base(tmp_path):
 
 
 def test_weights_that_share_nothing_with_a_base_stay_whole():
-    own = Weights("sow", {"a": np.ones((2, 3), "f")})
-    assert own.over(WEIGHTS) is own
+    unrelated = Weights("sow", {"a": np.ones((2, 3), "f")})
+    assert unrelated.over(WEIGHTS) is unrelated
 
 
 def test_a_missing_file_names_the_setting(tmp_path):

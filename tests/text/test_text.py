@@ -43,9 +43,9 @@ def test_layout_lies_between_passages():
 )
 def test_passages_hold_every_word_once(parts):
     doc = BLANK("".join(parts))
-    found = passages(doc[:])
-    assert all(first.end <= second.start for first, second in pairwise(found))
-    assert "".join(fingerprint(passage.text) for passage in found) == fingerprint(doc.text)
+    spans = passages(doc[:])
+    assert all(first.end <= second.start for first, second in pairwise(spans))
+    assert "".join(fingerprint(passage.text) for passage in spans) == fingerprint(doc.text)
 
 
 @pytest.mark.parametrize(

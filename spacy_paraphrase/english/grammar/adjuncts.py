@@ -21,6 +21,7 @@ from .clauses import (
     SUBJECTS,
     Clause,
     Draft,
+    Part,
     child,
     has_comma,
     is_negative,
@@ -111,10 +112,8 @@ def to_front(clause: Clause) -> Iterator[Draft]:
         moved = phrase(token, span) if token.dep_ in (*_ADJUNCT_DEPS, "relcl", "acl") else None
         if not moved or moved.start <= verb.i or moved[-1].lower_ == "please":
             continue
-        trust, word = (
-            adjunct_probability(token, moved) * fronting_probability(token, verb),
-            moved[0].lower_,
-        )
+        trust = adjunct_probability(token, moved) * fronting_probability(token, verb)
+        word = moved[0].lower_
         core, rest = trim(clause.before(moved)), clause.after(moved)
         if not trust or not core or not _leaves_whole(core, moved, rest, verb):
             continue
@@ -233,11 +232,8 @@ def from_front(clause: Clause) -> Iterator[Draft]:
     if parenthetic and subject and subject.pos_ != "PRON":
         subject_phrase = phrase(subject, clause.span)
         if subject_phrase.start == core.start:
-            yield Draft(
-                "adjunct after subject",
-                0.92,
-                [subject_phrase, ",", moved, ",", clause.after(subject_phrase)],
-            )
+            parts: list[Part] = [subject_phrase, ",", moved, ",", clause.after(subject_phrase)]
+            yield Draft("adjunct after subject", 0.92, parts)
     if not describes and word not in _OPENING_ONLY:
         yield _to_end(clause, token, moved, core, aside)
 

@@ -49,6 +49,7 @@ class Inflected(str):
     token: Token
 
     def __new__(cls, text: str, token: Token) -> "Inflected":
+        """Return `text`, marked as a form of `token`."""
         form = super().__new__(cls, text)
         form.token = token
         return form

@@ -93,13 +93,8 @@ def with_be(clause: Clause) -> Iterator[Draft]:
         parts.append(clause.after(auxiliaries if auxiliaries else subject))
     else:
         auxiliaries = trim(span.doc[subject.end : be.i + 1])
-        parts = [
-            clause.before(subject),
-            "there",
-            auxiliaries,
-            *with_closing_comma(subject),
-            clause.after(be),
-        ]
+        parts = [clause.before(subject), "there", auxiliaries, *with_closing_comma(subject)]
+        parts.append(clause.after(be))
     if verb.tag_ != "VBN":
         yield Draft("existential", 0.9, parts)
     elif be.tag_ not in ("VBZ", "VBP") or verb.lower_ in _STATES or _is_counted(subject):

@@ -72,6 +72,7 @@ ATTRIBUTES = word_set(
     """name title address id price cost size population capital location age author owner
     height weight length capacity director budget rating value colour color cause purpose result"""
 )
+_DEFINITE = word_set("the each every my this")
 # After these nouns, "of" introduces no owner.
 _PARTITIVE = word_set(
     """kind sort type number amount lot rest part half majority bulk remainder pair couple group
@@ -116,9 +117,7 @@ def from_of(clause: Clause) -> Iterator[Draft]:
         possessor = phrase(owner, clause.span)
         if not 0 < len(possessor) < 6 or owner.ent_type_ in ("DATE", "TIME", "MONEY", "PERCENT"):
             continue
-        is_definite = owner.tag_ == "NNP" or possessor[0].lower_ in word_set(
-            "the each every my this"
-        )
+        is_definite = owner.tag_ == "NNP" or possessor[0].lower_ in _DEFINITE
         if not is_definite and possessor[0].tag_ not in ("DT", "PRP$"):
             continue  # "the cost of living"
         ends_in_s = owner.text.endswith("s")

@@ -154,10 +154,8 @@ def in_active_voice(sentence: Span, locatives: Collection[int] = ()) -> tuple[Sp
     spaces = {token.i: bool(token.whitespace_) for token in sentence}
     for passive in _passives(sentence):
         if passive.patient.start >= start and passive.by.i not in locatives:
-            words += [
-                *map(_Word.of, sentence.doc[start : passive.patient.start]),
-                *_active(passive),
-            ]
+            words += map(_Word.of, sentence.doc[start : passive.patient.start])
+            words += _active(passive)
             start = passive.agent.end
             spaces[start - 1], spaces[words[-1].token.i] = True, spaces[start - 1]
     if not words:

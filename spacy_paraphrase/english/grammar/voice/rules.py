@@ -44,6 +44,11 @@ def _in_case(span: Span, forms: dict[str, str]) -> Part:
     return Inflected(forms[word], span[0]) if (word := span.text.lower()) in forms else span
 
 
+def _moved(span: Span, forms: dict[str, str]) -> list[Part]:
+    """Return a noun phrase for a place that more words follow, with a pronoun in that case."""
+    return with_closing_comma(span) if len(span) > 1 else [_in_case(span, forms)]
+
+
 def _form(verb: Token, tag: str) -> Inflected:
     return Inflected(inflect(verb.lemma_, tag), verb)
 
@@ -92,9 +97,8 @@ def _verb_group(clause: Clause, subject: Span) -> _VerbGroup | None:
     if early and (not clause.is_question or early[0].i + len(early) != subject.start):
         return None
     kept = [token for token in tokens if token.lower_ not in ("n't", "n’t")]
-    return _VerbGroup(
-        clause.before(early[0] if early else subject), kept, bool(early), kept != tokens
-    )
+    opening = clause.before(early[0] if early else subject)
+    return _VerbGroup(opening, kept, is_inverted=bool(early), is_contracted=kept != tokens)
 
 
 def _finite(auxiliary: Token, following: Token, subject: Token) -> str:
@@ -172,9 +176,8 @@ def _patient(verb: Token, span: Span) -> tuple[Token, Span] | None:
     ):
         return None
     loose = (t for t in noun.rights if t.dep_ == "prep" and t.lower_ not in ("of", "for", "in"))
-    return noun, trim(
-        span.doc[noun_phrase.start : min([noun_phrase.end, *(t.left_edge.i for t in loose)])]
-    )
+    end = min([noun_phrase.end, *(t.left_edge.i for t in loose)])
+    return noun, trim(span.doc[noun_phrase.start : end])
 
 
 def _passive_trust(
@@ -226,30 +229,16 @@ def to_passive(clause: Clause) -> Iterator[Draft]:
         return
     if clause.is_question and agent_head.lower_ in ("i", "we", "you"):
         return  # "How can I pay the bill?" asks about the agent.
-    promoted = (
-        with_closing_comma(patient) if len(patient) > 1 else [_in_case(patient, SUBJECT_CASE)]
-    )
-    if not (start := _passive_start(group, verb, promoted, patient_head)):
+    if not (start := _passive_start(group, verb, _moved(patient, SUBJECT_CASE), patient_head)):
         return
-    is_regular = verb.tag_ == "VBD" and verb.lower_.endswith(
-        "ed"
-    )  # the source's own spelling is kept
+    # The source's spelling of a regular participle is kept.
+    is_regular = verb.tag_ == "VBD" and verb.lower_.endswith("ed")
     participle = verb if is_regular or verb.tag_ == "VBN" else _form(verb, "VBN")
-    completion, demoted = (
-        _completion(clause, patient),
-        _in_case(agent, OBJECT_CASE | {"who": "whom"}),
-    )
+    completion = _completion(clause, patient)
     comma = "," * (len(with_closing_comma(agent)) > 1)
-    parts = [
-        *start,
-        participle,
-        particle,
-        completion,
-        "by",
-        demoted,
-        comma,
-        clause.after(completion or patient),
-    ]
+    by_agent: list[Part] = ["by", _in_case(agent, OBJECT_CASE | {"who": "whom"}), comma]
+    rest = clause.after(completion or patient)
+    parts = [*start, participle, particle, completion, *by_agent, rest]
     yield Draft("passive", _passive_trust(clause, agent, patient_head, patient, group), parts)
 
 
@@ -280,8 +269,7 @@ def to_active(clause: Clause) -> Iterator[Draft]:
     has_another = any(token.lower_ == "by" for token in clause.after(by))
     if has_another or not (is_agent(agent_head) or _may_be_agent(agent_head)):
         return
-    promoted = with_closing_comma(agent) if len(agent) > 1 else [_in_case(agent, SUBJECT_CASE)]
-    demoted = with_closing_comma(patient) if len(patient) > 1 else [_in_case(patient, OBJECT_CASE)]
+    promoted, demoted = _moved(agent, SUBJECT_CASE), _moved(patient, OBJECT_CASE)
     between = span.doc[verb.i + 1 : by.i]
     is_stranded = len(between) == 1 and between[0].dep_ == "prep"  # "was looked after by"
     middle = [between, *demoted] if is_stranded else [*demoted, between]
