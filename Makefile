@@ -24,7 +24,7 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 bench: $(READY)
-	$(BIN)/python -m benchmarks "$${DATA:?Name the folder of test sets: make bench DATA=...}" --only "$$ONLY"
+	$(BIN)/python -m benchmarks "$${DATA:?Name the folder of test sets: make bench DATA=...}" --only "$$ONLY" $(if $(LONG),--long)
 
 check-install: $(READY)
 	$(BIN)/python scripts/check_install.py

@@ -28,6 +28,7 @@ vars:
   prepared_rewrites: "corpus/prepared-rewrites"
   earlier_pairs: ""
   encoder: "default"
+  small_critic: ""
   output: "training"
   reap: ""
   size: 50  # the held-out rows that `report` paraphrases and `evaluate` scores
@@ -42,8 +43,7 @@ directories: ["assets"]
 
 workflows:
   convert: [convert-assets, prepare-pairs, prepare, prepare-amr]
-  train-writer: [start-writer, continue-writer, finish-writer]
-  train-shipped-sow: [start-sow, continue-sow]
+  train-writer: [start-writer, continue-writer]
   tune-amr: [correct-amr, finish-amr]
   train-critic: [start-critic, finish-critic]
   train-detector: [train-encoder, fit-hybrid, fit-amr, fit-lsa]
@@ -54,10 +54,11 @@ workflows:
         train-amr, train-encoder, fit-hybrid, fit-amr, fit-lsa, assemble, report, evaluate, package]
   # The detector's features come from the package's parser, so that is promoted before it is fitted.
   reproduce: [convert-assets, require-inputs,
-              start-sow, continue-sow, promote-sow,
-              start-writer, continue-writer, finish-writer, promote-reap,
+              train-shipped-sow, promote-sow,
+              start-writer, continue-writer, promote-reap,
               train-small-writer, promote-small-writer,
               start-critic, finish-critic, promote-critic,
+              train-small-critic, promote-small-critic,
               correct-amr, finish-amr, promote-amr,
               prepare-pairs, continue-encoder, blend-encoder, fit-hybrid, fit-amr, fit-lsa,
               promote-detector]
@@ -73,9 +74,10 @@ commands:
     outputs: ["${vars.public}"]
 
   - name: require-inputs
-    help: "Stop `reproduce` unless vars.data has the public corpora, and the detector's start is named"
+    help: "Stop `reproduce` unless vars.data has the public corpora, and the earlier weights are named"
     deps: ["${vars.data}/pairs", "${vars.data}/text", "${vars.data}/trees", "${vars.data}/amr",
-           "${vars.data}/detect", "${vars.encoder}/", "${vars.earlier_pairs}/held.spacy"]
+           "${vars.data}/detect", "${vars.encoder}/", "${vars.earlier_pairs}/held.spacy",
+           "${vars.small_critic}"]
     no_skip: true
 
   # It needs every variable of the steps that it may skip.
@@ -168,27 +170,27 @@ commands:
         --data "${vars.data}" --mix "${vars.mix}" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu}
         --cache "${vars.cache}"
       - >-
-        python -m spacy_paraphrase train "${vars.configs}/writer.cfg" "${vars.output}/writer-2"
+        python -m spacy_paraphrase train "${vars.configs}/writer.cfg" "${vars.output}/reap"
         --paths.train "${vars.prepared_rewrites}-2/train.spacy" --paths.dev "${vars.prepared_rewrites}-2/dev.spacy"
         --gpu-id ${vars.gpu} --paths.weights "${vars.output}/writer-1/reap.safetensors"
         --training.optimizer.learn_rate.peak 0.0006
     deps: ["${vars.rewrites}/part-2", "${vars.configs}/writer.cfg", "${vars.output}/writer-1"]
-    outputs: ["${vars.output}/writer-2/model-last"]
+    outputs: ["${vars.output}/reap/model-last"]
 
-  - name: finish-writer
-    help: "Train the shipped REAP further, on the third part and on its own sound outputs"
+  - name: extend-writer
+    help: "Go on from the shipped REAP, with the third part and its own sound outputs, which it has not learnt"
     script:
       - >-
         python -m spacy_paraphrase prepare-rewrites "${vars.rewrites}/part-3" "${vars.outputs}"
         "${vars.prepared_rewrites}-3" --data "${vars.data}" --mix "${vars.mix}"
         --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu} --cache "${vars.cache}"
       - >-
-        python -m spacy_paraphrase train "${vars.configs}/writer.cfg" "${vars.output}/reap"
+        python -m spacy_paraphrase train "${vars.configs}/writer.cfg" "${vars.output}/reap-extended"
         --paths.train "${vars.prepared_rewrites}-3/train.spacy" --paths.dev "${vars.prepared_rewrites}-3/dev.spacy"
-        --gpu-id ${vars.gpu} --paths.weights "${vars.output}/writer-2/reap.safetensors"
+        --gpu-id ${vars.gpu} --paths.weights default
         --training.optimizer.learn_rate.peak 0.0005
-    deps: ["${vars.rewrites}/part-3", "${vars.outputs}/", "${vars.configs}/writer.cfg", "${vars.output}/writer-2"]
-    outputs: ["${vars.output}/reap/model-last"]
+    deps: ["${vars.rewrites}/part-3", "${vars.outputs}/", "${vars.configs}/writer.cfg"]
+    outputs: ["${vars.output}/reap-extended/model-last"]
 
   - name: train-small-writer
     help: "Train the shipped small REAP from nothing, on the fourth part and the large one's sound outputs"
@@ -206,7 +208,7 @@ commands:
     deps: ["${vars.rewrites}/part-4", "${vars.outputs}/", "${vars.configs}/writer.cfg"]
     outputs: ["${vars.output}/reap-small/model-last"]
 
-  - name: start-sow
+  - name: train-shipped-sow
     help: "Train the shipped SOW from nothing, on the data with corpus/written mixed in"
     script:
       - >-
@@ -214,26 +216,10 @@ commands:
         --mix "${vars.mix}" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu}
         --written "${vars.written}" --cache "${vars.cache}"
       - >-
-        python -m spacy_paraphrase train "${vars.configs}/sow.cfg" "${vars.output}/sow-1"
+        python -m spacy_paraphrase train "${vars.configs}/sow.cfg" "${vars.output}/sow"
         --paths.train "${vars.prepared}-sow/train.spacy" --paths.dev "${vars.prepared}-sow/dev.spacy"
         --gpu-id ${vars.gpu} --start nothing
     deps: ["${vars.data}/", "${vars.written}/", "${vars.configs}/sow.cfg"]
-    outputs: ["${vars.output}/sow-1/model-last"]
-
-  - name: continue-sow
-    help: "Train the shipped SOW further, on the reorderings of corpus/rewrites"
-    script:
-      - >-
-        python -m spacy_paraphrase prepare-rewrites "${vars.rewrites}/part-2" "${vars.rewrites}/part-3"
-        "${vars.rewrites}/part-4" "${vars.outputs}" "${vars.prepared_rewrites}-small" --data "${vars.data}"
-        --mix "${vars.mix}" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu} --cache "${vars.cache}"
-      - >-
-        python -m spacy_paraphrase train "${vars.configs}/sow.cfg" "${vars.output}/sow"
-        --paths.train "${vars.prepared_rewrites}-small/train.spacy"
-        --paths.dev "${vars.prepared_rewrites}-small/dev.spacy"
-        --gpu-id ${vars.gpu} --components.reorder_sow.pretrained "${vars.output}/sow-1/sow.safetensors"
-        --training.max_epochs 2 --training.optimizer.learn_rate.peak 0.0006
-    deps: ["${vars.rewrites}/", "${vars.configs}/sow.cfg", "${vars.output}/sow-1"]
     outputs: ["${vars.output}/sow/model-last"]
 
   - name: train-paper-reap
@@ -268,16 +254,16 @@ commands:
     deps: ["${vars.judged}/", "${vars.rewrites}/", "${vars.contrasts}/", "${vars.output}/critic-started"]
     outputs: ["${vars.output}/critic/critic.safetensors"]
 
-  - name: start-small-critic
-    help: "Train the small verifier from nothing, on the large REAP's labelled outputs"
+  - name: train-small-critic
+    help: "Train the small verifier on the small REAP's labelled outputs, from vars.small_critic"
     script:
       - >-
-        python -m spacy_paraphrase train-critic "${vars.judged}/reap" "${vars.output}/critic-small-started"
-        --edited "${vars.judged}/edited" --rehearse "${vars.judged}/general"
-        --rewrites "${vars.rewrites}" --contrasts "${vars.contrasts}" --epochs 1
-        --base cross-encoder/nli-deberta-v3-base --data "${vars.data}" --mix "${vars.mix}" --gpu-id ${vars.gpu}
+        python -m spacy_paraphrase train-critic "${vars.judged}/reap-small" "${vars.output}/critic-small"
+        --edited "${vars.judged}/edited" --rehearse "${vars.judged}/reap" --rewrites "${vars.rewrites}"
+        --contrasts "${vars.contrasts}" --epochs 1 --size small --start "${vars.small_critic}"
+        --data "${vars.data}" --mix "${vars.mix}" --gpu-id ${vars.gpu}
     deps: ["${vars.judged}/", "${vars.rewrites}/", "${vars.contrasts}/"]
-    outputs: ["${vars.output}/critic-small-started/critic.safetensors"]
+    outputs: ["${vars.output}/critic-small/critic.safetensors"]
 
   - name: train-amr
     help: "Train amr_parser"
@@ -492,7 +478,7 @@ commands:
       - python -m spacy_paraphrase promote "${vars.output}/detector-pagerank_lsa/model-last" "${vars.weights}"
     no_skip: true
 
-# The public corpora: see docs/corpora.md. A zip of a repository has no fixed bytes, so `sha256`
+# The public corpora: see docs/data.md. A zip of a repository has no fixed bytes, so `sha256`
 # covers the `members` that are read.
 assets:
   - {dest: assets/tatoeba/jpn-eng.zip, checksum: "83e045d1ad31eb272b41512a133f9dfc", url: "https://raw.githubusercontent.com/kosuke1990/pytranslate/d9642070dd919c9845d1291b33349a1a53e3ab07/jpn-eng.zip"}

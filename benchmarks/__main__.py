@@ -1,19 +1,23 @@
-"""`make bench`: the hardware, then each benchmark by the command that the docs give for it."""
+"""`make bench`: print the hardware, then run the commands in the shell blocks of benchmarks.md.
+
+A command whose comment starts with "long" runs only with `--long`.
+"""
 
 import os
 import platform
 import re
 import shlex
-import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 from typing import Annotated
 
 import torch
 import typer
 
-ROOT = Path(__file__).parent.parent
+from .processes import ROOT
+
 _PROGRAMS = {
     "python": [sys.executable],
     "spacy": [sys.executable, "-m", "spacy"],
@@ -21,15 +25,16 @@ _PROGRAMS = {
 }
 
 
-def commands(only: str = "") -> list[list[str]]:
-    """The lines of the docs' shell blocks that read the data folder and hold the text `only`."""
-    pages = "".join(page.read_text() for page in sorted(ROOT.glob("docs/*.md")))
-    blocks = re.findall(r"```sh\n(.*?)```", pages, re.DOTALL)
-    chosen = (block for block in blocks if " DATA" in block and only in block)
-    return [shlex.split(line, comments=True) for block in chosen for line in block.splitlines()]
+def commands(only: str = "", long: bool = False) -> list[list[str]]:
+    """Return the commands of the shell blocks that hold the text `only`, each as its words."""
+    page = (ROOT / "docs/benchmarks.md").read_text("utf-8")
+    blocks = [block for block in re.findall(r"```sh\n(.*?)```", page, re.DOTALL) if only in block]
+    lines = [line for block in blocks for line in block.splitlines()]
+    return [shlex.split(line, comments=True) for line in lines if long or "# long" not in line]
 
 
 def hardware() -> str:
+    """Return the processor's name, its vector instructions and the number of cores."""
     described = Path("/proc/cpuinfo")
     name = described.exists() and re.search(r"model name\s*: (.*)", described.read_text())
     processor = name[1] if name else platform.processor()
@@ -39,19 +44,20 @@ def hardware() -> str:
 def main(
     data: Annotated[Path, typer.Argument(exists=True, help="The folder of public test sets.")],
     only: Annotated[str, typer.Option(help="Run the benchmarks whose commands hold this.")] = "",
+    long: Annotated[bool, typer.Option(help="Run those that take hours too.")] = False,
 ) -> None:
-    if not commands(only):
-        sys.exit(f"No benchmark's command holds {only!r}. docs/benchmarks.md lists them.")
+    """Run the benchmarks in turn, and fail at the end if any of them failed."""
+    if not (chosen := commands(only, long)):
+        sys.exit(f"No benchmark holds {only!r}. See docs/benchmarks.md; a long one needs LONG=1.")
     print(hardware(), flush=True)
     (ROOT / "metrics").mkdir(exist_ok=True)
-    failed = []
-    for words in commands(only):
-        words = words[3:] if words[0] == "taskset" and not shutil.which("taskset") else words
+    failed, start = [], time.monotonic()
+    for words in chosen:
         print(f"\n$ {shlex.join(words)}", flush=True)
-        named = [word.replace("DATA", str(data.resolve())) for word in words]
-        command = [part for word in named for part in _PROGRAMS.get(word, [word])]
-        if subprocess.run(command, cwd=ROOT).returncode:
+        program, *arguments = (word.replace("DATA", str(data.resolve())) for word in words)
+        if subprocess.run([*_PROGRAMS[program], *arguments], cwd=ROOT).returncode:
             failed.append(shlex.join(words))
+        print(f"({(time.monotonic() - start) / 60:.1f} minutes so far)", flush=True)
     if failed:
         sys.exit(f"Failed: {'; '.join(failed)}")
 

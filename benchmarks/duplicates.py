@@ -9,7 +9,8 @@ import typer
 from spacy_paraphrase.training.corpora.files import read_rows
 
 from .data import QQP_TEST_ROWS
-from .searching import Checkout, call_in
+from .processes import Checkout
+from .searching import call_in
 
 
 def main(

@@ -26,8 +26,8 @@ from spacy_paraphrase.training.evaluation.scoring import mean
 from spacy_paraphrase.training.prepare.annotation import fault
 
 from .data import test_sentences
+from .processes import ROOT
 
-ROOT = Path(__file__).resolve().parent.parent
 _DOMAIN = "pairs/bible-pd.train.groups.jsonl.gz"
 _MOST_WORDS = 25  # Most users' sentences are no longer.
 

@@ -18,9 +18,9 @@ from spacy_paraphrase.components.searching import Search
 from spacy_paraphrase.detection.matching import relevance
 
 from .data import Row
+from .processes import Checkout
 from .searching import (
     INTENT_TESTS,
-    Checkout,
     call_in,
     development_rows,
     intent_rows,

@@ -1,18 +1,13 @@
 """What the benchmarks of `match` and `dedupe` share."""
 
-import json
-import os
-import subprocess
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 import spacy
 import srsly
-import typer
 from sklearn.preprocessing import normalize
 
 from spacy_paraphrase.components.reading import Source
@@ -20,10 +15,9 @@ from spacy_paraphrase.components.searching import Scores, Search, SearchModels, 
 from spacy_paraphrase.text.words import fingerprint
 
 from .data import Row, test_sentences
+from .processes import run_script
 
 INTENT_TESTS = ["clinc150.test", "banking77.test"]
-
-Checkout = Annotated[Path | None, typer.Option(help="A clone at another commit, to run instead.")]
 
 
 def intent_rows(data: Path, name: str) -> list[Row]:
@@ -72,10 +66,5 @@ def call_in(checkout: Path | None, method: str, *arguments: Any) -> dict[str, An
 
     Return its `result`, its `seconds` of processor time, and the peak of memory in `gigabytes`.
     """
-    root = checkout or Path(__file__).parent.parent
-    printed = subprocess.check_output(
-        [sys.executable, "-P", Path(__file__).with_name("search_system.py"), method],
-        input=json.dumps(arguments).encode(),
-        env=os.environ | {"PYTHONPATH": str(root.resolve()), "OMP_NUM_THREADS": "1"},
-    )
-    return json.loads(printed)
+    script = Path(__file__).with_name("search_system.py")
+    return run_script(script, arguments, checkout, method)

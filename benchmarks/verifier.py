@@ -11,35 +11,42 @@ import typer
 from sklearn.metrics import roc_auc_score
 
 from spacy_paraphrase.paraphrase.settings import MIN_QUALITY
+from spacy_paraphrase.paraphrase.sizes import SIZES, Size
 from spacy_paraphrase.paraphrase.verification import as_checked
-from spacy_paraphrase.paraphrase.verifier import VERIFIER, verifier_checker
+from spacy_paraphrase.paraphrase.verifier import verifier_checker
+from spacy_paraphrase.runtime.weights import shipped_path
 from spacy_paraphrase.training.corpora.files import read_rows
 from spacy_paraphrase.training.corpora.judged import Example, read_judged, read_sound
 from spacy_paraphrase.training.corpora.mix import Mix
 from spacy_paraphrase.training.corpora.rewrites import public_sources
 from spacy_paraphrase.training.verifier import is_held_out
 
-_ROOT = Path(__file__).parent.parent
+from .processes import ROOT
+
+_OUTPUTS = {"large": "reap/free", "small": "reap-small"}
 
 
 def main(
     data: Annotated[Path, typer.Argument(help="The folder of public corpora.")],
     size: Annotated[int, typer.Option(help="The most rewrites from each set.")] = 800,
-    weights: Annotated[str, typer.Option(help="The verifier's weight file.")] = "default",
+    model_size: Annotated[Size, typer.Option(help="Whose verifier and outputs to take.")] = "large",
+    weights: Annotated[str, typer.Option(help="A weight file, if not the shipped one.")] = "",
 ) -> None:
-    mix = Mix.read(_ROOT / "configs/mix.yml")
+    mix = Mix.read(ROOT / "configs/mix.yml")
     public, tests = public_sources(data, mix.rewritten), mix.test_sentences(data)
-    verifier = verifier_checker(VERIFIER, weights, torch.device("cpu"), True)
+    models = SIZES[model_size]
+    weights = weights or str(shipped_path(models.verifier))
+    verifier = verifier_checker(models.verifier_base, weights, torch.device("cpu"), True)
 
     def scored(examples: Sequence[Example]) -> tuple[np.ndarray, np.ndarray]:
         chosen = random.Random(0).sample(examples, min(size, len(examples)))
         scores = verifier.one_way([(x.source, [x.text]) for x in chosen], threads=0)
         return np.ravel(scores), np.array([x.label for x in chosen])
 
-    judged = read_judged(_ROOT / "corpus/judged/reap/free", public, tests)
+    judged = read_judged(ROOT / "corpus/judged" / _OUTPUTS[model_size], public, tests)
     scores, labels = scored([x for x in judged if is_held_out(x)])
     print(f"REAP's outputs: {labels.mean():.1%} sound, AUC {roc_auc_score(labels, scores):.3f}")
-    sound = read_sound(_ROOT / "corpus/rewrites", public, tests)
+    sound = read_sound(ROOT / "corpus/rewrites", public, tests)
     scores, _ = scored([x for x in sound if is_held_out(x)])
     print(f"the corpus's rewrites: {np.mean(scores >= MIN_QUALITY):.1%} pass")
     rows = read_rows(data / "judged/parabank-eval.jsonl.gz")

@@ -1,12 +1,10 @@
 """The Python examples in the README and the docs run, each page's in one namespace."""
 
 import re
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+from tests.manual import PAGES, assert_as_shown, assert_as_shown_but_for_wording
 
 
 @pytest.mark.parametrize(
@@ -18,12 +16,20 @@ def test_examples_run_and_print_what_is_shown(page, capsys):
     for code, shown in blocks:
         exec(code, namespace)
         printed = capsys.readouterr().out
-        # Lower-ranked outputs depend on how the processor rounds.
-        assert not shown or printed.splitlines()[0] in shown
+        if shown and "._.paraphrases" in code:
+            assert_as_shown_but_for_wording(printed, shown, given=code)
+        elif shown:
+            assert_as_shown(printed, shown)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), flags=re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
+def test_links_lead_to_files_and_headings(page):
     prose = re.sub(r"```.*?```|`.*?`", "", page.read_text(), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), (file, anchor)

@@ -1,9 +1,6 @@
 """Pool the outputs of named systems for blind reading, store the labels, and print the figures."""
 
 import json
-import os
-import subprocess
-import sys
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -13,6 +10,7 @@ import typer
 
 from spacy_paraphrase.training.corpora.rewrites import source_key
 
+from ..processes import Checkout, run_script
 from .reading import figures, pooled, read_answers, sheet
 from .sources import sources
 
@@ -47,7 +45,7 @@ def write(
     data: Data,
     split: Split = "test",
     config: Annotated[str, typer.Option(help="The paraphraser's settings, as JSON.")] = "{}",
-    checkout: Annotated[Path, typer.Option(help="A clone at the commit to run.")] = Path(),
+    checkout: Checkout = None,
     orders: Annotated[
         Literal["sow", "random"] | None,
         typer.Option(help="Write one unchecked output, in the first of these orders."),
@@ -56,12 +54,7 @@ def write(
     """Run a system on one thread, and add its outputs to the pool under `name`."""
     texts = list(sources(data, split))
     job = {"config": json.loads(config), "orders": orders}
-    printed = subprocess.check_output(
-        [sys.executable, "-P", _HERE / "system.py"],
-        input=json.dumps(job | {"texts": texts}).encode(),
-        env=os.environ | {"PYTHONPATH": str(checkout.resolve()), "OMP_NUM_THREADS": "1"},
-    )
-    run = job | json.loads(printed)
+    run = job | run_script(_HERE / "system.py", job | {"texts": texts}, checkout)
     run["outputs"] = {
         source_key(source): [{key: x.get(key) for key in ("text", "score", "kind")} for x in own]
         for source, own in zip(texts, run["outputs"], strict=True)

@@ -6,13 +6,9 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+from tests.manual import PAGES, assert_as_shown, assert_as_shown_but_for_wording
 
-
-def gist(text):
-    """The first line, and the start of the second: another processor can choose other words."""
-    return re.findall(r"\S+", re.sub(r"\d\.\d+.*", "score", "\n".join(text.splitlines()[:2])))
+WRITING_COMMANDS = ("generate", "augment")
 
 
 @pytest.mark.parametrize(
@@ -23,10 +19,15 @@ def test_commands_print_what_is_shown(page, cli, warm):
     for step in re.split(r"^\$ ", sessions, flags=re.M)[1:]:
         command, _, shown = step.partition("\n")
         program, *arguments = shlex.split(command)
-        if program != "cat":
-            code, printed, _ = cli(*arguments)
-            assert (code, gist(printed)) == (0, gist(shown))
-        elif (file := Path(*arguments)).exists():
-            assert file.read_text() == shown
+        if program == "cat" and Path(*arguments).exists():
+            assert Path(*arguments).read_text() == shown
+        elif program == "cat":
+            Path(*arguments).write_text(shown)
         else:
-            file.write_text(shown)
+            code, printed, _ = cli(*arguments)
+            assert code == 0
+            if arguments[0] in WRITING_COMMANDS:
+                files = [path.read_text() for path in Path().iterdir() if path.name in arguments]
+                assert_as_shown_but_for_wording(printed, shown, given="\n".join([command, *files]))
+            else:
+                assert_as_shown(printed, shown)
