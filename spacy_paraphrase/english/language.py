@@ -9,19 +9,35 @@ import unicodedata
 from functools import cache
 from pathlib import Path
 
-from ..text.words import STOP_WORDS, data_lines
+from ..runtime.loading import imported
+from ..text.words import STOP_WORDS
 
 _WORD = re.compile(r"[^\W\d_]+")
+
+# These languages of spaCy's are written in Latin letters.
+_LANGUAGES = "af ca cs da de es et eu fi hr hu id it lt nb nl pl pt ro sk sl sq sv tl tr vi".split()
+# Importing spaCy's French takes seconds, in which it compiles its tokenizer.
+_FRENCH = frozenset(
+    """a ai ainsi alors après as assez au aucun aujourd auquel aura aurait aussi autre autres aux
+    avais avait avant avec avez avoir avons beaucoup bien bonjour c car ce ceci cela celle celles
+    celui ces cet cette ceux chaque chez combien comme comment contre d dans de déjà depuis dernier
+    des deux devant doit doivent donc dont du elle elles en encore entre es est et étaient étais
+    était été êtes être eu eux faire fais fait faut font hui ici il ils j jamais je jusqu l la là
+    laquelle le lequel les leur leurs lorsque lui m ma maintenant mais me même merci mes moi moins
+    mon n ne ni non nos notre nous on ont ou où oui par parce parfois parmi pas pendant personne peu
+    peut peuvent peux plus plusieurs pour pourquoi pourrais pouvez puis qu quand que quel quelle
+    quelles quelque quelques quels qui quoi rien s sa sans se selon sera serait ses seulement si
+    soit sommes son sont sous souvent suis sur t ta tard te tes toi ton toujours tous tout toute
+    toutes très trois trop tu un une va vais vers veut veux voici voilà vont vos votre voudrais vous
+    y à ça""".split()
+)
 
 
 @cache
 def _foreign_stop_words() -> list[frozenset[str]]:
-    """Return the stop words of each of 27 other languages that are written in Latin letters.
-
-    They are copied from spaCy, where importing them would take seconds to set up the tokenizers.
-    """
-    lines = data_lines(Path(__file__).with_name("foreign_stop_words.txt"))
-    return [frozenset(line.partition(":")[2].split()) for line in lines]
+    """Return the stop words of each other language that is written in Latin letters."""
+    modules = (imported(f"spacy.lang.{code}.stop_words") for code in _LANGUAGES)
+    return [_FRENCH, *(frozenset(module.STOP_WORDS) for module in modules)]
 
 
 @cache

@@ -13,6 +13,7 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+from spacy.lang.en import stop_words
 from spacy.tokens import Token
 
 from ..results import Kind
@@ -25,8 +26,9 @@ def data_lines(path: Path) -> list[str]:
     return [line for line in path.read_text("utf-8").splitlines() if not line.startswith("#")]
 
 
-# This is a copy of spaCy's list. Programs often edit that one, and the models were trained with it.
-STOP_WORDS = frozenset(" ".join(data_lines(Path(__file__).with_name("stop_words.txt"))).split())
+# Programs often edit spaCy's list, so it is frozen as it stands when spaCy first loads our
+# components. The models were trained with it.
+STOP_WORDS = frozenset(stop_words.STOP_WORDS)
 
 _PIECE = re.compile(r"[^\W_]+?(?=n['’]t\b)|n['’]t\b|[^\W_]+")
 _SAME_WORD = {
