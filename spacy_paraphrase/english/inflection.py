@@ -23,6 +23,8 @@ _SPECIAL = {
     ("have", "VBZ"): "has",
     ("singe", "VBG"): "singeing",
 }
+# spaCy gives these verbs their British lemma, with one "l".
+_ONE_L = frozenset("appal distil enrol enthral fulfil instal instil".split())
 _TAKES_ES = re.compile(r"(?:[sxz]|sh|(?<!stoma)(?<!te)ch)$")
 _DOUBLES = re.compile(r"(?:qu|[^aeiou])*[aeiou][^aeiouwxy]")  # one short syllable
 
@@ -56,6 +58,8 @@ def _stem(verb: str) -> str:
 
 def inflect(lemma: str, tag: str) -> str:
     """Return the form of a verb that has this Penn Treebank tag, or the lemma for other tags."""
+    if lemma in _ONE_L:
+        lemma += "l"
     if (lemma, tag) in _SPECIAL:
         return _SPECIAL[lemma, tag]
     if tag == "VBZ":

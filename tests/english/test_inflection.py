@@ -39,3 +39,9 @@ def test_a_verb_has_its_forms(forms):
 def test_a_finite_verb_agrees_with_its_subject(agreement, forms):
     cases = [(lemma, is_past) for lemma in ("be", "have") for is_past in (False, True)]
     assert [finite_form(lemma, is_past, agreement) for lemma, is_past in cases] == forms.split()
+
+
+@pytest.mark.parametrize("verb", ["install", "enroll", "fulfill", "distill", "appall"])
+def test_a_lemma_that_spacy_shortens_keeps_both_its_ls(parser, verb):
+    lemma = parser(f"They have {verb}ed it.")[2].lemma_
+    assert [inflect(lemma, tag) for tag in ("VBN", "VBZ")] == [f"{verb}ed", f"{verb}s"]
