@@ -16,7 +16,6 @@ from contextlib import suppress
 from typing import Any
 
 from ..errors import SettingError
-from ..paraphrase.dataset import true_categories
 from . import pointers as keys
 from .base import Record, Source, cell_text
 from .conll import Tagged
@@ -159,6 +158,8 @@ _NUMBERS = (bool, int, float)
 
 def _categories(value: Any) -> Iterator[str]:
     """Yield the categories that a field gives to the whole text. A span gives none."""
+    from ..paraphrase.dataset import true_categories
+
     match value:
         case [int(), int(), str(), *_]:
             pass
@@ -207,6 +208,8 @@ class RowClasses:
         return named or [name for name, values in seen.items() if 1 < len(values) <= rows / 2]
 
     def __call__(self, record: Record) -> Hashable | None:
+        from ..paraphrase.dataset import true_categories
+
         if isinstance(self.source, Rasa):
             return record.fields["intent"]
         if isinstance(self.source, Docs):
