@@ -1,4 +1,4 @@
-"""Syntax-controlled paraphrasing and AMR parsing for spaCy.
+"""Syntax-controlled paraphrasing, paraphrase detection and AMR parsing for spaCy.
 
 Installing the package registers its components, so most programs never import it:
 
@@ -66,7 +66,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """These functions need spaCy, which the command's --help must not wait for."""
+    """Import `render` and `probe` on first use. They need spaCy, which --help must not wait for."""
     modules = {"render": ".viz.rendering", "probe": ".probing.running"}
     if name not in modules:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

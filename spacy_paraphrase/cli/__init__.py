@@ -1,4 +1,9 @@
-"""The `spacy-paraphrase` command. Each subcommand imports spaCy and torch only when it runs."""
+"""The `spacy-paraphrase` command.
+
+Each subcommand is a function that is listed in `_PANELS`. Its docstring and its options' help are
+what --help shows. It imports spaCy and torch only when it runs, so that --help is quick.
+bulk/__init__.py says how to add a command that works through a file.
+"""
 
 import sys
 from typing import Any
@@ -65,13 +70,14 @@ for _panel, _commands in _PANELS.items():
 
 
 def _arguments() -> list[str]:
-    """Return the program's arguments. Only a step's lose their quotes, since a text's count."""
+    """Return the program's arguments. A training step's are unquoted; in a text, quotes count."""
     steps = [step.__name__.replace("_", "-") for step in _PANELS[_STEPS]]
-    given = sys.argv[1:]
-    return unquoted(given) if given and given[0] in steps else given
+    arguments = sys.argv[1:]
+    return unquoted(arguments) if arguments and arguments[0] in steps else arguments
 
 
 def main() -> None:
+    """Run the command, and turn an expected error into a message without a traceback."""
     try:
         with stopping_cleanly(), printable_warnings():
             app(_arguments(), prog_name="spacy-paraphrase")

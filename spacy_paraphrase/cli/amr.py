@@ -1,9 +1,4 @@
-"""The `amr` and `smatch` commands.
-
-The `amr` command.
-
-The `smatch` command.
-"""
+"""The `amr` command, which parses texts into graphs, and `smatch`, which scores graphs."""
 
 import json
 import re
@@ -20,8 +15,8 @@ from ..formats.penman import read_graphs
 from . import reports
 from .bulk.journal import check_target
 from .bulk.task import FACTORIES, Task, Work, component, names_of
-from .inputs import opened
-from .options import Html, Input, Json, Models, Output, Spread, with_groups
+from .inputs import open_source
+from .options import Bulk, Html, Input, Json, Models, Output, with_groups
 from .reports import MAX_PICTURES, Result
 from .terminal import note
 
@@ -31,6 +26,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Parsing(Task):
+    """Parses each text into a graph, and with `pictures` also draws it."""
+
     pictures: bool = False
 
     def prepare(self, nlp: "Language", threads: int) -> Work:
@@ -51,6 +48,8 @@ class Parsing(Task):
 
 
 class Graphs(reports.Report):
+    """Shows a graph below its sentence, or in a table on one line."""
+
     keys = columns = ["amr", "status"]
 
     def lines(self, texts: list[str], result: Result) -> Iterable[str]:
@@ -65,15 +64,15 @@ def amr(
     *,
     texts: Annotated[list[str] | None, typer.Argument(help="Texts, each in quotes.")] = None,
     models: Models,
-    given: Input,
+    input_options: Input,
     output: Output,
     html: Html = None,
-    spread: Spread,
+    bulk: Bulk,
 ) -> None:
     """Parse texts, a file or standard input into AMR graphs, in PENMAN notation."""
-    with opened(given, output, texts or ()) as source:
+    with open_source(input_options, output, texts or ()) as source:
         task = Parsing(**asdict(models), pictures=bool(html))
-        reports.run(source, task, Graphs(), output, spread, html)
+        reports.run(source, task, Graphs(), output, bulk, html)
 
 
 def _graphs(source: Source) -> Iterator[tuple[int, str]]:
@@ -81,7 +80,8 @@ def _graphs(source: Source) -> Iterator[tuple[int, str]]:
     return ((entry.line, entry.graph) for entry in read_graphs(source.file.lines()) if entry.graph)
 
 
-def _read(source: Source, line: int, text: str) -> Any:
+def _triples(source: Source, line: int, text: str) -> Any:
+    """Return a graph's triples, or else say why it cannot be read and return None."""
     from ..amr.triples import triples_of
 
     try:
@@ -121,8 +121,8 @@ def smatch(
 
     if html:
         check_target(html, overwrite)
-    given = [Input(path, "txt", encoding=encoding) for path in (predicted, reference)]
-    with opened(given[0], Output()) as first, opened(given[1], Output()) as second:
+    files = [Input(path, "txt", encoding=encoding) for path in (predicted, reference)]
+    with open_source(files[0], Output()) as first, open_source(files[1], Output()) as second:
         counts = [sum(1 for _ in _graphs(source)) for source in (first, second)]
         if counts[0] != counts[1] or not counts[0]:
             raise DataError(
@@ -134,14 +134,14 @@ def smatch(
         totals, scored, pictures = [0, 0, 0], 0, []
         pairs = progress(zip(_graphs(first), _graphs(second), strict=True), "Scoring", counts[0])
         for number, (left, right) in enumerate(pairs, 1):
-            if None in (graphs := [_read(first, *left), _read(second, *right)]):
+            if None in (graphs := [_triples(first, *left), _triples(second, *right)]):
                 continue
-            found, scored = match(*graphs, root=root, exact=exact), scored + 1
-            totals = [a + b for a, b in zip(totals, (found.matched, *found.sizes), strict=True)]
+            best, scored = match(*graphs, root=root, exact=exact), scored + 1
+            totals = [a + b for a, b in zip(totals, (best.matched, *best.sizes), strict=True)]
             if each:
-                _show({"pair": number}, _scores(found.matched, *found.sizes), as_json)
+                _show({"pair": number}, _scores(best.matched, *best.sizes), as_json)
             if html:
-                pictures.append(draw_graphs([left[1], right[1]], ["", ""], found))
+                pictures.append(draw_graphs([left[1], right[1]], ["", ""], best))
     if not scored:
         raise DataError("No pair could be scored; the lines above say why.")
     _show({"pairs": scored, "left_out": counts[0] - scored}, _scores(*totals), as_json)

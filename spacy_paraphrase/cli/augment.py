@@ -1,10 +1,11 @@
 """The `augment` command.
 
-Telling which rows `augment` found no copy for, and why.
+Workers write the candidates for each row (augment_task.py). This process then chooses among them
+with the whole data set in view, writes the copies, and tells which rows got none and why.
 """
 
 import sys
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -14,22 +15,22 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..errors import SettingError
-from ..formats.base import LabelledSource, Record, unused
+from ..formats.base import Record, Source, unused
 from ..formats.writing import check_output, write_records
 from ..results import ParaphraseStatus
 from .augment_task import NO_COPY, Augmenting, saved_candidates
-from .bulk.job import BAD_ROW, Job
+from .bulk.job import BAD_ROW, Job, Results
 from .bulk.journal import check_target
-from .inputs import check_written_back, opened, with_file
-from .options import Input, Models, Output, Spread, Wording, with_groups
+from .inputs import check_written_back, open_source, with_file
+from .options import Bulk, Input, Models, Output, Wording, label_columns, with_groups
 from .reports import Result
 from .terminal import note
 
 if TYPE_CHECKING:
     from ..paraphrase.dataset import DataSet
 
-_FORMATS = ("csv", "tsv", "jsonl")
-_COLUMNS = ("line", "reason", "detail")
+_REPORT_FORMATS = ("csv", "tsv", "jsonl")
+_REPORT_COLUMNS = ("line", "reason", "detail")
 _SHOWN = 10  # rows, on standard error
 
 
@@ -47,18 +48,22 @@ def _explained(status: ParaphraseStatus) -> tuple[str, str]:
 
 
 class Shortfalls:
-    """The rows without copies. All go to the `report`, or with none, a few to standard error."""
+    """The rows that got no copy. All go to the `report`, or with none, a few to standard error."""
 
-    def __init__(self, report: Path | None, given: Input, output: Output) -> None:
+    def __init__(self, report: Path | None, input_options: Input, output: Output) -> None:
         self.report, self._reasons = report, dict[int, tuple[str, str]]()
         if report:
-            if report.suffix[1:].lower() not in _FORMATS:
+            if report.suffix[1:].lower() not in _REPORT_FORMATS:
                 raise SettingError(f"--report is '{report}'. Name a .csv, .tsv or .jsonl file.")
-            if report.resolve() in (output.path, given.input and given.input.resolve()):
+            if report.resolve() in (
+                output.path,
+                input_options.input and input_options.input.resolve(),
+            ):
                 raise SettingError(f"'{report}' is the input or the output. Name another report.")
             check_target(report, output.overwrite)
 
     def add(self, record: Record, status: ParaphraseStatus) -> None:
+        """Remember why a row got no copy."""
         self._reasons[record.line] = _explained(status)
 
     def _records(self, job: Job, added: list[str]) -> Iterator[Record]:
@@ -71,7 +76,7 @@ class Shortfalls:
         """Write the report, in which each row keeps its columns, or else name the first rows."""
         source = job.source
         if self.report:
-            added = [unused(name, source.columns) for name in _COLUMNS]
+            added = [unused(name, source.columns) for name in _REPORT_COLUMNS]
             format, guard = self.report.suffix[1:].lower(), not job.output.raw_cells
             with self.report.open("wb") as file:
                 write_records(self._records(job, added), file, source, format, added, guard=guard)
@@ -79,8 +84,7 @@ class Shortfalls:
             listed = (x for x in source if x.row and x.line in self._reasons)
             for record in islice(listed, _SHOWN):
                 text, (reason, _) = source.texts_of(record)[0], self._reasons[record.line]
-                place = f"{source.name}, {source.unit} {record.line}"
-                note(f"{place} got no copy ({reason}): {text!r:.80}")
+                note(f"{source.locate(record.line)} got no copy ({reason}): {text!r:.80}")
             if len(self._reasons) > _SHOWN:
                 note(f"Nor did {len(self._reasons) - _SHOWN:,} more. To list them, give --report.")
 
@@ -90,6 +94,8 @@ _in_classes = partial(typer.Option, rich_help_panel="Classes")
 
 @dataclass(frozen=True)
 class Classes:
+    """The options that say what a row's class is, and how large the classes are to be."""
+
     label: Annotated[
         list[str] | None, _in_classes(help="The column with each row's class; may be repeated.")
     ] = None
@@ -105,19 +111,18 @@ class Classes:
     ] = None
 
     def __post_init__(self) -> None:
-        if self.label and self.no_labels:
-            raise SettingError("--label and --no-labels contradict each other. Give one.")
+        label_columns(self.label, self.no_labels)
 
     @property
     def columns(self) -> tuple[str, ...] | None:
         """The columns that the user has named, or None if they are to be found."""
-        return () if self.no_labels else tuple(self.label or ()) or None
+        return label_columns(self.label, self.no_labels)
 
 
 def _read_data_set(job: Job, classes: Classes, idle: set[int]) -> "DataSet":
     """Return the data set of a job's rows, and put the lines of those to leave alone in `idle`."""
     from ..components.augmenting import empty_data_set
-    from ..formats.row_labels import RowClasses
+    from ..formats.row_classes import RowClasses
     from ..training.corpora.prepared import progress
 
     source, class_of = job.source, RowClasses(job.source, classes.columns)
@@ -158,16 +163,17 @@ def _chosen(data_set: "DataSet", results: Iterator[Result]) -> Iterator[Result]:
         yield {"copies": copies, "status": code}
 
 
-def _check_source(source: LabelledSource, given: Input, output: Output) -> None:
-    check_written_back(source, given, output)
+def _check_source(source: Source, input_options: Input, output: Output) -> None:
+    """Refuse a source that cannot be augmented, or not written to this output."""
+    check_written_back(source, input_options, output)
     if source.format == "conllu":
         raise SettingError(
             f"{source.name} holds dependency trees, which a paraphrase would lack. To "
             "paraphrase its sentences, use `generate`."
         )
-    if output.json and source.format in ("spacy", "conll", "iob", "rasa"):
+    if output.json and not source.fields_hold_labels:
         raise SettingError(f"--json would lose the entities of {source.name}. Leave it out.")
-    is_binary = source.format in ("xlsx", "spacy") and not output.json
+    is_binary = source.is_binary and not output.json
     if is_binary and not output.path and sys.stdout.isatty():
         raise SettingError(f"A terminal cannot show {source.format}. Give --output.")
 
@@ -188,17 +194,17 @@ def augment(
     ] = None,
     classes: Classes,
     models: Models,
-    given: Input,
+    input_options: Input,
     output: Output,
-    spread: Spread,
+    bulk: Bulk,
 ) -> None:
     """Follow each example of training data with new paraphrases that keep its labels."""
-    given = with_file(given, file)
-    shortfalls = Shortfalls(report, given, output)
+    input_options = with_file(input_options, file)
+    shortfalls = Shortfalls(report, input_options, output)
     balancing = {"balance": classes.balance, "class_size": classes.class_size}
     task = Augmenting.of(wording, models, **balancing, label=classes.columns)
-    with opened(given, output) as source:
-        _check_source(source, given, output)
+    with open_source(input_options, output) as source:
+        _check_source(source, input_options, output)
         format = "jsonl" if output.json else source.format
         check_output(source, format)
         idle: set[int] = set()
@@ -206,8 +212,8 @@ def augment(
         def example(record: Record) -> dict[str, Any]:
             return source.example(record) | ({"idle": True} if record.line in idle else {})
 
-        def records(found: Iterable[tuple[Record, Any]]) -> Iterator[Record]:
-            for record, result in found:
+        def records(results: Results) -> Iterator[Record]:
+            for record, result in results:
                 if not (only_new and record.row):
                     yield record
                 if result and result["status"] == NO_COPY:
@@ -217,10 +223,10 @@ def augment(
         job = Job(source, task, example, output)
         with job.running():
             data_set = _read_data_set(job, classes, idle)
-            before, job.revise = _sizes(data_set), partial(_chosen, data_set)
-            found = job.results(spread)
+            before = _sizes(data_set)
+            results = job.results(bulk, partial(_chosen, data_set))
             with job.writing() as target:
-                job.write(records(found), target, format)
+                job.write(records(results), target, format)
             shortfalls.tell(job)
             if len(data_set.sizes) > 1:
                 note(f"Classes: {len(data_set.sizes):,}, of {before} rows, now {_sizes(data_set)}")

@@ -1,6 +1,7 @@
 """The part of `augment` that any process can do and a journal saves: each row's candidates.
 
-From a source's example to a Doc, and from a paraphrase of that Doc to what the source takes.
+A source's example becomes a Doc with its spans marked. Each paraphrase of that Doc becomes the
+plain data from which the source makes a new record.
 """
 
 from collections import Counter
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 
     from ..paraphrase.dataset import Candidates
 
-_SPANS = "labelled"
+NO_COPY = "no_copy"
+_SPANS = "labelled"  # the span group that holds an example's spans
 
 
 def example_doc(nlp: "Language", example: dict[str, Any]) -> "Doc":
@@ -46,25 +48,26 @@ def example_copy(example: dict[str, Any], doc: "Doc") -> Copy | str | None:
     return copy if copy.fits(example) else None
 
 
-NO_COPY = "no_copy"
-
-
-def _result(example: dict[str, Any], found: "Candidates") -> Result:
+def _result(example: dict[str, Any], candidates: "Candidates") -> Result:
     """Return the candidates in which every span covers the same text as in the example."""
     copies: list[Any] = []
-    ratings, dropped = [], Counter(found.status.dropped)
-    for _, score, kind, doc in found:
+    ratings, dropped = [], Counter(candidates.status.dropped)
+    for _, score, kind, doc in candidates:
         if (copy := example_copy(example, doc)) is None:
             dropped["protected_changed"] += 1
             continue
         copies.append(copy)
         ratings.append((score, kind))
-    status = {"status": found.status.code, "requested": found.status.requested, "dropped": dropped}
+    status = {
+        "status": candidates.status.code,
+        "requested": candidates.status.requested,
+        "dropped": dropped,
+    }
     return {"copies": copies, "ratings": ratings, **status}
 
 
 def saved_candidates(result: Result) -> "Candidates":
-    """Read a saved result. Release 0.1.0 saved only the copies, best first, and a status."""
+    """Return a saved result's candidates. Release 0.1.0 saved only the copies and a status."""
     from spacy.vocab import Vocab
 
     from ..paraphrase.dataset import CandidateCopy
@@ -73,18 +76,21 @@ def saved_candidates(result: Result) -> "Candidates":
     texts = (unpack(x, Vocab()).text if isinstance(x, str) else x[0] for x in copies)
     ratings = result.get("ratings") or [(1.0, None)] * len(copies)
     requested = result.get("requested", len(copies) + (code != "ok"))
-    found = (
+    candidates = (
         CandidateCopy(text, score, kind, copy)
         for text, (score, kind), copy in zip(texts, ratings, copies, strict=True)
     )
     return Rewrites(
-        found, ParaphraseStatus(code, requested, len(copies), result.get("dropped", {}))
+        candidates, ParaphraseStatus(code, requested, len(copies), result.get("dropped", {}))
     )
 
 
 @dataclass(frozen=True, kw_only=True)
 class Augmenting(Rewriting):
-    """Writes each row's candidates. Its own settings decide which rows are "idle", and get none."""
+    """Writes the candidates for each row, except for those whose example is marked "idle".
+
+    Which rows are idle depends on these fields, so a journal must know them.
+    """
 
     balance: bool = False
     class_size: int | None = None
@@ -97,7 +103,12 @@ class Augmenting(Rewriting):
 
         def work(examples: list[dict[str, Any]]) -> list[Result]:
             docs = (example_doc(nlp, example) for example in examples if "idle" not in example)
-            found = pipe.candidates(docs, batch_size=len(examples), min_quality=self.min_quality)
-            return [_result(x, no_candidates() if "idle" in x else next(found)) for x in examples]
+            candidates = pipe.candidates(
+                docs, batch_size=len(examples), min_quality=self.min_quality
+            )
+            return [
+                _result(example, no_candidates() if "idle" in example else next(candidates))
+                for example in examples
+            ]
 
         return work

@@ -11,8 +11,8 @@ from ..errors import SettingError, TextError
 from ..formats.base import PAIR_COLUMNS
 from . import reports
 from .bulk.task import Task, Work, component, names_of
-from .inputs import opened
-from .options import Html, Input, Models, Output, Spread, with_groups
+from .inputs import open_source
+from .options import Bulk, Html, Input, Models, Output, with_groups
 from .reports import Result
 
 if TYPE_CHECKING:
@@ -30,6 +30,8 @@ Standard = Annotated[
 
 @dataclass(frozen=True)
 class Judging:
+    """The options that say when two texts count as paraphrases."""
+
     standard: Standard = None
     threshold: Annotated[
         float | None, typer.Option(min=0, max=1, help="The lowest score of a paraphrase (0.5).")
@@ -39,23 +41,24 @@ class Judging:
 
 @dataclass(frozen=True, kw_only=True)
 class Detecting(Task):
+    """A task that uses the detector. A setting that is None stays as the pipeline has it."""
+
     standard: str | None = None
     threshold: float | None = None
     method: str | None = None
 
     def detector(self, nlp: "Language", threads: int) -> Any:
+        """Return the pipeline's detector, or else add one. Calls give it the other settings."""
         if self.method and names_of(nlp, "amr_paraphrase_detector"):
             raise SettingError(f"'{self.pipeline}' has a detector of its own. Leave out --method.")
         config = {"method": self.method} if self.method else {}
-        pipe = component(nlp, "amr_paraphrase_detector", threads=threads, **config)
-        pipe.standard = self.standard or pipe.standard
-        if self.threshold is not None:
-            pipe.threshold = self.threshold
-        return pipe
+        return component(nlp, "amr_paraphrase_detector", threads=threads, **config)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Comparing(Detecting):
+    """Gives the verdict on each pair, and with `pictures` also draws its graphs."""
+
     pictures: bool = False
 
     def prepare(self, nlp: "Language", threads: int) -> Work:
@@ -65,11 +68,15 @@ class Comparing(Detecting):
 
         def work(pairs: list[list[str]]) -> list[Result]:
             results = []
-            for pair, verdict in zip(pairs, detector.compare_pairs(pairs), strict=True):
+            verdicts = detector.compare_pairs(
+                pairs, standard=self.standard, threshold=self.threshold
+            )
+            for pair, verdict in zip(pairs, verdicts, strict=True):
                 plain = asdict(verdict).items()
                 results.append({k: round(x, 4) if isinstance(x, float) else x for k, x in plain})
                 if self.pictures:
-                    graphs = detector.judge().reader.penman(pair if verdict.status == "ok" else [])
+                    compared = pair if verdict.status == "ok" else []
+                    graphs = detector.judge(self.standard).reader.penman(compared)
                     results[-1]["picture"] = draw_graphs(graphs, pair, verdict=verdict)
             return results
 
@@ -77,6 +84,8 @@ class Comparing(Detecting):
 
 
 class Verdicts(reports.Report):
+    """Shows a pair's verdict, with its differences."""
+
     keys = columns = ["is_paraphrase", "score", "smatch", "differences", "status"]
 
     def lines(self, texts: list[str], result: Result) -> Iterable[str]:
@@ -98,10 +107,10 @@ def compare(
     texts: Annotated[list[str] | None, typer.Argument(help="Two texts, each in quotes.")] = None,
     judging: Judging,
     models: Models,
-    given: Input,
+    input_options: Input,
     output: Output,
     html: Html = None,
-    spread: Spread,
+    bulk: Bulk,
 ) -> None:
     """Say whether two texts, or each pair of a file, mean the same, and how they differ."""
     if texts and len(texts) != 2:
@@ -110,5 +119,5 @@ def compare(
         if code := fault(text):
             raise TextError(describe(code, f"The {name} text"), code)
     task = Comparing(**asdict(judging), **asdict(models), pictures=bool(html))
-    with opened(given, output, texts or (), PAIR_COLUMNS) as source:
-        reports.run(source, task, Verdicts(), output, spread, html)
+    with open_source(input_options, output, texts or (), PAIR_COLUMNS) as source:
+        reports.run(source, task, Verdicts(), output, bulk, html)

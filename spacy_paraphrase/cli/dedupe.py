@@ -1,4 +1,4 @@
-"""The `dedupe` command."""
+"""The `dedupe` command, which finds the rows that say the same and have the same labels."""
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
@@ -16,9 +16,9 @@ from ..formats.rasa import Rasa
 from ..formats.row_labels import MARKS, RowLabels
 from ..formats.writing import TABLES
 from .bulk.job import Job
-from .inputs import check_written_back, opened, with_file
-from .options import Input, Models, Output, Spread, with_groups
-from .searching import Criteria, Searching, spread_search
+from .inputs import check_written_back, open_source, with_file
+from .options import Bulk, Input, Models, Output, label_columns, with_groups
+from .searching import Criteria, Searching, search_in_workers
 from .terminal import note, printable
 
 if TYPE_CHECKING:
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 
 class Row(NamedTuple):
+    """A row to compare. `label` is equal for rows that are labelled alike."""
+
     line: int
     text: str
     label: str
@@ -34,67 +36,75 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Grouping(Searching):
+    """The search for duplicates within one list of texts."""
+
     def search(self, detector: Any) -> "Search":
         return detector.duplicate_search(
             self.standard, self.threshold, self.candidates, self.min_similarity
         )
 
 
-def _search(job: Job, rows: list[Row], spread: Spread) -> tuple["Duplicates", dict[str, list[int]]]:
+def _search(job: Job, rows: list[Row], bulk: Bulk) -> tuple["Duplicates", dict[str, list[int]]]:
     """Return the duplicates, and the rows that the models did not compare, by their status."""
     from ..detection.duplicates import Duplicates
 
     if not rows:
         return Duplicates(), {}
-    with spread_search(job, spread, len(rows)) as search:
+    with search_in_workers(job, bulk, len(rows)) as search:
         texts = search.collect("rows", (row.text for row in rows))
         return search.duplicates(texts, [row.label for row in rows]), texts.statuses()
 
 
-def _spare_last_examples(source: Rasa, rows: list[Row], found: "Duplicates") -> None:
+def _spare_last_examples(source: Rasa, rows: list[Row], duplicates: "Duplicates") -> None:
     """Keep one example in a list whose every example repeats another list of its intent."""
-    dropped = {rows[i].line: i for i in found.dropped}
+    dropped = {rows[i].line: i for i in duplicates.dropped}
     for lines in source.lists():
         if all(line in dropped for line in lines):
-            del found.dropped[dropped[lines[0]]]
+            del duplicates.dropped[dropped[lines[0]]]
 
 
-def _report(job: Job, rows: list[Row], found: "Duplicates", statuses: dict[str, list[int]]) -> None:
+def _report(
+    job: Job, rows: list[Row], duplicates: "Duplicates", statuses: dict[str, list[int]]
+) -> None:
     """Name each conflict and each row that was not compared, and count them all."""
-    name, unit = job.source.name, job.source.unit
+    source = job.source
     for code, flagged in statuses.items():
         job.statuses[code] += len(flagged)
         for i in flagged if code != UNREADABLE else ():
-            note(describe(code, f"{name}, {unit} {rows[i].line} was not compared: it"))
-    for i, kept in sorted(found.conflicts.items()):
+            note(describe(code, f"{source.locate(rows[i].line)} was not compared: it"))
+    for i, kept in sorted(duplicates.conflicts.items()):
         row, other = rows[i], rows[kept.index]
         note(
-            f"{name}, {unit} {row.line} conflicts with {unit} {other.line}: {row.text!r:.80} says "
-            f"the same as {other.text!r:.80}, but has other labels. They are not merged."
+            f"{source.locate(row.line)} conflicts with {source.unit} {other.line}: "
+            f"{row.text!r:.80} says the same as {other.text!r:.80}, but has other labels. "
+            "They are not merged."
         )
-    job.statuses.update(groups=len(found.groups()), duplicates=len(found.dropped))
-    if found.conflicts:
-        job.statuses["conflicts"] = len(found.conflicts)
+    job.statuses.update(groups=len(duplicates.groups()), duplicates=len(duplicates.dropped))
+    if duplicates.conflicts:
+        job.statuses["conflicts"] = len(duplicates.conflicts)
 
 
-def _shown(rows: list[Row], found: "Duplicates", as_json: bool) -> Iterator[bytes]:
-    for group in found.groups():
+def _shown(rows: list[Row], duplicates: "Duplicates", as_json: bool) -> Iterator[bytes]:
+    """Yield each group of duplicates for standard output."""
+    for group in duplicates.groups():
         lines, texts = [rows[i].line for i in group], [rows[i].text for i in group]
         if as_json:
-            scores = [None, *(round(found.dropped[i].score, 4) for i in group[1:])]
+            scores = [None, *(round(duplicates.dropped[i].score, 4) for i in group[1:])]
             yield json_line({"lines": lines, "texts": texts, "scores": scores})
         else:
             listed = "".join(f"{rows[i].line:>6}  {printable(rows[i].text)}\n" for i in group)
             yield f"{listed}\n".encode()
 
 
-def _written(job: Job, rows: list[Row], found: "Duplicates", added: list[str]) -> Iterator[Record]:
+def _written(
+    job: Job, rows: list[Row], duplicates: "Duplicates", added: list[str]
+) -> Iterator[Record]:
     """Yield the records that are kept, or with the `added` columns, all of them."""
     index = -1
     for record, item in job.items():
         index += item is not None
-        kept = None if item is None else found.dropped.get(index)
-        rival = None if item is None else found.conflicts.get(index)
+        kept = None if item is None else duplicates.dropped.get(index)
+        rival = None if item is None else duplicates.conflicts.get(index)
         if added and record.fields:
             marks = [
                 kept and rows[kept.index].line,
@@ -122,15 +132,15 @@ def dedupe(
     ] = False,
     criteria: Criteria,
     models: Models,
-    given: Input,
+    input_options: Input,
     output: Output,
-    spread: Spread,
+    bulk: Bulk,
 ) -> None:
     """Print the groups of texts that mean the same. With --output, keep the first of each."""
-    if label and no_labels:
-        raise SettingError("--label and --no-labels contradict each other. Give one.")
-    with opened(given := with_file(given, file), output) as source:
-        check_written_back(source, given, output)
+    columns = label_columns(label, no_labels)
+    input_options = with_file(input_options, file)
+    with open_source(input_options, output) as source:
+        check_written_back(source, input_options, output)
         if mark and not (output.path and source.format in (*TABLES, *JSON)):
             raise SettingError("--mark adds columns. Give a table or JSON, and --output.")
 
@@ -139,15 +149,15 @@ def dedupe(
                 raise ValueError(describe(code, "is kept, uncompared: it"))
             return text
 
-        labels = RowLabels(source, [] if no_labels else label or None)
+        labels = RowLabels(source, columns)
         job = Job(source, Grouping(**asdict(criteria), **asdict(models)), text_of, output)
         rows = [Row(r.line, text, labels(r)) for r, text in job.items() if text is not None]
         with job.running():
-            found, statuses = _search(job, rows, spread)
+            duplicates, statuses = _search(job, rows, bulk)
             if isinstance(source, Rasa):
-                _spare_last_examples(source, rows, found)
-            _report(job, rows, found, statuses)
-            if found.conflicts and labels.columns and not label:
+                _spare_last_examples(source, rows, duplicates)
+            _report(job, rows, duplicates, statuses)
+            if duplicates.conflicts and labels.columns and not label:
                 note(
                     f"The labels were read from: {', '.join(labels.columns)}. To choose others, "
                     "give --label or --no-labels."
@@ -155,6 +165,6 @@ def dedupe(
             with job.writing() as target:
                 if output.path:
                     added = [unused(name, source.columns) for name in MARKS if mark]
-                    job.write(_written(job, rows, found, added), target, source.format, added)
+                    job.write(_written(job, rows, duplicates, added), target, source.format, added)
                 else:
-                    target.writelines(_shown(rows, found, output.json))
+                    target.writelines(_shown(rows, duplicates, output.json))

@@ -1,4 +1,4 @@
-"""The `generate` command."""
+"""The `generate` command. It lists the paraphrases of texts, and leaves documents to pages.py."""
 
 import re
 from collections.abc import Iterable
@@ -11,8 +11,8 @@ from ..errors import OrderError, SettingError
 from ..results import Paraphrase, Rewrites
 from . import reports
 from .bulk.task import Work
-from .inputs import opened
-from .options import Html, Input, Models, Output, Spread, Wording, with_groups
+from .inputs import open_source
+from .options import Bulk, Html, Input, Models, Output, Wording, with_groups
 from .pages import Rewording, as_document, document_input, reword_page
 from .reports import Result
 from .rewriting import Rewriting
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Generating(Rewriting):
+    """Paraphrases each text, and with `pictures` also draws what moved."""
+
     front: str | None = None
     order: tuple[int, ...] | None = None
     pictures: bool = False
@@ -35,13 +37,13 @@ class Generating(Rewriting):
             tokens = " ".join(f"{token.i}={token.text}" for token in doc)
             raise OrderError(f"{error} The tokens are: {tokens}") from None
 
-    def _result(self, doc: "Doc", found: Rewrites[Paraphrase]) -> Result:
-        result: Result = {"paraphrases": [asdict(paraphrase) for paraphrase in found]}
-        result |= {"status": found.status.code, "dropped": found.status.dropped}
+    def _result(self, doc: "Doc", rewrites: Rewrites[Paraphrase]) -> Result:
+        result: Result = {"paraphrases": [asdict(paraphrase) for paraphrase in rewrites]}
+        result |= {"status": rewrites.status.code, "dropped": rewrites.status.dropped}
         if self.pictures:
             from ..viz.moves import draw_moves
 
-            result["picture"] = draw_moves(doc[:], found)
+            result["picture"] = draw_moves(doc[:], rewrites)
         return result
 
     def prepare(self, nlp: "Language", threads: int) -> Work:
@@ -53,13 +55,15 @@ class Generating(Rewriting):
             docs: list[Any] = as_docs([text for (text,) in items], nlp, pipe)
             if self.order:
                 return [self._result(doc, self._in_order(pipe, doc)) for doc in docs]
-            found = pipe.paraphrase_texts(docs, front=self.front or None, batch_size=len(docs))
-            return list(map(self._result, docs, found))
+            rewrites = pipe.paraphrase_texts(docs, front=self.front or None, batch_size=len(docs))
+            return list(map(self._result, docs, rewrites))
 
         return work
 
 
 class Paraphrases(reports.Report):
+    """Shows a text's paraphrases with their scores, or in a table one on each row."""
+
     keys = ["paraphrases", "status", "dropped"]
     columns = ["paraphrase", "score", "status"]
 
@@ -67,8 +71,12 @@ class Paraphrases(reports.Report):
         return [*texts, *(f"  {p['score']:.2f}  {p['text']}" for p in result["paraphrases"])]
 
     def rows(self, result: Result) -> Iterable[Result]:
-        for found in result["paraphrases"] or [{"text": None, "score": None}]:
-            yield {"paraphrase": found["text"], "score": found["score"], "status": result["status"]}
+        for paraphrase in result["paraphrases"] or [{"text": None, "score": None}]:
+            yield {
+                "paraphrase": paraphrase["text"],
+                "score": paraphrase["score"],
+                "status": result["status"],
+            }
 
     def warning(self, result: Result) -> str:
         dropped = "".join(f", {why}: {count}" for why, count in result["dropped"].items())
@@ -85,10 +93,10 @@ def generate(
         str | None, typer.Option(help='For one text, its tokens in the order wanted: "2 0 1".')
     ] = None,
     models: Models,
-    given: Input,
+    input_options: Input,
     output: Output,
     html: Html = None,
-    spread: Spread,
+    bulk: Bulk,
 ) -> None:
     """Paraphrase texts, best first and with scores, or reword a Markdown or plain document."""
     numbers = re.findall(r"[^\s,\[\]]+", order or "")
@@ -102,8 +110,8 @@ def generate(
     task = Generating.of(wording, models, front=front, order=wanted, pictures=bool(html))
     for_lists = {"-n": (wording.n or 1) > 1, "--front": front, "--html": html}
     list_options = [name for name, value in for_lists.items() if value]
-    with opened(document_input(given), output, texts or ()) as source:
-        if page := as_document(source, given, output, list_options):
-            reword_page(page, Rewording.of(wording, models), given, output, spread)
+    with open_source(document_input(input_options), output, texts or ()) as source:
+        if page := as_document(source, input_options, output, list_options):
+            reword_page(page, Rewording.of(wording, models), input_options, output, bulk)
         else:
-            reports.run(source, task, Paraphrases(), output, spread, html)
+            reports.run(source, task, Paraphrases(), output, bulk, html)

@@ -15,7 +15,6 @@ from ..formats.base import (
     MAX_CHARACTERS,
     SURROGATE,
     TEXT_NAMES,
-    LabelledSource,
     Reading,
     Source,
     TextFile,
@@ -30,21 +29,24 @@ from .terminal import note
 Names = Sequence[tuple[str, ...]]
 
 
-def with_file(given: Input, file: Path | None) -> Input:
-    """For the commands that also take their input as an argument."""
-    if file and given.input:
+def with_file(input_options: Input, file: Path | None) -> Input:
+    """Return the options with this file as the input, for commands that take it as an argument."""
+    if file and input_options.input:
         raise SettingError(f"Both '{file}' and --input name the input. Give one.")
-    return replace(given, input=file or given.input)
+    return replace(input_options, input=file or input_options.input)
 
 
-def check_written_back(source: Source, given: Input, output: Output) -> None:
+def check_written_back(source: Source, input_options: Input, output: Output) -> None:
     """Refuse an output whose extension is that of another format than the source's."""
     if not output.path:
         return
     if output.json:
         raise SettingError("Here --json is for standard output. Leave it out, or --output.")
-    own, wanted = extension(given.input) if given.input else "", extension(output.path)
-    is_named_alike = wanted in (own, "") and wanted != ".xlsm"
+    input_suffix, output_suffix = (
+        extension(input_options.input) if input_options.input else "",
+        extension(output.path),
+    )
+    is_named_alike = output_suffix in (input_suffix, "") and output_suffix != ".xlsm"
     if not is_named_alike and output_format(output.path, source.format) != source.format:
         raise SettingError(
             f"The output has the format of {source.name}, {source.format}. Give "
@@ -53,17 +55,26 @@ def check_written_back(source: Source, given: Input, output: Output) -> None:
     check_output(source, source.format)
 
 
-def _reading(given: Input, names: Names) -> Reading:
+def _reading(input_options: Input, names: Names) -> Reading:
+    """Return the settings for reading, from the options and the text columns' usual names."""
     width = len(names[0])
-    if given.column and not len(given.column) == len(set(given.column)) == width:
+    if (
+        input_options.column
+        and not len(input_options.column) == len(set(input_options.column)) == width
+    ):
         raise SettingError(f"Give --column {'twice, for two columns' if width == 2 else 'once'}.")
-    separator = "\t" if given.separator in ("tab", "\\t") else given.separator
+    separator = "\t" if input_options.separator in ("tab", "\\t") else input_options.separator
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise SettingError(f"--separator is {separator!r}. Give one character, or the word tab.")
-    usual = [("1", "2")[:width]] if given.no_header else names
-    wanted = [tuple(given.column)] if given.column else usual
+    usual = [("1", "2")[:width]] if input_options.no_header else names
+    wanted = [tuple(input_options.column)] if input_options.column else usual
     return Reading(
-        wanted, given.encoding, separator, given.sheet, not given.no_header, bool(given.column)
+        wanted,
+        input_options.encoding,
+        separator,
+        input_options.sheet,
+        not input_options.no_header,
+        bool(input_options.column),
     )
 
 
@@ -74,24 +85,27 @@ def _arguments(texts: Sequence[str], copy: Path, names: Names) -> Arguments:
         if len(text) <= MAX_CHARACTERS and isfile(text):  # noqa: PTH113 - it never raises
             note(f"'{text}' is taken as a text. To read that file, give --input {text}")
     copy.write_text(repr(list(texts)), encoding="utf-8")  # by which a job knows its input
-    source, width = Arguments(copy, "The command line", Reading(names)), len(names[0])
-    source.given = [list(texts[i : i + width]) for i in range(0, len(texts), width)]
-    return source
+    width = len(names[0])
+    rows = [list(texts[i : i + width]) for i in range(0, len(texts), width)]
+    return Arguments(copy, Reading(names), rows)
 
 
 @contextmanager
-def opened(
-    given: Input, output: Output, texts: Sequence[str] = (), names: Names = TEXT_NAMES
-) -> Iterator[LabelledSource]:
-    """The source reads a copy, so a pipe can be read twice and a file may change meanwhile."""
-    path = None if str(given.input) == "-" else given.input
-    if texts and given != Input():
+def open_source(
+    input_options: Input, output: Output, texts: Sequence[str] = (), names: Names = TEXT_NAMES
+) -> Iterator[Source]:
+    """Give the source for a command's texts, its input file or its standard input.
+
+    The source reads a temporary copy, so a pipe can be read twice and a file may change meanwhile.
+    """
+    path = None if str(input_options.input) == "-" else input_options.input
+    if texts and input_options != Input():
         raise SettingError("Texts and options for an input file were both given. Give only one.")
-    if not texts and not given.input and sys.stdin.isatty():
+    if not texts and not input_options.input and sys.stdin.isatty():
         raise SettingError("There is no input. See --help, name a file with --input, or pipe one.")
     if path and path.resolve() == output.path:
         raise SettingError(f"'{path}' is both the input and the output. Name another output.")
-    name, reading = f"'{path}'" if path else "Standard input", _reading(given, names)
+    name, reading = f"'{path}'" if path else "Standard input", _reading(input_options, names)
     with TemporaryDirectory(prefix="spacy-paraphrase-") as folder:
         copy = Path(folder) / "input"
         if texts:
@@ -105,11 +119,11 @@ def opened(
             raise DataError(
                 f"Cannot read {name} ({error.strerror}). Check the path, and the room in {folder}."
             ) from None
-        format = named = format_of(path, given.format)
-        if not (given.format and named == "txt"):
-            format = recognised(TextFile(copy, name, given.encoding, True), named, reading)
+        format = named = format_of(path, input_options.format)
+        if not (input_options.format and named == "txt"):
+            format = recognised(TextFile(copy, name, input_options.encoding, True), named, reading)
         if named == "txt" != format:
             note(f"{name} is read as {format}. For a text on each line, give --format txt.")
-        if format == "txt" and (given.column or given.separator):
+        if format == "txt" and (input_options.column or input_options.separator):
             format = "tsv"
         yield FORMATS[format](copy, name, reading)

@@ -58,6 +58,7 @@ def _weights(path: Path) -> str:
 
 
 def _facts() -> dict[str, dict[str, Any]]:
+    """Return what `info` shows, by section."""
     from huggingface_hub import constants, try_to_load_from_cache
 
     from ..detection.encoder import NLI
@@ -69,11 +70,11 @@ def _facts() -> dict[str, dict[str, Any]]:
     from ..training.packaging.base_models import FILES
 
     def state(base: Any) -> str:
-        found = [try_to_load_from_cache(base.name, x, revision=base.revision) for x in FILES]
-        paths = [Path(path) for path in found if isinstance(path, str)]
+        cached = [try_to_load_from_cache(base.name, x, revision=base.revision) for x in FILES]
+        paths = [Path(path) for path in cached if isinstance(path, str)]
         return _megabytes(*paths) if len(paths) == len(FILES) else "not downloaded"
 
-    bases = [base for own in SIZES.values() for base in (own.writer_base, own.verifier_base)]
+    bases = [base for size in SIZES.values() for base in (size.writer_base, size.verifier_base)]
     versions = {name: _version(name) for name in (*_PACKAGES, DEFAULT_PIPELINE)}
     return {
         "versions": {"python": platform.python_version(), **versions},

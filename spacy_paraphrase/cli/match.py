@@ -1,4 +1,4 @@
-"""The `match` command."""
+"""The `match` command, which looks the queries of one file up among the texts of another."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,13 +11,13 @@ import typer
 
 from ..detection.limits import describe
 from ..errors import DataError, SettingError
-from ..formats.base import Record, Source, unused
+from ..formats.base import Source, unused
 from . import reports
-from .bulk.job import Job
-from .inputs import opened, with_file
-from .options import Input, Models, Output, Spread, with_groups
+from .bulk.job import Job, Results, Revision
+from .inputs import open_source, with_file
+from .options import Bulk, Input, Models, Output, with_groups
 from .reports import Result
-from .searching import Criteria, Searching, spread_search
+from .searching import Criteria, Searching, search_in_workers
 from .terminal import note
 
 if TYPE_CHECKING:
@@ -33,6 +33,8 @@ def _of_texts(name: str) -> Any:
 
 @dataclass(frozen=True)
 class SearchedInput:
+    """The options of `Input` over again, for the file that is searched."""
+
     texts_format: Annotated[str | None, _of_texts("format")] = None
     texts_column: Annotated[list[str] | None, _of_texts("column")] = None
     texts_no_header: Annotated[bool, _of_texts("no-header")] = False
@@ -43,6 +45,8 @@ class SearchedInput:
 
 @dataclass(frozen=True, kw_only=True)
 class Matching(Searching):
+    """The search for each query's best matches."""
+
     top_k: int | None = None
 
     def search(self, detector: Any) -> "Search":
@@ -60,18 +64,20 @@ class Entry(NamedTuple):
 
 
 class Searched(NamedTuple):
+    """The file that is searched, with its usable rows."""
+
     source: Source
     entries: list[Entry]
 
 
 def _read_searched(path: Path, options: SearchedInput, output: Output) -> Searched:
     """Read the file that is searched, and name its bad rows."""
-    given = {name.removeprefix("texts_"): value for name, value in asdict(options).items()}
+    settings = {name.removeprefix("texts_"): value for name, value in asdict(options).items()}
     try:
-        with opened(Input(path, **given), output) as source:
+        with open_source(Input(path, **settings), output) as source:
             records = [record for record in source if record.row]
     except (DataError, SettingError) as error:
-        if re.search(f"--({'|'.join(given)})", str(error)):
+        if re.search(f"--({'|'.join(settings)})", str(error)):
             error.args = (
                 f"{error} For this file, put texts- before such an option: --texts-column.",
             )
@@ -81,7 +87,7 @@ def _read_searched(path: Path, options: SearchedInput, output: Output) -> Search
     entries = []
     for record in records:
         if record.fault:
-            note(f"{source.name}, {source.unit} {record.line} {record.fault}")
+            note(f"{source.locate(record.line)} {record.fault}")
         else:
             fields = {k: v for k, v in record.fields.items() if k not in source.texts}
             entries.append(Entry(record.line, source.texts_of(record)[0], fields))
@@ -99,21 +105,21 @@ class LookUp(Job):
         super().__init__(*arguments)
         self.searched = searched
 
-    def results(self, spread: Spread) -> Iterable[tuple[Record, Any]]:
+    def results(self, bulk: Bulk, revise: Revision = iter) -> Results:
         asked = [item[0] for _, item in self.items() if item is not None]
-        return self._paired(self._results(asked, spread) if asked else iter(()))
+        return self._paired(revise(self._results(asked, bulk) if asked else iter(())))
 
-    def _results(self, asked: list[str], spread: Spread) -> Iterator[Result]:
+    def _results(self, asked: list[str], bulk: Bulk) -> Iterator[Result]:
         source, entries = self.searched
-        with spread_search(self, spread, len(asked) + len(entries)) as search:
+        with search_in_workers(self, bulk, len(asked) + len(entries)) as search:
             queries = search.collect("queries", asked)
             texts = search.collect("texts", (entry.text for entry in entries))
-            found = search.matches(queries, texts, self.task.top_k)
+            ranked = search.matches(queries, texts, self.task.top_k)
         for text, code in texts.faults.items():
             for line in (entries[i].line for i in texts.places[text]):
-                note(describe(code, f"{source.name}, {source.unit} {line} was left out: it"))
+                note(describe(code, f"{source.locate(line)} was left out: it"))
         statuses = {i: code for code, places in queries.statuses().items() for i in places}
-        if search.threshold and not all(own or i in statuses for i, own in enumerate(found)):
+        if search.threshold and not all(best or i in statuses for i, best in enumerate(ranked)):
             note(
                 "For some queries, no text reaches the threshold. For the best ones whatever their "
                 "scores, leave out --threshold."
@@ -123,7 +129,7 @@ class LookUp(Job):
             matches = [
                 entries[match.index]._asdict()
                 | {"score": round(match.score, 4), "similarity": round(match.similarity, 4)}
-                for match in found[place]
+                for match in ranked[place]
             ]
             status = "ok" if matches else statuses.get(place, NO_MATCH)
             return {"matches": matches, "status": status}
@@ -132,17 +138,17 @@ class LookUp(Job):
 
 
 class Matches(reports.Report):
-    """A table gets a row for each match, with the other columns of the file that is searched."""
+    """Shows a query's matches. A table gets a row for each, with the searched file's columns."""
 
     keys = ["matches", "status"]
 
     def __init__(self, searched: Source) -> None:
         self.unit, self.copied = searched.unit, dict[str, str]()
-        own = ["match", "match_line", "score", "similarity"]
+        fixed = ["match", "match_line", "score", "similarity"]
         for name in searched.columns:
             if name not in searched.texts:
-                self.copied[name] = unused(f"match_{name}", [*own, *self.copied.values()])
-        self.columns = [*own, *self.copied.values(), "status"]
+                self.copied[name] = unused(f"match_{name}", [*fixed, *self.copied.values()])
+        self.columns = [*fixed, *self.copied.values(), "status"]
 
     def lines(self, texts: list[str], result: Result) -> Iterable[str]:
         yield from texts
@@ -181,21 +187,21 @@ def match(
     ] = None,
     criteria: Criteria,
     models: Models,
-    given: Input,
-    second: SearchedInput,
+    input_options: Input,
+    searched_options: SearchedInput,
     output: Output,
-    spread: Spread,
+    bulk: Bulk,
 ) -> None:
     """Look each query of one file up in another, such as an FAQ, and list its best matches."""
     if len(files) > 2:
         raise SettingError("Give two files: the queries, and the texts to search.")
-    given = with_file(given, files[0] if len(files) == 2 else None)
-    if str(files[-1]) == "-" == str(given.input or "-"):
+    input_options = with_file(input_options, files[0] if len(files) == 2 else None)
+    if str(files[-1]) == "-" == str(input_options.input or "-"):
         raise SettingError("Only one of the two files can be standard input. Name the other.")
     if top_k is None and criteria.threshold is None:
         top_k = 1
     task = Matching(top_k=top_k, **asdict(criteria), **asdict(models))
-    with opened(given, output) as source:
-        searched = _read_searched(files[-1], second, output)
+    with open_source(input_options, output) as source:
+        searched = _read_searched(files[-1], searched_options, output)
         report = Matches(searched.source)
-        reports.run(source, task, report, output, spread, None, partial(LookUp, searched))
+        reports.run(source, task, report, output, bulk, None, partial(LookUp, searched))

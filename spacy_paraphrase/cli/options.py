@@ -1,6 +1,7 @@
-"""The groups of options that several commands share.
+"""The options that several commands share.
 
-The spaCy pipeline that parses text for the commands.
+A group of options is a dataclass. A command takes it as one parameter, and `with_groups` shows its
+fields to Typer as separate options.
 """
 
 import inspect
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from ..errors import ModelUnavailableError, SettingError
+from ..formats import FORMATS
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -23,6 +25,7 @@ GpuOption = Annotated[int, typer.Option(help="The GPU's number, or -1 for the CP
 
 
 def load_pipeline(name: str) -> "Language":
+    """Return the spaCy pipeline of this name, or raise an error that says how to get one."""
     import spacy
 
     try:
@@ -36,79 +39,98 @@ def load_pipeline(name: str) -> "Language":
         ) from error
 
 
-def _in(panel: str, help: str, *names: str, **settings: Any) -> Any:
+def _in_panel(panel: str, help: str, *names: str, **settings: Any) -> Any:
     return typer.Option(*names, help=help, rich_help_panel=panel, **settings)
 
 
-Json = Annotated[bool, _in("Output", "Print JSON, an object on each line.", "--json")]
+Json = Annotated[bool, _in_panel("Output", "Print JSON, an object on each line.", "--json")]
 SizeOption = Annotated[
     Literal["large", "small"] | None,
     typer.Option(help="The models: large (the default), or small, which is faster."),
 ]
-Html = Annotated[Path | None, _in("Output", "Also draw the results in this HTML file.")]
+Html = Annotated[Path | None, _in_panel("Output", "Also draw the results in this HTML file.")]
 
 
 @dataclass(frozen=True)
 class Input:
+    """The options that name the input file and say how to read it."""
+
     input: Annotated[
-        Path | None, _in("Input", "The file to read; by default, standard input.", "--input", "-i")
+        Path | None,
+        _in_panel("Input", "The file to read; by default, standard input.", "--input", "-i"),
     ] = None
     format: Annotated[
         str | None,
-        _in(
-            "Input",
-            "txt, csv, tsv, xlsx, json, jsonl, spacy, conll or rasa; for generate, md or prose.",
-        ),
+        _in_panel("Input", f"One of {', '.join(FORMATS)}; for generate, also md or prose."),
     ] = None
     column: Annotated[
-        list[str] | None, _in("Input", "The column or key with the text; twice for pairs.")
+        list[str] | None, _in_panel("Input", "The column or key with the text; twice for pairs.")
     ] = None
     no_header: Annotated[
-        bool, _in("Input", "The table has none: its columns are 1, 2, ...", "--no-header")
+        bool, _in_panel("Input", "The table has none: its columns are 1, 2, ...", "--no-header")
     ] = False
-    separator: Annotated[str | None, _in("Input", "The character between cells, or tab.")] = None
-    encoding: Annotated[str | None, _in("Input", "Such as cp1252, if it is not Unicode.")] = None
-    sheet: Annotated[str | None, _in("Input", "The workbook's sheet.")] = None
+    separator: Annotated[str | None, _in_panel("Input", "The character between cells, or tab.")] = (
+        None
+    )
+    encoding: Annotated[str | None, _in_panel("Input", "Such as cp1252, if it is not Unicode.")] = (
+        None
+    )
+    sheet: Annotated[str | None, _in_panel("Input", "The workbook's sheet.")] = None
 
 
 @dataclass(frozen=True)
 class Output:
+    """The options that name the output file and say how to write it."""
+
     output: Annotated[
         Path | None,
-        _in("Output", "The file to write. Such a job can stop and go on.", "--output", "-o"),
+        _in_panel("Output", "The file to write. Such a job can stop and go on.", "--output", "-o"),
     ] = None
     json: Json = False
-    overwrite: Annotated[bool, _in("Output", "Replace files that exist.", "--overwrite")] = False
-    restart: Annotated[bool, _in("Output", "Discard an unfinished job.", "--restart")] = False
+    overwrite: Annotated[bool, _in_panel("Output", "Replace files that exist.", "--overwrite")] = (
+        False
+    )
+    restart: Annotated[bool, _in_panel("Output", "Discard an unfinished job.", "--restart")] = False
     raw_cells: Annotated[
-        bool, _in("Output", "In CSV and TSV, put no ' before a formula.", "--raw-cells")
+        bool, _in_panel("Output", "In CSV and TSV, put no ' before a formula.", "--raw-cells")
     ] = False
 
     @property
     def path(self) -> Path | None:
+        """The output file's absolute path, or None for standard output."""
         return None if str(self.output) == "-" or not self.output else self.output.resolve()
 
 
 @dataclass(frozen=True)
 class Models:
+    """The options that name the pipeline and its device."""
+
     pipeline: PipelineOption = DEFAULT_PIPELINE
     gpu_id: GpuOption = -1
 
 
 @dataclass(frozen=True)
-class Spread:
+class Bulk:
+    """The options that spread a job over processes or machines."""
+
     workers: Annotated[
-        int, _in("Bulk jobs", "Processes, of about 3 GB each; 0 for one every 4 cores.", min=0)
+        int,
+        _in_panel("Bulk jobs", "Processes, of about 3 GB each; 0 for one every 4 cores.", min=0),
     ] = 0
     batch_size: Annotated[
-        int | None, _in("Bulk jobs", "Rows that are run and saved at a time.", min=1, max=10_000)
+        int | None,
+        _in_panel("Bulk jobs", "Rows that are run and saved at a time.", min=1, max=10_000),
     ] = None
-    ray: Annotated[bool, _in("Bulk jobs", "Run on a private, local Ray.", "--ray")] = False
-    ray_address: Annotated[str | None, _in("Bulk jobs", "Run on the Ray at HOST:PORT.")] = None
+    ray: Annotated[bool, _in_panel("Bulk jobs", "Run on a private, local Ray.", "--ray")] = False
+    ray_address: Annotated[str | None, _in_panel("Bulk jobs", "Run on the Ray at HOST:PORT.")] = (
+        None
+    )
 
 
 @dataclass(frozen=True)
 class Wording:
+    """The options that steer the paraphraser. One that is None stays as the pipeline has it."""
+
     n: Annotated[int | None, typer.Option("-n", help="How many for each text (5).")] = None
     size: SizeOption = None
     novelty: Annotated[
@@ -146,13 +168,20 @@ class Wording:
             raise SettingError("--novelty and --style both set the kind of rewrite. Give only one.")
 
 
+def label_columns(label: list[str] | None, no_labels: bool) -> tuple[str, ...] | None:
+    """Return the columns that --label or --no-labels names, or None if they are to be found."""
+    if label and no_labels:
+        raise SettingError("--label and --no-labels contradict each other. Give one.")
+    return () if no_labels else tuple(label or ()) or None
+
+
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Show Typer each field of a dataclass parameter as an option of its own."""
     parameters = inspect.signature(command).parameters.values()
     groups: dict[str, Any] = {
         p.name: p.annotation for p in parameters if is_dataclass(p.annotation)
     }
-    spread = [
+    flattened = [
         inner.replace(kind=inner.KEYWORD_ONLY)
         for p in parameters
         for inner in (
@@ -168,6 +197,6 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
         }
         command(**values, **made)
 
-    gathered.__signature__ = inspect.Signature(spread)  # type: ignore[attr-defined]
-    gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in spread}
+    gathered.__signature__ = inspect.Signature(flattened)  # type: ignore[attr-defined]
+    gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in flattened}
     return gathered

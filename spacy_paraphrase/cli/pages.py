@@ -10,9 +10,9 @@ from ..formats.base import Record, Source, extension
 from ..formats.documents import DOCUMENTS, Markdown, named_document, recognised_document
 from ..formats.plain import PlainText
 from . import reports
-from .bulk.job import Item, Job
+from .bulk.job import Item, Job, Results
 from .bulk.task import Work
-from .options import Input, Output, Spread
+from .options import Bulk, Input, Output
 from .reports import Result
 from .rewriting import Rewriting
 from .terminal import note
@@ -26,13 +26,13 @@ _REWORDED = "reworded"
 
 
 def _sentence(choice: "Choice") -> Result:
-    found = choice.rewrite
+    rewrite = choice.rewrite
     return {
         "sentence": choice.sentence.text,
         "start": choice.sentence.start_char,
-        "paraphrase": found and found.text,
-        "score": found and found.score,
-        "kind": found and found.kind,
+        "paraphrase": rewrite and rewrite.text,
+        "score": rewrite and rewrite.score,
+        "kind": rewrite and rewrite.kind,
         "status": choice.status,
         "dropped": dict(choice.dropped),
     }
@@ -40,7 +40,7 @@ def _sentence(choice: "Choice") -> Result:
 
 @dataclass(frozen=True, kw_only=True)
 class Rewording(Rewriting):
-    """An item has the fields of a `Paragraph`."""
+    """Rewords each paragraph of a document. An item has the fields of a `Paragraph`."""
 
     batch_size = 16
 
@@ -53,7 +53,7 @@ class Rewording(Rewriting):
             return {
                 "copy": reworded(paragraph, choices),
                 "sentences": list(map(_sentence, choices)),
-                "status": "changed" if any(own.rewrite for own in choices) else "unchanged",
+                "status": "changed" if any(choice.rewrite for choice in choices) else "unchanged",
             }
 
         def work(items: list[dict[str, Any]]) -> list[Result]:
@@ -64,6 +64,8 @@ class Rewording(Rewriting):
 
 
 class Sentences(reports.Report):
+    """Lists a paragraph's sentences with what became of each, as JSON or in a table."""
+
     keys = ["sentences", "status"]
     columns = ["sentence", "paraphrase", "score", "status"]
 
@@ -71,41 +73,46 @@ class Sentences(reports.Report):
         return result["sentences"]
 
 
-def _writes_a_document(given: Input, output: Output) -> bool:
+def _writes_a_document(input_options: Input, output: Output) -> bool:
     """Say whether the output is to be a document, and no list of sentences."""
-    own = extension(given.input) if given.input else ""
+    input_suffix = extension(input_options.input) if input_options.input else ""
     suffix = extension(output.path) if output.path else ""
-    is_named_so = suffix in ("", ".txt", ".text", own) or bool(named_document(output.path))
+    is_named_so = suffix in ("", ".txt", ".text", input_suffix) or bool(named_document(output.path))
     return is_named_so and not output.json
 
 
-def document_input(given: Input) -> Input:
+def document_input(input_options: Input) -> Input:
     """Return the options with which to open an input, so that a document opens as text."""
-    if not named_document(given.input, given.format):
-        return given
-    if given.column or given.separator or given.sheet or given.no_header:
+    if not named_document(input_options.input, input_options.format):
+        return input_options
+    if (
+        input_options.column
+        or input_options.separator
+        or input_options.sheet
+        or input_options.no_header
+    ):
         raise SettingError("The input is a document. Leave out the options that are for tables.")
-    return replace(given, format="txt")
+    return replace(input_options, format="txt")
 
 
 def as_document(
-    source: Source, given: Input, output: Output, list_options: Sequence[str]
+    source: Source, input_options: Input, output: Output, list_options: Sequence[str]
 ) -> Markdown | None:
     """Return the source as a document, if it is named or recognised as one.
 
     `list_options` are those given that only fit a list of texts. With any of them, or with a list
     as the output, a text file keeps a text on each line.
     """
-    if format := named_document(given.input, given.format):
+    if format := named_document(input_options.input, input_options.format):
         if list_options:
             raise SettingError(
                 f"{source.name} is a document, which is written back once. Leave out "
                 f"{' and '.join(list_options)}. For another version, give --seed; for a text on "
                 "each line, --format txt."
             )
-    elif type(source) is PlainText and not given.format:
+    elif type(source) is PlainText and not input_options.format:
         format = named_document(output.path) or recognised_document(source.file)
-        if format and (list_options or not _writes_a_document(given, output)):
+        if format and (list_options or not _writes_a_document(input_options, output)):
             note(f"Each line of the input is one text. If it is a page, give --format {format}.")
             return None
         if format:
@@ -114,35 +121,38 @@ def as_document(
 
 
 def _items(page: Markdown) -> Item:
+    """Return the function that makes a paragraph's item, which names the page's recurring words."""
     from ..paraphrase.pages import recurring_stems, stems
 
     recurring = recurring_stems(page.text)
 
     def item(record: Record) -> dict[str, Any]:
         example = page.example(record)
-        own = sorted(recurring.intersection(stems(example["text"])))
-        return {"marks": example.pop("spans"), "recurring": own, **example}
+        in_paragraph = sorted(recurring.intersection(stems(example["text"])))
+        return {"marks": example.pop("spans"), "recurring": in_paragraph, **example}
 
     return item
 
 
 def reword_page(
-    page: Markdown, task: Rewording, given: Input, output: Output, spread: Spread
+    page: Markdown, task: Rewording, input_options: Input, output: Output, bulk: Bulk
 ) -> None:
     """Write the page back, or list its sentences if the output is JSON or a table."""
     job, counts = Job(page, task, _items(page), output), Counter[str]()
-    if not _writes_a_document(given, output):
-        reports.run(page, task, Sentences(), output, spread, None, lambda *_: job)
+    if not _writes_a_document(input_options, output):
+        reports.run(page, task, Sentences(), output, bulk, None, lambda *_: job)
         return
 
-    def records(found: Iterable[tuple[Record, Any]]) -> Iterator[Record]:
-        for record, result in found:
-            counts.update(own["status"] for own in (result["sentences"] if result else ()))
+    def records(results: Results) -> Iterator[Record]:
+        for record, result in results:
+            counts.update(
+                sentence["status"] for sentence in (result["sentences"] if result else ())
+            )
             yield page.copy(record, result["copy"]) if result else record
 
     with job.running():
-        found = job.results(spread)
+        results = job.results(bulk)
         with job.writing() as file:
-            page.write(records(found), file)
+            page.write(records(results), file)
     left = "".join(f", {why}: {n:,}" for why, n in counts.most_common() if why != _REWORDED)
     note(f"Sentences: {counts.total():,}, {_REWORDED}: {counts[_REWORDED]:,}{left}")

@@ -1,12 +1,9 @@
-"""The `probe` command.
-
-Saving the paraphrases that a probed pipeline fails on, as training data.
-"""
+"""The `probe` command, which can also save the paraphrases that a pipeline fails on."""
 
 import gzip
 import json
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated, Any
@@ -15,7 +12,7 @@ import typer
 
 from ..errors import DataError, SettingError
 from ..formats import JSON, format_of, output_format
-from ..formats.base import LabelledSource, Record, extension
+from ..formats.base import Record, Source, extension
 from ..formats.docbin import unpack
 from ..formats.json_rows import json_line
 from ..formats.offsets import OffsetSource
@@ -24,11 +21,11 @@ from ..formats.writing import TABLES, check_output
 from ..probing.report import WORST, Prediction, ProbeReport, Trial
 from . import reports
 from .augment_task import example_copy, example_doc
-from .bulk.job import Job
+from .bulk.job import Job, Results
 from .bulk.journal import check_target
 from .bulk.task import Task, Work, digest
-from .inputs import check_written_back, opened, with_file
-from .options import Html, Input, Models, Output, Spread, Wording, load_pipeline, with_groups
+from .inputs import check_written_back, open_source, with_file
+from .options import Bulk, Html, Input, Models, Output, Wording, load_pipeline, with_groups
 from .reports import Result
 from .rewriting import Rewriting
 from .terminal import note, say
@@ -38,15 +35,17 @@ if TYPE_CHECKING:
 
     from ..probing.running import Probed
 
+ABOVE_THE_LIMIT = 3  # The exit status. 1 is an error's, and 2 a wrong option's.
+
 
 class Failures:
-    """Collects them for the file of `output`, if it names one.
+    """Collects the paraphrases that change a prediction, if `output` names a file for them.
 
     They keep their rows' labels and format. If the source holds nothing but texts, they get the
     labels that the pipeline gave their originals.
     """
 
-    def __init__(self, source: LabelledSource, given: Input, output: Output) -> None:
+    def __init__(self, source: Source, input_options: Input, output: Output) -> None:
         self.source, self.output = source, output
         is_bare = isinstance(source, OffsetSource) and source.columns == source.texts
         self.has_labels = not (
@@ -58,7 +57,7 @@ class Failures:
         if output.path:
             check_target(output.path, output.overwrite)
             if self.has_labels:
-                check_written_back(source, given, output)
+                check_written_back(source, input_options, output)
             elif format_of(output.path) not in ("spacy", "jsonl"):
                 raise SettingError(
                     f"{source.name} has no labels, so --save writes the pipeline's own. Name a "
@@ -74,11 +73,12 @@ class Failures:
             return text
 
     def add(self, record: Record, result: Result | None) -> None:
+        """Keep the failing paraphrases of a row, or a record that is no row as it is."""
         if not self.output.path:
             return
         if not record.row:  # such as the lines of Rasa's file that name the intents
             self.records.append(record)
-        failed = sum(bool(own["changed"]) for own in result["paraphrases"]) if result else 0
+        failed = sum(bool(trial["changed"]) for trial in result["paraphrases"]) if result else 0
         if result and failed:
             is_usable = not (self.has_labels and isinstance(self.item(record), str))
             copies = result["copies"] if is_usable else []
@@ -97,10 +97,11 @@ class Failures:
             file.write(DocBin(docs=docs).to_bytes())
             return
         for doc in docs:
-            entities = [[own.start_char, own.end_char, own.label_] for own in doc.ents]
+            entities = [[entity.start_char, entity.end_char, entity.label_] for entity in doc.ents]
             file.write(json_line({"text": doc.text, "cats": doc.cats, "entities": entities}))
 
     def write(self, job: Job) -> None:
+        """Write the file, and say how many paraphrases it has and how many were left out."""
         if not (path := self.output.path):
             return
         opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
@@ -114,9 +115,6 @@ class Failures:
         note(f"Wrote {self.output.output}. Failing paraphrases, with {whose} labels: {count:,}")
         if self.lost:
             note(f"Left out, since their labels could not be carried over: {self.lost:,}")
-
-
-ABOVE_THE_LIMIT = 3  # The exit status. 1 is an error's, and 2 a wrong option's.
 
 
 def _result(example: dict[str, Any], probed: "Probed") -> Result:
@@ -134,10 +132,18 @@ def _result(example: dict[str, Any], probed: "Probed") -> Result:
 
 
 def _trials(result: Result, row: int = 0) -> list[Trial]:
+    """Return the trials that `_result` stored as plain data."""
     original = Prediction.from_dict(result["prediction"])
     return [
-        Trial(row, original, Prediction.from_dict(own), own["kind"], own["score"], own["shift"])
-        for own in result["paraphrases"]
+        Trial(
+            row,
+            original,
+            Prediction.from_dict(trial),
+            trial["kind"],
+            trial["score"],
+            trial["shift"],
+        )
+        for trial in result["paraphrases"]
     ]
 
 
@@ -156,12 +162,12 @@ class Probing(Rewriting):
     def prepare(self, nlp: "Language", threads: int) -> Work:
         from spacy.util import import_file
 
-        from ..probing.running import Model, probe_batch
+        from ..probing.running import ProbedPipeline, probe_batch
 
         if self.code:
             import_file("python_code", self.code)
         try:
-            model = Model(load_pipeline(self.model))
+            model = ProbedPipeline(load_pipeline(self.model))
         except ValueError as error:
             if "[E002]" not in str(error) and "[E893]" not in str(error):
                 raise
@@ -180,6 +186,8 @@ class Probing(Rewriting):
 
 
 class Trials(reports.Report):
+    """Lists each paraphrase with both predictions, as JSON or in a table."""
+
     keys = ["prediction", "paraphrases", "status"]
     columns = ["prediction", "paraphrase", "new_prediction", "changed", "kind", "score", "status"]
 
@@ -191,7 +199,7 @@ class Trials(reports.Report):
             | {"changed": ", ".join(trial.changed), "kind": trial.kind, "score": trial.score}
             for trial in _trials(result)
         ]
-        return [row | own for own in described] or [row]
+        return [row | columns for columns in described] or [row]
 
 
 def _output_format(output: Output) -> str:
@@ -242,49 +250,53 @@ def probe(
     ] = None,
     wording: Wording,
     models: Models,
-    given: Input,
+    input_options: Input,
     output: Output,
     html: Html = None,
-    spread: Spread,
+    bulk: Bulk,
 ) -> None:
     """Report where a pipeline's categories or entities change when its input is paraphrased."""
     if fail_above is not None and not 0 <= fail_above <= 1:
         raise SettingError(f"--fail-above is {fail_above:g}. Give a share, such as 0.05 for 5%.")
-    given, format, report = with_file(given, file), _output_format(output), ProbeReport(worst)
-    paths = [path.resolve() for path in (given.input, output.path, save, html) if path]
+    input_options, format, report = (
+        with_file(input_options, file),
+        _output_format(output),
+        ProbeReport(worst),
+    )
+    paths = [path.resolve() for path in (input_options.input, output.path, save, html) if path]
     if len(set(paths)) < len(paths):
         raise SettingError(
             "Two of the input, --output, --save and --html are one file. Name others."
         )
     reports.check_html(html, output)
     task = Probing.of(wording, models, model=model, code=code and str(code))
-    with opened(given, output) as source:
+    with open_source(input_options, output) as source:
         check_output(source, format)
-        failures = Failures(source, given, replace(output, output=save, json=False))
+        failures = Failures(source, input_options, replace(output, output=save, json=False))
         job = Job(source, task, failures.item, output)
 
-        def counted(found: Iterable[tuple[Record, Any]]) -> Iterator[tuple[Record, Any]]:
-            for record, result in found:
+        def counted(results: Results) -> Results:
+            for record, result in results:
                 if result:
                     report.add(_trials(result, record.line), result["status"])
                 failures.add(record, result)
                 yield record, result
 
         with job.running():
-            found = counted(job.results(spread))
+            results = counted(job.results(bulk))
             with job.writing() as target:
                 if format in ("jsonl", *TABLES):
-                    reports.write_rows(found, target, job, Trials(), format)
-                deque(found, maxlen=0)  # which counts them, if no list was written
+                    reports.write_rows(results, target, job, Trials(), format)
+                deque(results, maxlen=0)  # which counts them, if no list was written
                 if format in ("txt", "json"):
                     target.write(f"{_shown(report, format == 'json')}\n".encode())
             failures.write(job)
             if html:
                 from ..viz import as_page
-                from ..viz.rendering import draw_probe
+                from ..viz.probes import draw_probe
 
                 picture = draw_probe(
-                    report, f"{model} on {given.input or 'standard input'}", source.unit
+                    report, f"{model} on {input_options.input or 'standard input'}", source.unit
                 )
                 html.write_text(as_page([picture]), encoding="utf-8", errors="replace")
     say(_shown(report, output.json))

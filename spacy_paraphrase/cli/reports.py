@@ -1,4 +1,4 @@
-"""Running a task whose results join their rows: for the eye, as JSON, in a table, or drawn."""
+"""Running a task, and writing each row with its result: as text, JSON, a table or a picture."""
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -8,10 +8,10 @@ from ..errors import SettingError
 from ..formats import JSON, output_format
 from ..formats.base import Record, Source, extension, unused
 from ..formats.writing import TABLES, check_output
-from .bulk.job import BAD_ROW, Job
+from .bulk.job import BAD_ROW, Job, Results
 from .bulk.journal import check_target
 from .bulk.task import Task
-from .options import Output, Spread
+from .options import Bulk, Output
 from .terminal import note, printable
 
 MAX_PICTURES = 200
@@ -20,24 +20,26 @@ Result = dict[str, Any]
 
 
 class Report:
-    """How a command shows a result. `keys` are a result's, and `columns` those of its `rows`."""
+    """How a command shows a result. `keys` name the fields for JSON, and `columns` a table's."""
 
     keys: list[str]
     columns: list[str]
 
     def lines(self, texts: list[str], result: Result) -> Iterable[str]:
+        """Return the lines that show a row's texts and its result to a reader."""
         raise NotImplementedError
 
     def rows(self, result: Result) -> Iterable[Result]:
+        """Return a result as rows of a table, whose keys are among the `columns`."""
         raise NotImplementedError
 
     def warning(self, result: Result) -> str:
-        """What `lines` leave unsaid, for standard error."""
+        """Return what the `lines` leave unsaid, for standard error, or else ""."""
         return "" if result["status"] == "ok" else f"  (status: {result['status']})"
 
 
 def _output_format(source: Source, output: Output) -> str:
-    """That of the output's extension, or else the terminal's text."""
+    """Return the format of the output's extension, or else "txt", for lines to read."""
     suffix = extension(output.path) if output.path else ""
     named = "txt" if suffix in (".amr", ".penman") else None
     if output.path and suffix and not named:
@@ -47,10 +49,8 @@ def _output_format(source: Source, output: Output) -> str:
     return "jsonl" if output.json else named or "txt"
 
 
-def _readable(
-    found: Iterable[tuple[Record, Any]], file: IO[bytes], job: Job, report: Report
-) -> None:
-    for record, result in found:
+def _write_lines(results: Results, file: IO[bytes], job: Job, report: Report) -> None:
+    for record, result in results:
         if result:
             text = "\n".join(report.lines(job.source.texts_of(record), result))
             file.write(f"{text if job.journal else printable(text)}\n".encode())
@@ -60,7 +60,7 @@ def _readable(
 
 
 def _bad_row(record: Record, unit: str) -> Result:
-    """A line that has no fields to pass through is quoted."""
+    """Return the result for a bad row. A line that has no fields to pass through is quoted."""
     error = f"{unit.capitalize()} {record.line} {record.fault}"
     if not record.fields and isinstance(record.raw, str):
         error += f" It reads: {record.raw.strip()}"
@@ -68,13 +68,14 @@ def _bad_row(record: Record, unit: str) -> Result:
 
 
 def _joined(
-    found: Iterable[tuple[Record, Any]],
+    results: Results,
     names: dict[str, str],
     report: Report,
     is_table: bool,
     unit: str,
 ) -> Iterator[Record]:
-    for record, result in found:
+    """Yield each row with its result's fields, under the column `names` that they were given."""
+    for record, result in results:
         if not record.row:
             continue
         if result:
@@ -85,18 +86,17 @@ def _joined(
             yield record.extended({names[key]: row[key] for key in names if key in row})
 
 
-def write_rows(
-    found: Iterable[tuple[Record, Any]], file: IO[bytes], job: Job, report: Report, format: str
-) -> None:
+def write_rows(results: Results, file: IO[bytes], job: Job, report: Report, format: str) -> None:
     """Write each row with its results, as a table or as JSON."""
     keys = report.columns if format in TABLES else report.keys
     keys = [*keys, "error"] if job.statuses[BAD_ROW] else keys
     names = {key: unused(key, job.source.columns) for key in keys}
-    records = _joined(found, names, report, format in TABLES, job.source.unit)
+    records = _joined(results, names, report, format in TABLES, job.source.unit)
     job.write(records, file, format, list(names.values()))
 
 
 def check_html(html: Path | None, output: Output) -> None:
+    """Raise a SettingError if --html names a file that may not be written, or is no HTML."""
     if html:
         check_target(html, output.overwrite)
         if html.suffix.lower() not in (".html", ".htm"):
@@ -108,11 +108,14 @@ def run(
     task: Task,
     report: Report,
     output: Output,
-    spread: Spread,
+    bulk: Bulk,
     html: Path | None,
     make_job: Callable[..., Job] = Job,
 ) -> None:
-    """With `html`, each result must have a "picture"."""
+    """Run a task over a source, and write the results as the report shows them.
+
+    With `html`, each result must have a "picture".
+    """
     format, pictures = _output_format(source, output), list[str]()
     if format not in ("txt", *JSON, *TABLES):
         raise SettingError(f"Only `augment` writes {format}. Name a table, .jsonl or .txt file.")
@@ -124,19 +127,19 @@ def run(
             f"--html draws up to {MAX_PICTURES} rows, not {job.total:,}. Give fewer."
         )
 
-    def drawn(found: Iterable[tuple[Record, Any]]) -> Iterator[tuple[Record, Any]]:
-        for record, result in found:
+    def drawn(results: Results) -> Results:
+        for record, result in results:
             if html and result:
                 pictures.append(result.pop("picture"))
             yield record, result
 
     with job.running():
-        found = drawn(job.results(spread))
+        results = drawn(job.results(bulk))
         with job.writing() as file:
             if format == "txt":
-                _readable(found, file, job, report)
+                _write_lines(results, file, job, report)
             else:
-                write_rows(found, file, job, report, format)
+                write_rows(results, file, job, report, format)
             if html:
                 from ..viz import as_page
 

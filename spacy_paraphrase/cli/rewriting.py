@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def sized_paraphraser(nlp: "Language", size: str | None, **config: Any) -> Any:
-    """Return the pipeline's own paraphraser, or else a new one of that size."""
+    """Return the pipeline's paraphraser, or else add one of that size."""
     pipe = component(nlp, "reap_paraphraser", **config, **({"size": size} if size else {}))
     if size and pipe.size != size:
         raise SettingError(
@@ -24,7 +24,7 @@ def sized_paraphraser(nlp: "Language", size: str | None, **config: Any) -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Rewriting(Task):
-    """A setting that is None stays as the pipeline has it."""
+    """A task that uses the paraphraser. A setting that is None stays as the pipeline has it."""
 
     batch_size = 64
 
@@ -41,6 +41,7 @@ class Rewriting(Task):
 
     @classmethod
     def of(cls, wording: Wording, models: Models, **more: Any) -> Self:
+        """Return the task for these options. `more` are the fields of a subclass."""
         settings: Any = asdict(wording) | {"protect": tuple(wording.protect or ())}
         return cls(**settings, **asdict(models), **more)
 

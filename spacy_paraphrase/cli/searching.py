@@ -13,7 +13,7 @@ from .bulk.job import Job
 from .bulk.task import Work
 from .bulk.workers import cores, workers_here
 from .compare import Detecting, Method, Standard
-from .options import Spread
+from .options import Bulk
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -41,7 +41,7 @@ class Criteria:
 
 @dataclass(frozen=True, kw_only=True)
 class Searching(Detecting):
-    """Its items are not the job's rows, but the texts and pairs that its search asks about."""
+    """A task whose items are the texts and pairs that a search asks about, not the job's rows."""
 
     batch_size: ClassVar[int] = 128
 
@@ -59,18 +59,18 @@ class Searching(Detecting):
 
 
 @contextmanager
-def spread_search(job: Job, spread: Spread, texts: int) -> Iterator["Search"]:
+def search_in_workers(job: Job, bulk: Bulk, texts: int) -> Iterator["Search"]:
     """Give the search of a `Searching` job, with workers for so many texts, and progress bars."""
-    from .bulk.search_work import SearchWork, SpreadModels, shown_steps
+    from .bulk.search_work import SearchWork, WorkerModels, shown_steps
 
-    task, on_ray = job.task, spread.ray or spread.ray_address
-    size = spread.batch_size or task.batch_size
-    own = cast(SearchWork, (replace(task, gpu_id=-1) if on_ray else task).load(cores()))
+    task, on_ray = job.task, bulk.ray or bulk.ray_address
+    size = bulk.batch_size or task.batch_size
+    local = cast(SearchWork, (replace(task, gpu_id=-1) if on_ray else task).load(cores()))
     count = math.ceil(texts / size)
     with (
-        workers_on_ray(task, count, spread.workers, spread.ray_address)
+        workers_on_ray(task, count, bulk.workers, bulk.ray_address)
         if on_ray
-        else workers_here(task, count, spread.workers, own)
+        else workers_here(task, count, bulk.workers, local)
     ) as run:
-        models = SpreadModels(own.models, run, size, job.journal)
-        yield replace(own.search, models=models, steps=shown_steps)
+        models = WorkerModels(local.models, run, size, job.journal)
+        yield replace(local.search, models=models, steps=shown_steps)

@@ -1,4 +1,7 @@
-"""Output for the person at the terminal, which no text of a user's may command."""
+"""Output for the person at the terminal, with control characters spelt out.
+
+Otherwise a text in a user's file could send commands to the terminal.
+"""
 
 import re
 import sys
@@ -13,8 +16,12 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:
-    """Return the text with its control characters spelt out."""
-    return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
+    r"""Return the text with its control characters spelt out.
+
+    >>> print(printable("\x1b[2JHello"))
+    \x1b[2JHello
+    """
+    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
 
 
 def say(text: str) -> None:
@@ -35,9 +42,11 @@ class Screen:
         self._stream = stream
 
     def write(self, data: bytes) -> None:
+        """Write the text with its control characters spelt out."""
         self._stream.write(printable(data.decode("utf-8", "replace")).encode())
 
     def writelines(self, lines: Iterable[bytes]) -> None:
+        """Write each line, as `write` does."""
         for line in lines:
             self.write(line)
 

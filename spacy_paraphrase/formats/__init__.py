@@ -1,9 +1,25 @@
-"""The files that the commands and training read and write. A format turns a file into `Record`s."""
+"""The file formats that the commands and training read and write.
+
+Each format is a `Source` (see base.py), which turns a file into `Record`s and back.
+
+To add a format:
+
+1. Subclass `Source` in a module of its own; plain.py is the smallest example. Set `format` and
+   any `aliases`, and write `read`, which yields a `Record` for each row with its text in
+   `fields["text"]`. `write` puts out each record's `raw` text, unless you override it.
+2. For `augment`, write `copy`, which makes the record of a paraphrase. If rows have labels, also
+   write `spans`, `labels` and `class_of`, and set `fields_hold_labels`. A format whose rows are
+   named fields subclasses `OffsetSource` instead, which handles their labels.
+3. List the class in `_SOURCES` below. Every command then knows it, by extension and by --format.
+
+>>> format_of(Path("train.ndjson.gz"))
+'jsonl'
+"""
 
 from pathlib import Path
 
 from ..errors import SettingError
-from .base import LabelledSource, extension
+from .base import Source, extension
 from .conll import Conll, Conllu, Iob
 from .delimited import Csv, Tsv
 from .docbin import Docs
@@ -13,11 +29,9 @@ from .plain import PlainText
 from .rasa import Rasa
 
 _SOURCES = PlainText, Csv, Tsv, Excel, JsonLines, JsonArray, Docs, Conll, Iob, Conllu, Rasa
-FORMATS: dict[str, type[LabelledSource]] = {source.format: source for source in _SOURCES}
+FORMATS: dict[str, type[Source]] = {source.format: source for source in _SOURCES}
 
-_ALSO = {"": "txt", "text": "txt", "tab": "tsv", "xlsm": "xlsx", "excel": "xlsx"}
-_ALSO |= {"ndjson": "jsonl", "docbin": "spacy", "yml": "rasa", "yaml": "rasa"}
-_ALSO |= dict.fromkeys(["bio", "iob2", "conll2003"], "conll")
+_ALIASES = {alias: source.format for source in _SOURCES for alias in source.aliases}
 
 # Formats that go by each other's names, so that only a file's content tells them apart.
 JSON, TAGGED = ("jsonl", "json"), ("conll", "iob", "conllu")
@@ -26,21 +40,21 @@ JSON, TAGGED = ("jsonl", "json"), ("conll", "iob", "conllu")
 def format_of(path: Path | None, named: str | None = None) -> str:
     """Return the format that is `named`, or else that of the file's extension."""
     given = named or (extension(path) if path else "")
-    found = given.lower().lstrip(".")
-    if (found := _ALSO.get(found, found)) not in FORMATS:
+    name = given.lower().lstrip(".")
+    if (format := _ALIASES.get(name, name)) not in FORMATS:
         subject = f"--format {named}" if named else f"The extension of '{path}'"
         raise SettingError(
             f"{subject} is unknown. The formats are {', '.join(FORMATS)}: save the file as one "
             "of them, or name an input's with --format. `generate` also rewords md and prose."
         )
-    return found
+    return format
 
 
 def output_format(path: Path, source_format: str) -> str:
     """Return the format in which a source is written to a file of this name."""
     if extension(path) == ".xlsm":
         raise SettingError(f"'{path.name}' would need macros, which are not kept. Name it .xlsx.")
-    found = format_of(path)
-    if found == "json" and source_format != "json":
+    format = format_of(path)
+    if format == "json" and source_format != "json":
         return "jsonl"
-    return source_format if found in TAGGED and source_format in TAGGED else found
+    return source_format if format in TAGGED and source_format in TAGGED else format

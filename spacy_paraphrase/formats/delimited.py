@@ -1,10 +1,7 @@
-"""CSV and TSV.
+"""CSV and TSV, as spreadsheets and corpus publishers write them.
 
-Rows of CSV and TSV, as spreadsheets and corpus publishers write them.
-
-Lines are read one at a time, and a faulty one never takes its neighbours with it.
-
-An apostrophe before a cell of CSV or TSV keeps a spreadsheet from running it as a formula.
+The separator and the header are found from the first rows. Lines are then read one at a time, so
+that a faulty one, such as one with an unclosed quotation mark, never takes its neighbours with it.
 """
 
 import csv
@@ -20,10 +17,15 @@ from .base import Record
 from .tables import HEADER_WITHIN, SAMPLE, Table, TopRow
 
 _LONGEST_CELL = 2**31 - 1  # the most that `csv` allows on every system
+_SEPARATORS = "\t,;|"
+_STATED = re.compile(r"sep=(.)\n")  # Excel's way to name the separator
+_QUOTED = re.compile(r'"[^"]*"')
+_IN_PROSE = re.compile(r"[,;|](?=\s|$)|(?<=\d),(?=\d{3}\b)")
+_EVEN_ROWS = 0.9  # the share of rows that a separator must cut into equally many cells
 
 
 class Row(NamedTuple):
-    """`line` is its first. It is `bare` if it has quotation marks that can only be text."""
+    """The cells of a row that starts at `line`. In a `bare` one, quotation marks are just text."""
 
     line: int
     cells: list[str]
@@ -31,7 +33,7 @@ class Row(NamedTuple):
     bare: bool = False
 
 
-def _quoted(
+def _parse_quoted(
     first: str, more: Iterator[str], separator: str, spaced: bool
 ) -> tuple[list[str] | str, list[str]]:
     """Return the cells by the rules of CSV, or the reason why not, and the further lines taken."""
@@ -61,7 +63,7 @@ def top_rows(lines: Iterable[str], separator: str) -> Iterator[TopRow]:
     """Yield the rows that are not blank, while the table's width is not yet known."""
     source, waiting, number = iter(lines), deque[str](), 1
     for line in _following(waiting, source):
-        cells, taken = _quoted(line, _following(waiting, source), separator, True)
+        cells, taken = _parse_quoted(line, _following(waiting, source), separator, True)
         if isinstance(cells, str):
             waiting.extendleft(reversed(taken))
             cells, taken = next(csv.reader([line], delimiter=separator)), []
@@ -99,7 +101,7 @@ def read_rows(
         plain = line.rstrip("\r\n").split(separator)
         unquoted = ('"' not in line and not spaced) or (bare and is_whole(line))
         more = _following(waiting, source)
-        cells, taken = (plain, []) if unquoted else _quoted(line, more, separator, spaced)
+        cells, taken = (plain, []) if unquoted else _parse_quoted(line, more, separator, spaced)
         swallows = width > 1 and is_whole(line) and any(map(is_whole, taken))
         if isinstance(cells, list) and not swallows and (len(cells) == width or not taken):
             stray = len(cells) != width and is_whole(line)
@@ -128,36 +130,15 @@ def _miscounted(cells: Sequence[str], width: int) -> str:
 
 
 def is_bare(lines: Iterable[str], separator: str, width: int) -> bool:
-    """Say whether this is a TSV that knows no quoting, as MRPC's files are."""
+    """Say whether this is a TSV without quoting, such as MRPC's files."""
     return separator == "\t" and any(row.bare for row in read_rows(lines, separator, width))
 
 
-_RUNNABLE = re.compile(r"=|[+\-@][^(|]*[(|]")
-_LIKE_A_FORMULA = re.compile(r"'*[=+\-@\t\r]")
-_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
-
-
-def could_run(cell: str) -> bool:
-    """Say whether a spreadsheet could run the cell: it is a formula, or may call something.
-
-    Cells that came from CSV or TSV are guarded only then, so phone numbers and handles stay.
-    """
-    return bool(_RUNNABLE.match(cell))
-
-
-def starts_like_a_formula(cell: str) -> bool:
-    """Say whether a spreadsheet would take text from another format for anything but text."""
-    return bool(_LIKE_A_FORMULA.match(cell)) and not _NUMBER.fullmatch(cell)
-
-
-_SEPARATORS = "\t,;|"
-_STATED = re.compile(r"sep=(.)\n")  # Excel's way to name the separator
-_QUOTED = re.compile(r'"[^"]*"')
-_IN_PROSE = re.compile(r"[,;|](?=\s|$)|(?<=\d),(?=\d{3}\b)")
-
-
 class Csv(Table):
-    """`bare` says that the file knows no quoting, and `skipped` counts the lines above its data."""
+    """A CSV file, with any separator.
+
+    `bare` says that the file uses no quoting, and `skipped` counts the lines above its data.
+    """
 
     format, separator, bare = "csv", ",", False
     skipped, _spaced = 0, False
@@ -174,31 +155,32 @@ class Csv(Table):
             self._find_columns(first)
         self.bare = is_bare(self._body(), self.separator, len(self.columns))
 
-    def _tops(self) -> dict[str, list[TopRow]]:
-        """Return the first rows as each possible separator cuts them, the format's own first."""
+    def _top_rows_by_separator(self) -> dict[str, list[TopRow]]:
+        """Return the first rows as each possible separator cuts them, the usual separator first."""
         return {
             separator: list(islice(top_rows(self.file.verbatim_lines(), separator), SAMPLE))
             for separator in dict.fromkeys(self.reading.separator or self.separator + _SEPARATORS)
         }
 
     def _find_header(self, first: str) -> None:
-        tops = self._tops()
-        found = [
+        """Take the separator that gives the earliest row with the text columns' names."""
+        tops = self._top_rows_by_separator()
+        headers = [
             (row.line, len(row.cells) == 1, rank, separator, index)
             for rank, (separator, rows) in enumerate(tops.items())
             for index, row in enumerate(rows[:HEADER_WITHIN])
             if self.reading.find(row.cells)
         ]
-        if not found:
+        if not headers:
             raise self.no_header(first)
-        line, _, _, self.separator, index = min(found)
+        line, _, _, self.separator, index = min(headers)
         self.take_header(tops[self.separator], index)
         self.skipped = tops[self.separator][index].last
         self._spaced = f"{self.separator} " in next(islice(self.file.lines(), line - 1, None))
 
     def _find_columns(self, first: str) -> None:
-        """With no header to show the separator, a comma may as well be part of a text."""
-        tops = self._tops()
+        """Find the separator of a table with no header, where a comma may be part of a text."""
+        tops = self._top_rows_by_separator()
         if self.reading.separator:
             self.separator = self.reading.separator
         elif (stated := _STATED.fullmatch(first)) and stated[1] in tops:
@@ -233,17 +215,19 @@ class Csv(Table):
 
 
 class Tsv(Csv):
-    format, separator = "tsv", "\t"
+    """A file whose separator is most likely a tab."""
+
+    format, aliases, separator = "tsv", ("tab",), "\t"
 
 
 def _have_columns(rows: Sequence[TopRow]) -> bool:
     """Say whether nearly all rows have as many cells as the first, and more than one."""
     width = len(rows[0].cells) if rows else 0
-    return width > 1 and sum(len(row.cells) == width for row in rows) >= 0.9 * len(rows)
+    return width > 1 and sum(len(row.cells) == width for row in rows) >= _EVEN_ROWS * len(rows)
 
 
 def write_rows(rows: Iterable[list[str]], file: IO[bytes], separator: str, *, bare: bool) -> None:
-    """A TSV's cell is quoted only if it must be, since many readers take its quotes for text."""
+    """Write rows. TSV is quoted only where it must be, as many readers take quotes for text."""
     for cells in rows:
         line = "\t".join(cells)
         ambiguous = line.count("\t") >= len(cells) or "\n" in line or "\r" in line

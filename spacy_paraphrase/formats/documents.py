@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 from pathlib import Path
 from statistics import median
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, Literal, NamedTuple
 
-from .base import Copy, LabelledSource, Offsets, Record, TextFile, extension
+from .base import Copy, Offsets, Record, Source, TextFile, extension
 from .markup import Line, Mark, page_width, rewrapped, with_markup, without_markup, wrapped_runs
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[ \t]*\S)(?:.*\n)*?(?:\1|\.\.\.)[ \t]*\n")
@@ -16,21 +16,22 @@ _PROGRAM = re.compile(r"\{%|\{\{[<%]|\$\$|>>> |(?:import|export) .*(?:from ['\"]
 _HEADING, _FENCE = re.compile(r"#{1,6} \S"), re.compile(r"```[\w+-]*$")
 _OPAQUE = {"html_inline", "image"}
 _CODE_INDENT = 4
-_SAMPLE, _WRAPPED_WIDTH = 200, 50  # lines; characters
+_SAMPLE = 200  # the lines that are read to recognise a document
+_WRAPPED_WIDTH = 50  # a line with fewer characters is no sign of wrapping
 
 
 class _Prose(NamedTuple):
-    """Wrapped lines, from number `start`, with the `text` that they show.
+    """A run of wrapped lines that begins at index `start`, with the `text` that they show.
 
-    `place` is "item" at the start of a list item, "middle" after a line that ends no sentence,
-    and else "start".
+    `place` is "item" at the start of a list item, "middle" after a line that ends no sentence, and
+    otherwise "start".
     """
 
     start: int
     lines: list[Line]
     text: str
     marks: list[Mark]
-    place: str
+    place: Literal["start", "item", "middle"]
 
 
 def _joined(lines: Iterable[Line]) -> str:
@@ -41,8 +42,8 @@ def _indent(line: str) -> int:
     return len(line.expandtabs(_CODE_INDENT)) - len(line.expandtabs(_CODE_INDENT).lstrip(" "))
 
 
-class Markdown(LabelledSource):
-    """CommonMark, with tables, strikethrough and front matter."""
+class Markdown(Source):
+    """A document in CommonMark, with tables, strikethrough and front matter."""
 
     format = "md"
     disabled_rules: tuple[str, ...] = ()
@@ -55,12 +56,15 @@ class Markdown(LabelledSource):
         self._parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
         self._parser.disable(list(self.disabled_rules))
         self._references: dict[str, Any] = {}
-        found = (x for start, end, _ in self._paragraphs() for x in self._prose_in(start, end))
-        self._prose = {prose.start + 1: prose for prose in found}
+        runs = (
+            prose for start, end, _ in self._paragraphs() for prose in self._prose_in(start, end)
+        )
+        self._prose = {prose.start + 1: prose for prose in runs}
         self._width = page_width(prose.lines for prose in self._prose.values())
 
     @property
     def text(self) -> str:
+        """The whole document, with its markup."""
         return "".join(self.file.lines())
 
     def _paragraphs(self) -> Iterator[tuple[int, int, bool]]:
@@ -83,19 +87,22 @@ class Markdown(LabelledSource):
         return without_markup(_joined(lines), self._parser, self._references)
 
     def _prose_in(self, start: int, end: int) -> list[_Prose]:
-        lines, found = list(map(Line.of, self._lines[start:end])), list[_Prose]()
+        """Return a paragraph's runs of prose, or none if it cannot safely be reworded."""
+        lines, runs = list(map(Line.of, self._lines[start:end])), list[_Prose]()
         if any(_PROGRAM.match(line.text) for line in lines):
             return []
         for run in wrapped_runs(lines):
-            is_whole = not found or found[-1].lines[-1].ends_a_sentence
-            place = "item" if run[0].prefix.strip() else "start" if is_whole else "middle"
-            found.append(_Prose(start, run, *self._shown(run), place))
+            is_whole = not runs or runs[-1].lines[-1].ends_a_sentence
+            place: Literal["start", "item", "middle"] = (
+                "item" if run[0].prefix.strip() else "start" if is_whole else "middle"
+            )
+            runs.append(_Prose(start, run, *self._shown(run), place))
             start += len(run)
-        if len(found) > 1:  # A mark must not reach over a break that stays.
-            sources = [mark.source for prose in found for mark in prose.marks]
+        if len(runs) > 1:  # A mark must not reach over a break that stays.
+            sources = [mark.source for prose in runs for mark in prose.marks]
             if sources != [mark.source for mark in self._shown(lines)[1]]:
                 return []
-        return [prose for prose in found if prose.text.strip()]
+        return [prose for prose in runs if prose.text.strip()]
 
     def read(self) -> Iterator[Record]:
         done = 0
@@ -112,8 +119,8 @@ class Markdown(LabelledSource):
     def example(self, record: Record) -> dict[str, Any]:
         return super().example(record) | {"place": self._prose[record.line].place}
 
-    def copy(self, record: Record, found: Any) -> Record:
-        new, prose = Copy(*found), self._prose[record.line]
+    def copy(self, record: Record, paraphrase: Any) -> Record:
+        new, prose = Copy(*paraphrase), self._prose[record.line]
         if new.text == prose.text:
             return record
         marks = [Mark(*span, old.source) for span, old in zip(new.spans, prose.marks, strict=True)]

@@ -55,9 +55,10 @@ def _top(rows: Rows) -> list[TopRow]:
 
 
 class Excel(Table):
-    """`rows` holds the sheet's values, and `header_row` is 0 if it has no header."""
+    """One sheet of a workbook. `rows` holds its values, and `header_row` is 0 without a header."""
 
-    format, unit = "xlsx", "row"
+    format, aliases, unit = "xlsx", ("xlsm", "excel"), "row"
+    is_binary = True
     header_row = 0
 
     def load(self, **settings: bool) -> Any:
@@ -89,15 +90,15 @@ class Excel(Table):
             for title in titles
             if self.reading.sheet in (None, title)
         }
-        found = [
+        with_header = [
             name for name, rows in sheets.items() if self._header_index(_top(rows)) is not None
         ]
-        if not sheets or len(found) > 1:
+        if not sheets or len(with_header) > 1:
             raise DataError(f"{self.name} has the sheets {titles}. Name one with --sheet.")
-        if not found:
+        if not with_header:
             first = (", ".join(row.cells) for rows in sheets.values() for row in _top(rows))
             raise self.no_header(next(first, ""))
-        self.sheet, self.rows = found[0], sheets[found[0]]
+        self.sheet, self.rows = with_header[0], sheets[with_header[0]]
         top = _top(self.rows)
         if self.reading.header:
             self.take_header(top, index := self._header_index(top) or 0)
@@ -114,9 +115,8 @@ class Excel(Table):
         for merged in sheet.merged_cells.ranges:
             top, column = self.rows.get(merged.min_row, []), merged.min_col - 1
             if merged.min_row > self.header_row and column < len(top) and column not in texts:
-                for cells in filter(
-                    None, map(self.rows.get, range(merged.min_row, merged.max_row + 1))
-                ):
+                covered = range(merged.min_row, merged.max_row + 1)
+                for cells in filter(None, map(self.rows.get, covered)):
                     cells += [None] * (column + 1 - len(cells))
                     cells[column] = top[column]
 

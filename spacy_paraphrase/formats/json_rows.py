@@ -1,28 +1,26 @@
 """Rows in JSON: one on each line, or all in one array.
 
-JSON Lines, and what it shares with JSON arrays.
-
-A row is an object, a string, or spaCy's `["text", {"entities": [...]}]`. In Label Studio's
-exports, the text is one level down, under "data".
-
-A JSON file that is one array of rows. It is held in memory, and each row keeps its spelling.
+A row is an object, a string, or spaCy's `["text", {"entities": [...]}]`. In Label Studio's exports,
+the text is one level down, under "data". Rows are written back as the file spelt them.
 """
 
 import json
 import re
 from collections.abc import Iterable, Iterator
-from typing import IO, Any
+from typing import IO, Any, ClassVar
 
 from ..errors import DataError
 from .base import Record, TextFile
 from .offsets import OffsetSource
 
 _NESTED = "data"
+_BETWEEN = re.compile(r"\s*,?\s*")
 
 Values = Iterator[tuple[int, str, Any]]
 
 
 def json_line(value: Any) -> bytes:
+    """Return a value as one line of JSON in UTF-8."""
     text = json.dumps(value, ensure_ascii=False, default=str)
     return f"{text}\n".encode("utf-8", "backslashreplace")  # which is JSON's own escape
 
@@ -38,12 +36,14 @@ def line_values(file: TextFile) -> Values:
 
 
 class JsonLines(OffsetSource):
-    """A record's `raw` is its JSON as the file has it."""
+    """A JSON Lines file. A record's `raw` is its JSON as the file has it."""
 
     format = "jsonl"
+    aliases: ClassVar[tuple[str, ...]] = ("ndjson",)
     _is_nested = False
 
     def values(self) -> Values:
+        """Yield each row's number, its JSON, and its value or else the error of parsing it."""
         return line_values(self.file)
 
     def open(self) -> None:
@@ -69,12 +69,13 @@ class JsonLines(OffsetSource):
             )
 
     def _find_nested(self, paths: list[str]) -> list[str]:
+        """Return the keys under "data" that hold the text, and note whether there are any."""
         keys = [path.partition(".")[2] for path in paths]
-        found = self.reading.find(keys) or [
+        texts = self.reading.find(keys) or [
             path.partition(".")[2] for path in self.reading.find(paths) or ()
         ]
-        self._is_nested = bool(found)
-        return found
+        self._is_nested = bool(texts)
+        return texts
 
     def holder(self, fields: dict[str, Any]) -> dict[str, Any]:
         data = fields.get(_NESTED) if self._is_nested else fields
@@ -102,8 +103,8 @@ class JsonLines(OffsetSource):
     def read(self) -> Iterator[Record]:
         for record in self._records():
             if not (record.fault or self._is_nested or record.fields.keys() >= set(self.texts)):
-                own = self.reading.find(record.fields) or ()  # spelt otherwise on this line
-                names = dict(zip(own, self.texts, strict=False))
+                spellings = self.reading.find(record.fields) or ()  # spelt otherwise on this line
+                names = dict(zip(spellings, self.texts, strict=False))
                 record.fields = {names.get(k, k): v for k, v in record.fields.items()}
             yield record
 
@@ -111,9 +112,9 @@ class JsonLines(OffsetSource):
         """Return the JSON of a new row, laid out like the file's own."""
         return json_line(value).decode()
 
-    def copy(self, record: Record, found: Any) -> Record:
+    def copy(self, record: Record, paraphrase: Any) -> Record:
         """Return a copy in its source's shape: an object, a string or a list."""
-        copy, value = super().copy(record, found), json.loads(record.raw)
+        copy, value = super().copy(record, paraphrase), json.loads(record.raw)
         if not isinstance(value, dict):
             labels = dict(copy.fields)
             text = labels.pop(self.texts[0])
@@ -125,13 +126,14 @@ class JsonLines(OffsetSource):
             file.write((record.raw or self.dumps(record.fields)).encode())
 
 
-_BETWEEN = re.compile(r"\s*,?\s*")
-
-
 class JsonArray(JsonLines):
-    """Rows may share a line, so they are known by their numbers."""
+    """A file that is one array, which is held in memory.
+
+    Rows may share a line, so they are known by their numbers in the array.
+    """
 
     format, unit = "json", "item"
+    aliases: ClassVar[tuple[str, ...]] = ()  # not those of JSON Lines
 
     def values(self) -> Values:
         return ((number, row, json.loads(row)) for number, row in enumerate(self._rows, 1))

@@ -1,11 +1,10 @@
-"""The lines of a Markdown paragraph as its reader sees them: without markup or wrapping.
+"""The way from a Markdown paragraph to the text that its reader sees, and back.
 
-A line of Markdown as its reader sees it, and the way back.
+Links and emphasis are shown as their words, so that a model reads an ordinary sentence. Inline code
+keeps its backticks. Each of the three is a `Mark`, which must be put back as it was written.
 
-Links and emphasis are shown as their words, so that a model reads an ordinary sentence. Inline
-code keeps its backticks. Each of the three is a `Mark`, which must be put back as it was written.
-
-Telling the line breaks that an author chose from those that only wrap, and wrapping anew.
+The line breaks that an author chose stay. Those that only wrap are removed, and the new text is
+wrapped to the page's width.
 """
 
 import re
@@ -17,6 +16,17 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _PAIRED = {"em", "strong", "s"}  # the tags whose source is only their `markup`
+_LINE = re.compile(
+    r"([ \t]*(?:(?:[-*+•–]|\d{1,9}[.)]|\(?[a-z]\)|\(\d+\))[ \t]+)*(?:\[[ xX]\] +)?)(.*)", re.DOTALL
+)
+_STOP = re.compile(r"[.?!][\"'”’)\]*_]*$")
+_ABBREVIATION = re.compile(r"\b(?:[A-Z][a-z]?|Mrs|Prof|e\.g|i\.e|vs|cf)\.$")
+_DIRECTIVE = re.compile(r"[:!?/]{3}|: |\.\. |\[\^\w+\]:")  # of Markdown's dialects
+_OPENS_A_BLOCK = re.compile(r"[-+*_=•–]+$|[#>|<:]|```|~~~|\$\$|\(?(?:\d+|[a-z])[.)]$|\[.*\]:")
+_UNBREAKABLE = re.compile("[`\"'<]")  # in code, and in a link's title or address
+
+_SHORT = 40  # A line that could hold the next word within so many characters was not wrapped.
+_WIDEST = 1.15  # times the median; a longer line holds something that could not be wrapped
 
 
 class Mark(NamedTuple):
@@ -93,21 +103,8 @@ def with_markup(text: str, marks: Sequence[Mark]) -> list[tuple[str, bool]]:
     return [*pieces, (text[done:], False)]
 
 
-_LINE = re.compile(
-    r"([ \t]*(?:(?:[-*+•–]|\d{1,9}[.)]|\(?[a-z]\)|\(\d+\))[ \t]+)*(?:\[[ xX]\] +)?)(.*)", re.DOTALL
-)
-_STOP = re.compile(r"[.?!][\"'”’)\]*_]*$")
-_ABBREVIATION = re.compile(r"\b(?:[A-Z][a-z]?|Mrs|Prof|e\.g|i\.e|vs|cf)\.$")
-_DIRECTIVE = re.compile(r"[:!?/]{3}|: |\.\. |\[\^\w+\]:")  # of Markdown's dialects
-_OPENS_A_BLOCK = re.compile(r"[-+*_=•–]+$|[#>|<:]|```|~~~|\$\$|\(?(?:\d+|[a-z])[.)]$|\[.*\]:")
-_UNBREAKABLE = re.compile("[`\"'<]")  # in code, and in a link's title or address
-
-_SHORT = 40  # A line that could hold the next word within so many characters was not wrapped.
-_WIDEST = 1.15  # times the median; a longer line holds something that could not be wrapped
-
-
 class Line(NamedTuple):
-    """`prefix` is the indentation and any list marker. `ending` includes spaces at the end."""
+    """A line of a page. `prefix` is its indent and list marker, and `ending` its last spaces."""
 
     prefix: str
     text: str
@@ -115,20 +112,28 @@ class Line(NamedTuple):
 
     @classmethod
     def of(cls, line: str) -> "Line":
+        r"""Return a line's three parts.
+
+        >>> Line.of("  - Buy milk.\n")
+        Line(prefix='  - ', text='Buy milk.', ending='\n')
+        """
         body = line.rstrip(" \t\r\n")
         prefix, text = _LINE.findall(body)[0]
         return cls(prefix, text, line[len(body) :])
 
     @property
     def width(self) -> int:
+        """The number of characters, without the ending."""
         return len(self.prefix + self.text)
 
     @property
     def ends_a_sentence(self) -> bool:
+        """Whether the line ends with a stop that is no abbreviation's."""
         return bool(_STOP.search(self.text[-10:])) and not _ABBREVIATION.search(self.text[-10:])
 
 
 def _is_wrap(line: Line, following: Line) -> bool:
+    """Say whether the break between two lines only wraps the text."""
     if following.prefix.strip() or line.ending.startswith("  ") or line.text.endswith("\\"):
         return False
     if _DIRECTIVE.match(line.text) or _DIRECTIVE.match(following.text):

@@ -1,13 +1,16 @@
 """Plain text, with a text on each line, or two with a tab between them."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
-from .base import Copy, LabelledSource, Record
+from .base import Copy, Reading, Record, Source
 
 
-class PlainText(LabelledSource):
-    format = "txt"
+class PlainText(Source):
+    """A text file whose blank lines are skipped. A file with no extension is one too."""
+
+    format, aliases = "txt", ("text", "")
 
     def open(self) -> None:
         if self.reading.width == 2:
@@ -18,23 +21,26 @@ class PlainText(LabelledSource):
             if line.strip():
                 texts = line.split("\t", 1) if len(self.texts) == 2 else [line]
                 fields = dict(zip(self.texts, map(str.strip, texts), strict=False))
-                whole = len(self.texts) == 1 or line.strip().count("\t") == 1
+                is_whole = len(self.texts) == 1 or line.strip().count("\t") == 1
                 fault = "is not two texts with a tab between them. For a table, give --format."
-                yield Record(number, fields, line, "" if whole else fault)
+                yield Record(number, fields, line, "" if is_whole else fault)
 
-    def copy(self, record: Record, found: Any) -> Record:
-        return Record(record.line, {"text": (text := Copy(*found).text)}, f"{text}\n")
+    def copy(self, record: Record, paraphrase: Any) -> Record:
+        return Record(record.line, {"text": (text := Copy(*paraphrase).text)}, f"{text}\n")
 
 
 class Arguments(PlainText):
     """The texts on the command line. Each may have several lines."""
 
     unit = "text"
-    given: list[list[str]]
+
+    def __init__(self, path: Path, reading: Reading, rows: list[list[str]]) -> None:
+        super().__init__(path, "The command line", reading)
+        self._rows = rows
 
     def read(self) -> Iterator[Record]:
-        for number, texts in enumerate(self.given, 1):
+        for number, texts in enumerate(self._rows, 1):
             yield Record(number, dict(zip(self.texts, texts, strict=True)))
 
     def __iter__(self) -> Iterator[Record]:
-        return self.read()  # an empty one gets its status, like any other
+        return self.read()  # an empty text is no bad row here: it gets a status

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from . import pointers as keys
+from . import field_names
 from .pointers import (
     Ending,
     Pointer,
@@ -35,7 +35,7 @@ class TokenRange(NamedTuple):
     pointer: int
 
 
-def _doubt(key: Any, value: Any) -> ValueError:
+def _doubt_error(key: Any, value: Any) -> ValueError:
     return ValueError(
         f"has {value!r:.60} under '{key}', which may point into its text, so it gets no copies. "
         "Give a span as start, end and the text that it covers, or remove the field."
@@ -71,7 +71,7 @@ class PointerSearch:
             self.pointers = [pointer._replace(in_utf16=True) for pointer in self.pointers]
 
     def _visit(self, value: Any, path: tuple[Any, ...], is_item: bool = False) -> None:
-        """`path` has the keys that lead to the value, and `is_item` says that a list holds it."""
+        """Search a value. `path` has the keys to it, and `is_item` says that a list holds it."""
         if isinstance(value, dict):
             self._visit_dict(value, path)
         elif isinstance(value, list | tuple):
@@ -105,10 +105,10 @@ class PointerSearch:
         if not starts or None in map(whole_number, starts):
             return set()
         ending: Ending = "exclusive"
-        if (other := keys.end_key(key, holder)) is None:
-            if not (keys.is_start(key) or (path and keys.is_index(key))):
+        if (other := field_names.end_key(key, holder)) is None:
+            if not (field_names.is_start(key) or (path and field_names.is_index(key))):
                 return set()
-            other, ending = keys.length_key(key, holder), "length"
+            other, ending = field_names.length_key(key, holder), "length"
         rows = [{name: Slot(holder, name) for name in holder}]
         if isinstance(value, list):
             parallel = {k: v for k, v in holder.items() if type(v) is list and len(v) == len(value)}
@@ -128,9 +128,9 @@ class PointerSearch:
         self, start: Slot, end: Slot | None, ending: Ending, quotes: list[Slot]
     ) -> bool:
         """Say whether a quote shows what the numbers point to, in the text or in another field."""
-        found = quoted_pointer(self.text, start, end, ending, quotes)
-        if found and (end or not cuts_a_word(self.text, found.span)):
-            self.pointers.append(found)
+        pointer = quoted_pointer(self.text, start, end, ending, quotes)
+        if pointer and (end or not cuts_a_word(self.text, pointer.span)):
+            self.pointers.append(pointer)
         elif not quotes or not any(
             quoted_pointer(other, start, end, ending, [q for q in quotes if q.value != other])
             for other in _strings(self._fields)
@@ -142,22 +142,27 @@ class PointerSearch:
     def _take_unquoted(
         self, pointer: Pointer, key: Any, siblings: dict[Any, Slot], path: tuple[Any, ...]
     ) -> None:
+        """Take, ignore or refuse two numbers that no quote bears out, as their keys suggest."""
         start, end = pointer.span
-        if keys.is_measure(key) or (path and keys.is_measure(path[-1])):
+        if field_names.is_measure(key) or (path and field_names.is_measure(path[-1])):
             return
         in_range = 0 <= start <= end <= len(self.text)
-        is_span = keys.counts_characters(key) or any(map(keys.holds_spans, path))
-        is_span |= bool(path) and any(map(keys.is_label, siblings)) and keys.is_place(key)
-        quotes = _quotes([slot for name, slot in siblings.items() if keys.is_quote(name)])
+        is_span = field_names.counts_characters(key) or any(map(field_names.holds_spans, path))
+        is_span |= (
+            bool(path) and any(map(field_names.is_label, siblings)) and field_names.is_place(key)
+        )
+        quotes = _quotes([slot for name, slot in siblings.items() if field_names.is_quote(name)])
         if path and quotes and (is_span or in_range):
             raise ValueError(
                 f"has a span from {start} to {end} for {quotes[0].value!r:.40}, but its text has "
                 f"{self.text[start:end]!r:.40} there. Correct the offsets."
             )
-        if is_span and not any(map(keys.counts_tokens, (key, *path[-1:]))):
+        if is_span and not any(map(field_names.counts_tokens, (key, *path[-1:]))):
             self._take_span(pointer)
-        elif in_range and (is_span or keys.is_place(key) or covers_words(self.text, pointer.span)):
-            raise _doubt(key, start)
+        elif in_range and (
+            is_span or field_names.is_place(key) or covers_words(self.text, pointer.span)
+        ):
+            raise _doubt_error(key, start)
 
     def _take_span(self, pointer: Pointer) -> None:
         """Take what is surely a span, though nothing quotes its words."""
@@ -183,7 +188,7 @@ class PointerSearch:
         for item in items:
             before = self._understood
             self._visit(item, path, is_item=True)
-            if keys.lists_entities(path[-1]) and not is_item and self._understood == before:
+            if field_names.lists_entities(path[-1]) and not is_item and self._understood == before:
                 raise ValueError(f"has the entity {item!r:.60}. Give it as [start, end, label].")
 
     def _take_tuple(self, items: list[Any], path: tuple[Any, ...], is_item: bool) -> bool:
@@ -191,23 +196,25 @@ class PointerSearch:
         key, slots = path[-1], [Slot(items, i) for i in range(len(items))]
         numbers = [slot for slot in slots if type(slot.value) is int]
         quotes = _quotes(slots)
-        if not numbers or keys.is_measure(key):
+        if not numbers or field_names.is_measure(key):
             return False
-        is_place = keys.is_place(key) or (is_item and any(map(keys.holds_spans, path)))
+        is_place = field_names.is_place(key) or (
+            is_item and any(map(field_names.holds_spans, path))
+        )
         if len(numbers) == 2 and numbers[0].key + 1 == numbers[1].key:
             if self._take_quoted(numbers[0], numbers[1], "exclusive", quotes):
                 return True
             is_labelled = is_item and bool(quotes) and numbers[0].key == 0
-            if (is_place or is_labelled) and not keys.counts_tokens(key):
+            if (is_place or is_labelled) and not field_names.counts_tokens(key):
                 self._take_span(plain_pointer(numbers[0], numbers[1], "exclusive"))
                 return True
         spans = pairwise(slot.value for slot in numbers)
         is_tuple = len(numbers) == 2 or (quotes and len(items) <= _LONGEST_TUPLE)
-        are_classes = keys.is_label(key) and not is_item and not quotes
+        are_classes = field_names.is_label(key) and not is_item and not quotes
         if is_tuple and not are_classes and any(covers_words(self.text, span) for span in spans):
-            raise _doubt(key, items)
+            raise _doubt_error(key, items)
         if is_place and all(0 <= slot.value <= len(self.text) for slot in numbers):
-            raise _doubt(key, items)
+            raise _doubt_error(key, items)
         return False
 
     def _check_number(self, holder: dict[str, Any], key: Any, path: tuple[Any, ...]) -> None:
@@ -217,17 +224,17 @@ class PointerSearch:
             return
         near = self.text.split()[max(number - 1, 0) : number + 1]
         names_a_word = any(word.strip(".,;:?!") in holder.values() for word in near)
-        is_place = keys.is_place(key) and not (path and keys.is_measure(path[-1]))
-        if is_place or (path and keys.is_index(key) and names_a_word):
-            raise _doubt(key, holder[key])
+        is_place = field_names.is_place(key) and not (path and field_names.is_measure(path[-1]))
+        if is_place or (path and field_names.is_index(key) and names_a_word):
+            raise _doubt_error(key, holder[key])
 
     def _check_string(self, value: str, key: Any) -> None:
         """Refuse offsets or tags that are spelt out in a string."""
-        is_place = keys.is_place(key) or keys.lists_entities(key)
+        is_place = field_names.is_place(key) or field_names.lists_entities(key)
         if (is_place and _SPELT_RANGE.search(value)) or (
             value.lstrip().startswith(("[", "{")) and _SPELT_POINTER.search(value)
         ):
-            raise _doubt(key, value)
+            raise _doubt_error(key, value)
         parts = value.replace(",", " ").split()
         if len(parts) > 1 and all(map(TAG.fullmatch, parts)):
             self._check_per_word(parts, key)
@@ -236,7 +243,7 @@ class PointerSearch:
         """Refuse the text's own tokens, and a list with a tag for each."""
         spelt = [item for item in items if isinstance(item, str)]
         are_tokens = bool(spelt) and (
-            keys.words(key) == ("tokens",)
+            field_names.words(key) == ("tokens",)
             or (len(spelt) > 1 and "".join(spelt).lower() == "".join(self.text.lower().split()))
         )
         are_tags = (
@@ -244,7 +251,7 @@ class PointerSearch:
             and all(map(TAG.fullmatch, spelt))
             and ("O" in spelt or all("-" in tag for tag in spelt))
         )
-        one_each = len(items) == len(self.text.split()) > 2 and keys.is_per_word(key)
+        one_each = len(items) == len(self.text.split()) > 2 and field_names.is_per_word(key)
         if are_tokens or are_tags or one_each:
             raise ValueError(
                 f"has tokens or their tags under '{key}', which would not fit a paraphrase. Use "

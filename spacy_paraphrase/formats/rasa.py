@@ -5,11 +5,11 @@ The file is cut into stretches and written again from them, so comments and layo
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
 from ..errors import DataError
-from .base import Copy, LabelledSource, Offsets, Record
+from .base import Copy, Offsets, Record, Source
 
 _ENTITY = re.compile(r"\[([^\]]+)\](\([^)]+\)|\{[^}]*\}|\[\s*\{.*?\}\s*\])")
 _LIST_START = re.compile(r"^[ -]*[\"']?examples[\"']? *:", re.MULTILINE)
@@ -17,7 +17,10 @@ _LISTED = re.compile(r"^( +- *)(.*?)( *\n)", re.MULTILINE)
 
 
 class _Example(NamedTuple):
-    """Its lines run from `start` to `end`. A copy's text goes between `before` and `after`."""
+    """An example whose lines run from offset `start` to `end` of the file.
+
+    A copy's text goes between `before` and `after`. `text` is None for a style that is not read.
+    """
 
     start: int
     end: int
@@ -43,7 +46,7 @@ def _line_start(source: str, index: int) -> int:
 
 
 def _last(node: Any) -> int:
-    """Where a node's own text ends. A block's mark lies at the start of whatever follows it."""
+    """Return where a node's text ends. A block's end mark lies at the start of what follows it."""
     if node.id == "scalar" or node.flow_style:
         return int(node.end_mark.index)
     return _last(node.value[-1][1] if node.id == "mapping" else node.value[-1])
@@ -52,8 +55,8 @@ def _last(node: Any) -> int:
 def _examples(source: str, intent: str, node: Any) -> Iterator[_Example]:
     start, end = node.start_mark.index, node.end_mark.index
     if node.id == "scalar" and node.style == "|":
-        for found in _LISTED.finditer(source, source.index("\n", start) + 1, end):
-            yield _Example(*found.span(), intent, found[2], found[1], "\n")
+        for item_match in _LISTED.finditer(source, source.index("\n", start) + 1, end):
+            yield _Example(*item_match.span(), intent, item_match[2], item_match[1], "\n")
     elif node.id == "sequence" and not node.flow_style:
         for item in node.value:
             text, first = _entries(item).get("text", item), item.start_mark.index
@@ -62,16 +65,19 @@ def _examples(source: str, intent: str, node: Any) -> Iterator[_Example]:
             if text.id != "scalar":
                 yield _Example(first, first, intent, None)
                 continue
-            own = source[text.start_mark.index : text.end_mark.index].rstrip()
+            written = source[text.start_mark.index : text.end_mark.index].rstrip()
             before = source[first : text.start_mark.index]
-            after = source[text.start_mark.index + len(own) : last]
+            after = source[text.start_mark.index + len(written) : last]
             yield _Example(first, last, intent, text.value.strip(), before, after, True)
     elif node.value:
         yield _Example(start, start, intent, None)
 
 
-class Rasa(LabelledSource):
-    format = "rasa"
+class Rasa(Source):
+    """A file of Rasa's NLU data. Each example of an intent is a row."""
+
+    format, aliases = "rasa", ("yml", "yaml")
+    fields_hold_labels = False
 
     def open(self) -> None:
         import yaml
@@ -86,13 +92,13 @@ class Rasa(LabelledSource):
         items = root and _entries(root).get("nlu")
         if not items or items.id != "sequence":
             raise DataError(f"{self.name} has no list under `nlu:`. Name Rasa's NLU data file.")
-        found = {
+        by_start = {
             example.start: example  # an alias names the same lines twice
             for item in map(_entries, items.value)
             if "intent" in item and "examples" in item
             for example in _examples(self._source, str(item["intent"].value), item["examples"])
         }
-        self._examples = sorted(found.values())
+        self._examples = sorted(by_start.values())
 
     def read(self) -> Iterator[Record]:
         done, line = 0, 1
@@ -109,27 +115,30 @@ class Rasa(LabelledSource):
 
     def spans(self, record: Record) -> list[Offsets]:
         spans, removed = [], 0
-        for found in _ENTITY.finditer(record.raw.example.text):
-            spans.append((found.start() - removed, found.start() - removed + len(found[1])))
-            removed += len(found[0]) - len(found[1])
+        for entity in _ENTITY.finditer(record.raw.example.text):
+            spans.append((entity.start() - removed, entity.start() - removed + len(entity[1])))
+            removed += len(entity[0]) - len(entity[1])
         return spans
 
-    def entities(self, record: Record) -> list[str]:
-        """Return the example's entities as they are written, such as "[Paris](city)"."""
-        return [found[0] for found in _ENTITY.finditer(record.raw.example.text)]
+    def labels(self, record: Record) -> list[Any]:
+        entities = [entity[0] for entity in _ENTITY.finditer(record.raw.example.text)]
+        return [record.fields["intent"], sorted(entities)]
+
+    def class_of(self, record: Record) -> Hashable | None:
+        return record.fields["intent"]
 
     def lists(self) -> list[list[int]]:
         """Return the lines of the examples of each list. An intent may have several lists."""
-        found: list[list[int]] = [[]]
+        lists: list[list[int]] = [[]]
         for record in self.read():
             if record.row:
-                found[-1].append(record.line)
+                lists[-1].append(record.line)
             elif _LIST_START.search(record.raw):
-                found.append([])
-        return list(filter(None, found))
+                lists.append([])
+        return list(filter(None, lists))
 
-    def copy(self, record: Record, found: Any) -> Record:
-        new, old = Copy(*found), record.raw.example
+    def copy(self, record: Record, paraphrase: Any) -> Record:
+        new, old = Copy(*paraphrase), record.raw.example
         text, labels = new.text, [entity[2] for entity in _ENTITY.finditer(old.text)]
         for (start, end), label in sorted(zip(new.spans, labels, strict=True), reverse=True):
             text = f"{text[:start]}[{text[start:end]}]{label}{text[end:]}"

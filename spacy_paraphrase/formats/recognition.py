@@ -11,11 +11,14 @@ from .tables import is_label
 
 _OBJECT = re.compile(r'\{\s*"[^"]+"\s*:.*\}')
 _ARRAY_OF_OBJECTS = re.compile(r'\[\s*\{\s*"[^"]+"\s*:')
-_LINES = 50
+_LINES = 50  # that are read to tell the format
 
 
 def _is_array(top: list[str]) -> bool:
-    """A line of JSON Lines may be a list too, but then it is whole and other lines follow it."""
+    """Say whether JSON is one array.
+
+    A line of JSON Lines may be a list too, but then it is whole and other lines follow it.
+    """
     if not top or top[0][0] in '{"':
         return False
     if top[0][0] != "[":  # a remark, which the array's reader will name
@@ -34,7 +37,10 @@ def _tagged(top: list[str], default: str) -> str:
 
 
 def _is_table(top: list[str], separator: str, reading: Reading) -> bool:
-    """A text such as "Sorry, question" is no header: most lines below it lack the separator."""
+    """Say whether the lines are a header and its rows.
+
+    A text such as "Sorry, question" is no header, since most lines below it lack the separator.
+    """
     names = [name.strip(' "') for name in top[0].split(separator)]
     is_header = len(names) > 1 and all(map(is_label, names)) and bool(reading.find(names))
     below = [separator in line for line in top[1:]]
@@ -42,7 +48,7 @@ def _is_table(top: list[str], separator: str, reading: Reading) -> bool:
 
 
 def _of_plain_text(top: list[str], reading: Reading) -> str:
-    """Tables, JSON and CoNLL are often named .txt, and a pipe has no name at all."""
+    """Return the real format of what is named .txt or comes from a pipe, and so may be anything."""
     if not top:
         return "txt"
     if _OBJECT.fullmatch(top[0]):

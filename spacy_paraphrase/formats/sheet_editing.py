@@ -1,8 +1,11 @@
 """Removing and repeating the rows of an openpyxl sheet, with everything that belongs to them.
 
-openpyxl's own `delete_rows` moves only the cells, and leaves their links, merges and rules behind.
+openpyxl's `delete_rows` moves only the cells, and leaves their links, merges and rules behind. A
+`RowMap` says where each row went, and corrects references to it.
 
-References to a sheet's rows, kept true when rows are removed or repeated.
+>>> rows = RowMap("Sheet1", origins=[1, 2, 2, 3], last=3)  # row 2 is repeated
+>>> rows.area("B2:B3")
+'B2:B4'
 """
 
 import re
@@ -16,6 +19,8 @@ from typing import Any
 from .excel import cells_of
 
 MAX_ROWS = 1_048_576
+
+Place = tuple[int, int]  # a cell's row and column
 
 _CELLS = re.compile(r"(\$?[A-Za-z]{1,3}|)(\$?)([0-9]+)(?::(\$?[A-Za-z]{1,3}|)(\$?)([0-9]+))?")
 
@@ -39,9 +44,9 @@ class RowMap:
 
     def area(self, reference: str) -> str | None:
         """Return a cell or range such as "B2:B9" with the copies of its rows, or None if gone."""
-        if not (found := _CELLS.fullmatch(reference)):
+        if not (match := _CELLS.fullmatch(reference)):
             return reference  # whole columns
-        left, fixed, first, right, fixed_end, last = found.groups()
+        left, fixed, first, right, fixed_end, last = match.groups()
         if not (rows := self.rows(int(first), int(last or first))):
             return None
         if last is None:
@@ -77,16 +82,13 @@ class RowMap:
         return str(tokens.render())
 
     def _reference(self, reference: str, row: int | None) -> str | None:
-        found = _CELLS.fullmatch(reference)
-        if not found:
+        match = _CELLS.fullmatch(reference)
+        if not match:
             return reference  # a name, or whole columns
-        if row and {int(found[3]), int(found[6] or found[3])} == {self.origins[row - 1]}:
+        if row and {int(match[3]), int(match[6] or match[3])} == {self.origins[row - 1]}:
             return re.sub("[0-9]+", str(row), reference)
         moved = self.area(reference)
-        return moved.partition(":")[0] if moved and not found[6] else moved
-
-
-Place = tuple[int, int]
+        return moved.partition(":")[0] if moved and not match[6] else moved
 
 
 def _clone(cell: Any, sheet: Any, place: Place, *, with_comment: bool) -> None:
@@ -159,10 +161,8 @@ def _move_heights(sheet: Any, rows: RowMap) -> None:
 
 def _move_rules(sheet: Any, rows: RowMap) -> None:
     """Move the ranges of conditional formats, validations, filters, tables and the print area."""
-    formats, sheet.conditional_formatting = (
-        sheet.conditional_formatting,
-        type(sheet.conditional_formatting)(),
-    )
+    formats = sheet.conditional_formatting
+    sheet.conditional_formatting = type(formats)()
     for format in formats:
         for rule in format.rules if (areas := rows.areas(format.sqref)) else ():
             rule.formula = [_rule(text, format.sqref, rows) for text in rule.formula]
@@ -183,8 +183,10 @@ def _move_rules(sheet: Any, rows: RowMap) -> None:
 def _rule(text: str, areas: Any, rows: RowMap) -> str:
     """Return a rule's formula, which is written for the first row of its areas."""
     top = min(area.min_row for area in areas.ranges)
-    own = rows.rows(top, top)
-    if not own:  # the rule now starts at the next row that is left, which takes its place
-        origins = [*rows.origins[: own.start - 1], top, *rows.origins[own.start :]]
+    new_rows = rows.rows(top, top)
+    if not new_rows:  # the rule now starts at the next row that is left, which takes its place
+        origins = [*rows.origins[: new_rows.start - 1], top, *rows.origins[new_rows.start :]]
         rows = RowMap(rows.title, origins, rows.last)
-    return (rows.formula(f"={text}", rows.title, min(own.start, len(rows.origins))) or "=#REF!")[1:]
+    return (
+        rows.formula(f"={text}", rows.title, min(new_rows.start, len(rows.origins))) or "=#REF!"
+    )[1:]

@@ -1,9 +1,7 @@
 """What CSV, TSV and Excel share: finding the header, and naming a row's cells.
 
-Telling a table's header from a title above it, and from a row of data.
-
-A row of data can hold a column's name, as when its label is "question". So a row that names the
-text columns is the header only if the rows around it agree.
+A title may stand above the header, and a row of data can hold a column's name, as when its label is
+"question". So a row that names the text columns is the header only if the rows around it agree.
 """
 
 import re
@@ -35,10 +33,12 @@ class TopRow(NamedTuple):
 
 
 def is_sentence(cell: str) -> bool:
+    """Say whether a cell reads like a sentence, by its length or its last character."""
     return len(cell.split()) > 3 or cell.endswith(("?", "!")) or (" " in cell and cell[-1] == ".")
 
 
 def is_label(cell: str) -> bool:
+    """Say whether a cell reads like a label or a column's name: it is short and has no stop."""
     return len(cell.split()) < 3 and not cell.endswith((".", "?", "!"))
 
 
@@ -48,6 +48,7 @@ def column(rows: Sequence[TopRow], index: int) -> list[str]:
 
 
 def holds_only_names(row: TopRow) -> bool:
+    """Say whether a row is like a header, with neither a sentence nor a number."""
     return not any(is_sentence(cell) or cell.isdecimal() for cell in row.cells)
 
 
@@ -81,7 +82,10 @@ def _listed(row: TopRow) -> str:
 
 
 class Table(OffsetSource):
-    """`header` is the row as the file has it. In `columns`, no name occurs twice."""
+    """A file of rows and columns.
+
+    `header` is the header as the file has it. In `columns`, no name occurs twice.
+    """
 
     header: list[str]
 
@@ -103,7 +107,7 @@ class Table(OffsetSource):
             and reads_as_data(rows, index, named)
         ):
             raise DataError(
-                f"{self.name}, {self.unit} {row.line} ({_listed(row)}) may be the header or a row "
+                f"{self.locate(row.line)} ({_listed(row)}) may be the header or a row "
                 f"of data, since the cells under {self.texts[0]!r} look like labels. "
                 f"{self._naming_remedy()}"
             )
@@ -131,9 +135,7 @@ class Table(OffsetSource):
         self.header, self.texts, self.columns = header, self.reading.find(header) or [], []
         for name in self.texts:
             if header.count(name) > 1:
-                raise DataError(
-                    f"{self.name}, {self.unit} {line} has two columns '{name}'. Rename one."
-                )
+                raise DataError(f"{self.locate(line)} has two columns '{name}'. Rename one.")
         for name in header:
             self.columns.append(
                 unused(name, [*self.columns, *header]) if name in self.columns else name
@@ -148,6 +150,7 @@ class Table(OffsetSource):
         return f"Begin the file with a header that has {self._wanted()}."
 
     def no_header(self, first: str) -> DataError:
+        """Return the error for a file that has no header and begins with `first`."""
         return DataError(
             f"{self.name} has no column {self._wanted()}; it begins {first.strip()[:80]!r}. "
             f"{self._naming_remedy()}"

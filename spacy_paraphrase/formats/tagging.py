@@ -15,6 +15,8 @@ TAG = re.compile(r"O|[BILUES](-.+)?")
 
 _CHUNKS = {"NP", "VP", "PP", "ADVP", "ADJP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP", ""}
 
+_TAGGED_SHARE = 0.8  # of the sentences with tags in the best column, for another to hold tags too
+
 Rows = Sequence[Sequence[str]]
 
 
@@ -26,11 +28,12 @@ class Layout(NamedTuple):
     number: int | None = None
 
     def fits(self, row: Sequence[str]) -> bool:
+        """Say whether a row has a word, and a valid tag in each column of tags."""
         return bool(row[self.word]) and all(TAG.fullmatch(row[i]) for i in self.tags)
 
 
 def _kind(cells: Sequence[str]) -> str:
-    """Return what one column of one sentence holds."""
+    """Return what one column of one sentence holds: "tag", "number", "same" or "other"."""
     if all(map(TAG.fullmatch, cells)):
         return "tag"
     if any(list(cells) == [str(i + first) for i in range(len(cells))] for first in (0, 1)):
@@ -39,9 +42,10 @@ def _kind(cells: Sequence[str]) -> str:
 
 
 def _layout(kinds: list[Counter[str]], labels: list[set[str]]) -> Layout | None:
+    """Return the layout that the columns' kinds and labels suggest, or None if there is none."""
     columns = range(len(kinds))
     most = max(kind["tag"] for kind in kinds)
-    tags = [i for i in columns if most and kinds[i]["tag"] >= 0.8 * most]
+    tags = [i for i in columns if most and kinds[i]["tag"] >= _TAGGED_SHARE * most]
     tags = tags[1:] if len(tags) == len(kinds) else tags  # the words "I" and "O"
     numbers = [i for i in columns if kinds[i]["number"] > kinds[i].total() / 2 and len(kinds) > 2]
     rest = [i for i in columns if i not in tags and i not in numbers[:1]]
@@ -65,24 +69,31 @@ def find_layouts(sentences: Iterable[Rows]) -> dict[int, Layout]:
             kinds[width, i][kind := _kind(cells)] += 1
             if kind == "tag":
                 labels[width, i].update(cell[2:] for cell in cells)
-    found = {
+    layouts = {
         width: _layout(
             [kinds[width, i] for i in range(width)], [labels[width, i] for i in range(width)]
         )
         for width in {width for width, _ in kinds}
     }
-    return {width: layout for width, layout in found.items() if layout}
+    return {width: layout for width, layout in layouts.items() if layout}
 
 
 def _words(text: str, known: Container[str]) -> Iterator[str]:
-    """A source with no punctuation gives a paraphrase whose own is not set apart."""
+    """Yield a paraphrase's words. Final punctuation is split off, unless the source has it so."""
     for word in text.split():
         bare = word if word.lower() in known else word.rstrip(",.;:?!") or word
         yield from filter(None, [bare, word[len(bare) :]])
 
 
 class Sentence(NamedTuple):
-    """A row of cells for each word."""
+    """A tagged sentence, with a row of cells for each word.
+
+    >>> sentence = Sentence([["Fly", "O"], ["to", "O"], ["Oslo", "B-LOC"]], Layout(0, (1,)))
+    >>> sentence.spans()
+    [(7, 11)]
+    >>> sentence.copy(Copy("Oslo, please", [(0, 4)]))
+    [['Oslo', 'B-LOC'], [',', 'O'], ['please', 'O']]
+    """
 
     rows: Rows
     layout: Layout
@@ -102,21 +113,22 @@ class Sentence(NamedTuple):
 
     @property
     def words(self) -> list[str]:
+        """The sentence's words, without their tags."""
         return [row[self.layout.word] for row in self.rows]
 
     def entities(self) -> list[range]:
         """Return the words of each entity. Those that overlap, in two columns, count as one."""
-        found: list[range] = []
+        entities: list[range] = []
         previous = ["O"] * len(self.layout.tags)
         for i, row in enumerate(self.rows):
             tags = [row[column] for column in self.layout.tags]
             pairs = zip(previous, tags, strict=True)
             if any(b[0] in "ILE" and a[0] in "BI" and a[1:] == b[1:] for a, b in pairs):
-                found[-1] = range(found[-1].start, i + 1)
+                entities[-1] = range(entities[-1].start, i + 1)
             elif set(tags) != {"O"}:
-                found.append(range(i, i + 1))
+                entities.append(range(i, i + 1))
             previous = tags
-        return found
+        return entities
 
     def spans(self) -> list[Offsets]:
         """Return the entities' offsets in the words, joined by spaces."""
@@ -130,13 +142,15 @@ class Sentence(NamedTuple):
                     "which would not fit a paraphrase. Remove the column."
                 )
         starts = [0, *accumulate(len(word) + 1 for word in self.words)]
-        return [(starts[found.start], starts[found.stop] - 1) for found in self.entities()]
+        return [(starts[entity.start], starts[entity.stop] - 1) for entity in self.entities()]
 
     def copy(self, new: Copy) -> list[list[str]]:
         """Return a paraphrase's rows. A word keeps its other cells, and a new word gets "_"."""
         word_column, tag_columns, number_column = self.layout
         cuts = sorted({0, len(new.text), *(offset for span in new.spans for offset in span)})
-        entities = {start: own for (start, _), own in zip(new.spans, self.entities(), strict=True)}
+        entities = {
+            start: words for (start, _), words in zip(new.spans, self.entities(), strict=True)
+        }
         known = {row[word_column].lower(): row for row in reversed(self.rows)}
         columns = list(zip(*self.rows, strict=True))
         unknown = [
@@ -145,16 +159,12 @@ class Sentence(NamedTuple):
         rows: list[list[str]] = []
         for start, end in pairwise(cuts):
             if start in entities:
-                own = [list(self.rows[i]) for i in entities[start]]
+                entity = [list(self.rows[i]) for i in entities[start]]
                 for i in tag_columns:
-                    if (
-                        own[0][i][0] == "I"
-                        and rows
-                        and rows[-1][i][1:] == own[0][i][1:]
-                        and rows[-1][i] != "O"
-                    ):
-                        own[0][i] = f"B{own[0][i][1:]}"
-                rows += own
+                    tag, previous = entity[0][i], rows[-1][i] if rows else "O"
+                    if tag[0] == "I" and previous != "O" and previous[1:] == tag[1:]:
+                        entity[0][i] = f"B{tag[1:]}"  # or IOB1 would join the two entities
+                rows += entity
                 continue
             for word in _words(new.text[start:end], known):
                 row = known.get(word.lower(), unknown)

@@ -1,11 +1,16 @@
-"""Writing records as a table or as JSON, or in the format that they came in."""
+"""Writing records as a table or as JSON, or in the format that they came in.
+
+A spreadsheet may run a cell of CSV or TSV as a formula. Such a cell is guarded: it gets an
+apostrophe before it.
+"""
 
 import codecs
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, Any
 
 from .base import Record, Source, cell_text
-from .delimited import Csv, could_run, starts_like_a_formula, write_rows
+from .delimited import Csv, write_rows
 from .excel import Excel
 from .json_rows import json_line
 from .offsets import OffsetSource
@@ -13,6 +18,23 @@ from .tables import Table
 from .workbooks import check_writable, write_back, write_sheet
 
 TABLES = ("csv", "tsv", "xlsx")
+
+_RUNNABLE = re.compile(r"=|[+\-@][^(|]*[(|]")
+_LIKE_A_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
+
+
+def could_run(cell: str) -> bool:
+    """Say whether a spreadsheet could run the cell: it is a formula, or may call something.
+
+    Cells that came from CSV or TSV are guarded only then, so phone numbers and handles stay.
+    """
+    return bool(_RUNNABLE.match(cell))
+
+
+def starts_like_a_formula(cell: str) -> bool:
+    """Say whether a spreadsheet would take text from another format for anything but text."""
+    return bool(_LIKE_A_FORMULA.match(cell)) and not _NUMBER.fullmatch(cell)
 
 
 def check_output(source: Source, format: str) -> None:

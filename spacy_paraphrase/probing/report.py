@@ -1,6 +1,11 @@
-"""The rates at which predictions change, and the worst examples.
+"""The results of a probe: predictions, how they differ, and the rates at which they change.
 
-What a pipeline predicts for a text and for its paraphrase, and how the two differ.
+>>> before = Prediction("Refund me.", {"refund": 0.9}, [])
+>>> after = Prediction("I want my money back.", {"other": 0.6}, [])
+>>> report = ProbeReport()
+>>> report.add([Trial(0, before, after, kind="high", score=0.9, shift=0.5)], "ok")
+>>> report.rate, report.worst[0].changed
+(1.0, ['categories'])
 """
 
 from bisect import insort
@@ -12,10 +17,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
+WORST = 10  # the examples that a report keeps, by default
+_NO_CATEGORY = "(none)"
+
 
 @dataclass(frozen=True)
 class Prediction:
-    """`categories` has the chosen ones with their scores. An entity is (start, end, label)."""
+    """What a pipeline predicts for a text.
+
+    `categories` has the chosen ones with their scores. An entity is (start, end, label).
+    """
 
     text: str
     categories: dict[str, float]
@@ -23,6 +34,7 @@ class Prediction:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Prediction":
+        """Return the prediction that was stored as this JSON object."""
         return cls(data["text"], data["categories"], [tuple(x) for x in data["entities"]])
 
     def mentions(self) -> Counter[tuple[str, str]]:
@@ -51,6 +63,7 @@ class Trial:
 
     @property
     def changes_categories(self) -> bool:
+        """Whether the two texts have different categories."""
         return self.original.categories.keys() != self.paraphrase.categories.keys()
 
     @property
@@ -73,26 +86,25 @@ class Trial:
         return round(self.score * max(self.shift * self.changes_categories, of_entities), 3)
 
 
-WORST = 10
-_NO_CATEGORY = "(none)"
-
-
 @dataclass
 class Rate:
-    """Of `total` cases, so many have `changed`."""
+    """A count of cases, and of those among them in which a prediction changed."""
 
     changed: int = 0
     total: int = 0
 
     def add(self, has_changed: bool) -> None:
+        """Count one case."""
         self.changed += has_changed
         self.total += 1
 
     @property
     def rate(self) -> float | None:
+        """The share of cases that changed, or None if there are no cases."""
         return self.changed / self.total if self.total else None
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the counts and the rate as plain data."""
         return asdict(self) | {"rate": self.rate}
 
     def __str__(self) -> str:
@@ -129,7 +141,7 @@ class ProbeReport:
 
     @property
     def _has_categories(self) -> bool:
-        return any(name != _NO_CATEGORY or own.changed for name, own in self.by_category.items())
+        return any(name != _NO_CATEGORY or rate.changed for name, rate in self.by_category.items())
 
     def add(self, trials: Sequence[Trial], status: str) -> None:
         """Count the trials of one text. `status` says why there are none."""
@@ -195,8 +207,8 @@ class ProbeReport:
             if rows:
                 width = max(len(title), *(len(name) for name, _ in rows))
                 yield f"\n{title:{width}}  changed        of    rate"
-                for name, own in rows:
-                    yield f"{name:{width}}  {own.changed:7,}  {own.total:8,}  {own.rate:6.1%}"
+                for name, rate in rows:
+                    yield f"{name:{width}}  {rate.changed:7,}  {rate.total:8,}  {rate.rate:6.1%}"
         if self.worst:
             yield "\nThe worst examples"
         for trial in self.worst:

@@ -1,7 +1,4 @@
-"""Paraphrasing each text with its entities kept, and comparing the pipeline's predictions.
-
-Running the pipeline that is probed, and reading its decisions from its scores.
-"""
+"""Paraphrasing each text with its entities kept, and comparing a pipeline's predictions."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,18 +20,23 @@ from ..text.limits import check_range
 from .report import WORST, Prediction, ProbeReport, Trial
 
 _PREDICTED = {"doc.cats", "doc.ents"}
-_THRESHOLD = 0.5
+_THRESHOLD = 0.5  # for a category whose component states none
+_KEPT = "spacy_paraphrase.kept"  # the span group that paraphrases must keep
+_BATCH = 64
 
 
-class Model:
-    """A user's pipeline, without this package's own components, which predict neither."""
+class ProbedPipeline:
+    """A user's pipeline, whose categories and entities are read as its predictions.
+
+    This package's components predict neither, so they are `disabled`.
+    """
 
     def __init__(self, nlp: Language) -> None:
         if not isinstance(nlp, Language):
             raise SettingError(
                 f"The pipeline to probe is a {type(nlp).__name__}. Give what spacy.load returns."
             )
-        self.nlp, self.idle = nlp, list[str]()
+        self.nlp, self.disabled = nlp, list[str]()
         self.exclusive, self.thresholds = list[tuple[str, ...]](), dict[str, float]()
         may_predict = False
         for name in nlp.pipe_names:
@@ -42,7 +44,7 @@ class Model:
             meta, maker = nlp.get_pipe_meta(name), pipe if isfunction(pipe) else type(pipe)
             package = maker.__module__.partition(".")[0]
             if package == "spacy_paraphrase":
-                self.idle.append(name)
+                self.disabled.append(name)
             elif meta.factory == "textcat":
                 self.exclusive.append(tuple(pipe.labels))
             elif meta.factory == "textcat_multilabel":
@@ -56,7 +58,7 @@ class Model:
             )
 
     def __call__(self, texts: Iterable[str]) -> list[Doc]:
-        return list(self.nlp.pipe(texts, disable=self.idle))
+        return list(self.nlp.pipe(texts, disable=self.disabled))
 
     def categories(self, doc: Doc) -> dict[str, float]:
         """Return each `textcat`'s best category, and all others that reach their thresholds.
@@ -70,24 +72,22 @@ class Model:
         is_distribution = len(custom) > 1 and math.isclose(total, 1, abs_tol=1e-3)
         chosen = []
         for group in [*self.exclusive, *[custom] * is_distribution]:
-            if own := {name: scores.pop(name) for name in group if name in scores}:
-                chosen.append(max(own, key=own.__getitem__))
+            if group_scores := {name: scores.pop(name) for name in group if name in scores}:
+                chosen.append(max(group_scores, key=group_scores.__getitem__))
         chosen += [x for x, score in scores.items() if score >= self.thresholds.get(x, _THRESHOLD)]
         return {name: round(float(doc.cats[name]), 3) for name in chosen}
 
     def prediction(self, doc: Doc) -> Prediction:
-        entities = [(own.start_char, own.end_char, own.label_) for own in doc.ents]
+        """Return the categories and entities of a Doc that the pipeline has processed."""
+        entities = [(entity.start_char, entity.end_char, entity.label_) for entity in doc.ents]
         return Prediction(doc.text, self.categories(doc), entities)
 
 
-_KEPT = "spacy_paraphrase.kept"
-_BATCH = 64
-
-
 class Probed(NamedTuple):
-    """One text's trials. `failures` has a labelled Doc for each that changes the prediction.
+    """The trials of one text.
 
-    One whose labels cannot be carried over has none.
+    `failures` has a labelled Doc for each paraphrase that changes the prediction, unless the labels
+    cannot be carried over to it.
     """
 
     status: str
@@ -96,7 +96,7 @@ class Probed(NamedTuple):
     failures: list[Doc]
 
 
-def _labelled(text: str | Doc, predicted: Doc, model: Model) -> Doc:
+def _labelled(text: str | Doc, predicted: Doc, model: ProbedPipeline) -> Doc:
     """Return the Doc whose labels a paraphrase should have: the user's, or else the pipeline's."""
     if isinstance(text, Doc) and (text.cats or text.spans or text.has_annotation("ENT_IOB")):
         return text
@@ -113,8 +113,8 @@ def _protect(doc: Any, predicted: Doc, given: str | Doc) -> None:
     """
 
     def placed(spans: Iterable[Any]) -> Iterator[Any]:
-        found = (doc.char_span(x.start_char, x.end_char, alignment_mode="expand") for x in spans)
-        return filter(None, found)
+        aligned = (doc.char_span(x.start_char, x.end_char, alignment_mode="expand") for x in spans)
+        return filter(None, aligned)
 
     labelled = labelled_spans(given) if isinstance(given, Doc) else []
     entities = (span for span in placed(predicted.ents) if not span[0].is_sent_start)
@@ -122,14 +122,14 @@ def _protect(doc: Any, predicted: Doc, given: str | Doc) -> None:
 
 
 def _is_fair(paraphrase: Paraphrase, original: Prediction) -> bool:
-    """Say whether it has every entity's words, and is not miswritten for their sake."""
+    """Say whether a paraphrase has every entity's words, and kept its capital despite them."""
     lost_its_capital = original.text[:1].isupper() and paraphrase.text[:1].islower()
     words = paraphrase.text.casefold()
-    return not lost_its_capital and all(own in words for own, _ in original.mentions())
+    return not lost_its_capital and all(mention in words for mention, _ in original.mentions())
 
 
 def probe_batch(
-    model: Model,
+    model: ProbedPipeline,
     texts: Sequence[str | Doc],
     paraphraser: Paraphraser,
     first_row: int = 0,
@@ -138,13 +138,16 @@ def probe_batch(
     """Yield what the paraphrases of each text do to the pipeline's predictions."""
     strings = [text if isinstance(text, str) else text.text for text in texts]
     predicted, docs = model(strings), as_docs(strings, paraphraser.nlp, paraphraser)
-    for own in zip(docs, predicted, texts, strict=True):
-        _protect(*own)
+    for doc, predicted_doc, text in zip(docs, predicted, texts, strict=True):
+        _protect(doc, predicted_doc, text)
     options["protect"] = [*protection_rules(options.get("protect")), {"spans": _KEPT}]
-    found = list(paraphraser.paraphrase_texts(docs, batch_size=len(docs), **options))
+    rewrites = list(paraphraser.paraphrase_texts(docs, batch_size=len(docs), **options))
     originals = list(map(model.prediction, predicted))
-    fair = [[x for x in own if _is_fair(x, to)] for own, to in zip(found, originals, strict=True)]
-    outputs = iter(model(paraphrase.text for own in fair for paraphrase in own))
+    fair = [
+        [paraphrase for paraphrase in paraphrases if _is_fair(paraphrase, original)]
+        for paraphrases, original in zip(rewrites, originals, strict=True)
+    ]
+    outputs = iter(model(paraphrase.text for paraphrases in fair for paraphrase in paraphrases))
     for i, (before, original) in enumerate(zip(predicted, originals, strict=True)):
         trials = []
         for paraphrase, after in zip(fair[i], outputs, strict=False):
@@ -155,7 +158,7 @@ def probe_batch(
         failed = [trial.paraphrase.text for trial in trials if trial.changed]
         labelled = _labelled(texts[i], before, model) if failed else before
         copies = (with_text(labelled, text, model.nlp.make_doc) for text in failed)
-        code = "too_few" if found[i].status.code == "ok" else found[i].status.code
+        code = "too_few" if rewrites[i].status.code == "ok" else rewrites[i].status.code
         yield Probed(code, original, trials, [doc for doc in copies if doc is not None])
 
 
@@ -173,7 +176,7 @@ def probe(
     prediction, with the labels of their Doc or, for a string, those that the pipeline gave it.
     The `options` are those of `paraphrase`.
     """
-    model, report = Model(nlp), ProbeReport(check_range("worst", worst, 0, 10_000))
+    model, report = ProbedPipeline(nlp), ProbeReport(check_range("worst", worst, 0, 10_000))
     if not isinstance(paraphraser, Paraphraser):
         raise SettingError(
             f"`paraphraser` is a {type(paraphraser).__name__}. Give what "
@@ -188,8 +191,8 @@ def probe(
                 f"A text to probe is a {type(odd[0]).__name__}. Give a string or a Doc, such as "
                 "example.reference."
             )
-        for own in probe_batch(model, batch, paraphraser, done, **options):
-            report.add(own.trials, own.status)
-            report.failures += own.failures
+        for probed in probe_batch(model, batch, paraphraser, done, **options):
+            report.add(probed.trials, probed.status)
+            report.failures += probed.failures
         done += len(batch)
     return report

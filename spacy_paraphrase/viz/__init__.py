@@ -1,4 +1,8 @@
-"""Pictures as HTML with inline SVG. They hold no script and load nothing."""
+"""Pictures as HTML with inline SVG. They hold no script and load nothing.
+
+Each view (moves.py, graphs.py, probes.py) lays its picture out and fills the template of the same
+name, which escapes all text. `render`, in rendering.py, chooses among them.
+"""
 
 import unicodedata
 from collections.abc import Iterable
@@ -17,16 +21,17 @@ def _templates() -> Any:
 
 
 def fill(template: str, **values: Any) -> str:
+    """Return the HTML of a template, filled with these values."""
     return str(_templates().get_template(f"{template}.html").render(**values))
 
 
 def as_page(pictures: Iterable[str]) -> str:
-    """A whole document around pictures that `fill` made."""
+    """Return a whole document around pictures that `fill` made."""
     return fill("page", pictures=list(pictures))
 
 
 def text_width(text: str, size: int) -> int:
-    """A generous guess in pixels, since the reader's font is not known."""
+    """Return a generous guess at a text's width in pixels, since the reader's font is unknown."""
 
     def ems(character: str) -> float:
         if unicodedata.east_asian_width(character) in "WF":

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from ..results import Verdict
 from . import fill, text_width
@@ -10,9 +10,12 @@ from . import fill, text_width
 if TYPE_CHECKING:
     from ..amr.scoring import Smatch
 
-SAME, CHANGED, ALONE, PLAIN = "same", "changed", "alone", "plain"
+# A value is in both graphs, has another concept in the other, is in this one alone, or is "plain"
+# because there is no other graph.
+State = Literal["same", "changed", "alone", "plain"]
 
-_SIZE, _ROLE_SIZE, _ROW, _INDENT, _PADDING, _BETWEEN = 14, 12, 30, 20, 8, 90
+_FONT_SIZE, _ROLE_FONT_SIZE = 14, 12  # in pixels, like the distances below
+_ROW, _INDENT, _PADDING, _BETWEEN = 30, 20, 8, 90
 
 
 @dataclass
@@ -24,21 +27,24 @@ class Line:
     text: str
     variable: str | None = None
     again: bool = False
-    state: str = PLAIN
+    state: State = "plain"
     role_differs: bool = False
     x: int = 0
     y: int = 0
 
     @property
     def left(self) -> int:
-        return self.x + (text_width(self.role, _ROLE_SIZE) + _PADDING if self.role else 0)
+        """The x at which the value's box begins, after the role."""
+        return self.x + (text_width(self.role, _ROLE_FONT_SIZE) + _PADDING if self.role else 0)
 
     @property
     def right(self) -> int:
-        return self.left + text_width(self.text, _SIZE) + 2 * _PADDING
+        """The x at which the value's box ends."""
+        return self.left + text_width(self.text, _FONT_SIZE) + 2 * _PADDING
 
 
 def outline(graph: str) -> list[Line]:
+    """Return the lines of a PENMAN graph from top to bottom, each with its parent."""
     from ..amr.reading import read_tree
     from ..amr.triples import bare
 
@@ -46,20 +52,20 @@ def outline(graph: str) -> list[Line]:
     concepts = {variable: bare(branches[0][1]) for variable, branches in tree.nodes()}
 
     def lines(node: Any, role: str, parent: Line | None) -> Iterator[Line]:
-        yield (own := Line(parent, role, concepts[node[0]], node[0]))
+        yield (line := Line(parent, role, concepts[node[0]], node[0]))
         for role, value in node[1][1:]:
             if isinstance(value, tuple):
-                yield from lines(value, bare(role), own)
+                yield from lines(value, bare(role), line)
             elif (value := bare(value)) in concepts:
-                yield Line(own, bare(role), f"↩ {concepts[value]}", value, again=True)
+                yield Line(line, bare(role), f"↩ {concepts[value]}", value, again=True)
             else:
-                yield Line(own, bare(role), value)
+                yield Line(line, bare(role), value)
 
     return list(lines(tree.node, "", None))
 
 
 def _triple(line: Line, names: Any) -> tuple[Any, ...]:
-    """What the line says of its parent, as Smatch counts it, with variables renamed."""
+    """Return the line's triple as Smatch counts it, with its variables renamed by `names`."""
     from ..amr.anchored import unquoted
     from ..amr.reading import forward
 
@@ -70,16 +76,19 @@ def _triple(line: Line, names: Any) -> tuple[Any, ...]:
 
 
 def mark(lines: Sequence[Line], others: Sequence[Line], mapping: dict[str, str]) -> None:
+    """Set the state of each line by the other graph's, given Smatch's mapping of variables."""
     concepts = {line.variable: line.text.lower() for line in others if not line.again}
     theirs = {_triple(line, str) for line in others if line.parent}
     for line in lines:
         line.role_differs = bool(line.parent) and _triple(line, mapping.get) not in theirs
         if not line.variable or line.again:
-            line.state = ALONE if line.role_differs else SAME
+            line.state = "alone" if line.role_differs else "same"
         elif line.variable in mapping:
-            line.state = SAME if concepts[mapping[line.variable]] == line.text.lower() else CHANGED
+            line.state = (
+                "same" if concepts[mapping[line.variable]] == line.text.lower() else "changed"
+            )
         else:
-            line.state = ALONE
+            line.state = "alone"
 
 
 def draw_graphs(
@@ -88,7 +97,7 @@ def draw_graphs(
     match: "Smatch | None" = None,
     verdict: Verdict | None = None,
 ) -> str:
-    """One graph, or two that are compared."""
+    """Return the HTML of one graph, or of two that are compared."""
     from ..amr.scoring import smatch
 
     sides, starts, links = [outline(graph) for graph in graphs], [_PADDING], []

@@ -10,33 +10,40 @@ from . import fill, text_width
 if TYPE_CHECKING:
     from spacy.tokens import Span
 
-_SIZE, _GAP = 15, 9
+_FONT_SIZE, _GAP = 15, 9
 _COLOURS = ["#1f6fb5", "#c4560c", "#1d8348", "#8e44ad", "#b02a5b", "#7a6a00"]
-_STILL = "#7b8794"
+_UNMOVED_COLOUR = "#7b8794"
 _FUNCTIONS = {"ROOT": "verb", "nsubj": "subject", "dobj": "object", "advcl": "clause"}
 _FUNCTIONS |= {"prep": "phrase", "nsubjpass": "subject", "pobj": "object", "ccomp": "clause"}
 
 
 class Word(NamedTuple):
+    """A word of a picture, which reaches from x = `left` to `right`."""
+
     text: str
     left: int
     right: int
 
     @property
     def middle(self) -> int:
+        """The x at which the word's links attach."""
         return (self.left + self.right) // 2
 
 
 def _laid_out(texts: Sequence[str]) -> list[Word]:
     words, left = [], _GAP
     for text in texts:
-        words.append(Word(text, left, left + text_width(text, _SIZE)))
+        words.append(Word(text, left, left + text_width(text, _FONT_SIZE)))
         left = words[-1].right + _GAP
     return words
 
 
 def blocks(order: Sequence[int], words: Sequence[int]) -> list[list[int]]:
-    """The runs of `words` that the order keeps together, or none if it moves nothing."""
+    """Return the runs of `words` that an order keeps together and moves past another run.
+
+    >>> blocks(order=[0, 3, 4, 1, 2], words=range(5))
+    [[1, 2], [3, 4]]
+    """
     known = set(words)
     place = {i: rank for rank, i in enumerate(i for i in order if i in known)}
     runs: list[list[int]] = []
@@ -54,7 +61,7 @@ def blocks(order: Sequence[int], words: Sequence[int]) -> list[list[int]]:
 
 
 def _label(source: "Span", run: list[int]) -> str:
-    """The block's function in the sentence, if it is one word's whole phrase."""
+    """Return a block's function in the sentence, or "" unless it is one word's whole phrase."""
     import spacy
 
     inside = source[run[0] : run[-1] + 1]
@@ -67,6 +74,7 @@ def _label(source: "Span", run: list[int]) -> str:
 
 
 def _panel(source: "Span", paraphrase: Paraphrase) -> dict[str, Any]:
+    """Return what the template needs to draw the source above one paraphrase."""
     from ..text.words import align_words, fingerprint
 
     tokenizer = english_tokenizer()
@@ -92,7 +100,8 @@ def _panel(source: "Span", paraphrase: Paraphrase) -> dict[str, Any]:
             for j, word in enumerate(below)
         ],
         "links": [
-            (above[i].middle, below[j].middle, colours.get(i, _STILL)) for i, j in links.items()
+            (above[i].middle, below[j].middle, colours.get(i, _UNMOVED_COLOUR))
+            for i, j in links.items()
         ],
         "boxes": boxes,
     }

@@ -38,9 +38,8 @@ def warm(monkeypatch, _pipelines):
             for factory in task.FACTORIES:
                 nlp.add_pipe(factory)
         nlp = _pipelines[name]
-        paraphraser, detector = map(nlp.get_pipe, task.FACTORIES[1::2])
+        paraphraser = nlp.get_pipe("reap_paraphraser")
         paraphraser.settings = type(paraphraser.settings)()
-        detector.threshold = 0.5
         return nlp
 
     monkeypatch.setattr(task, "load_pipeline", load)

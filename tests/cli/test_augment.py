@@ -60,12 +60,12 @@ def test_json_lines_in_the_styles_of_spacy_prodigy_and_doccano(augment):
     bad = ["{oops", json.dumps({"text": TEXT, "entities": [[0, 99, "X"]]})]
     lines = augment("a.jsonl", "\n".join([*map(json.dumps, rows), *bad])).read_text().splitlines()
     assert lines[-2:] == bad and "line 4 is not JSON" in augment.err and "line 5 has" in augment.err
-    found = [json.loads(line) for line in lines[:-2]]
-    assert found[::3] == rows and len({row["text"] for row in found}) == 7
-    for row in found:
-        own = row.get("entities") or row.get("label") or [[*s.values()][:3] for s in row["spans"]]
-        assert [(row["text"][a:b], label) for a, b, label in own] == NAMED
-    assert found[1]["meta"] == {"id": 7} and "token" not in str(found[4])
+    written = [json.loads(line) for line in lines[:-2]]
+    assert written[::3] == rows and len({row["text"] for row in written}) == 7
+    for row in written:
+        kept = row.get("entities") or row.get("label") or [[*s.values()][:3] for s in row["spans"]]
+        assert [(row["text"][a:b], label) for a, b, label in kept] == NAMED
+    assert written[1]["meta"] == {"id": 7} and "token" not in str(written[4])
 
 
 @pytest.mark.parametrize(("first", "last", "alone"), ["BIB", "III", "BLU"])

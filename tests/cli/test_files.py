@@ -20,7 +20,7 @@ from spacy_paraphrase.cli.augment_task import Augmenting
 from spacy_paraphrase.cli.bulk import task
 from spacy_paraphrase.cli.bulk.job import Job
 from spacy_paraphrase.cli.bulk.migration import results_to_keep
-from spacy_paraphrase.cli.inputs import opened
+from spacy_paraphrase.cli.inputs import open_source
 from spacy_paraphrase.cli.options import Input, Output
 from spacy_paraphrase.cli.terminal import printable_warnings
 from spacy_paraphrase.paraphrase.dataset import CandidateCopy
@@ -176,6 +176,6 @@ def test_a_job_of_0_1_0_is_redone_from_a_row_that_reads_otherwise(
 )
 def test_results_are_kept_while_rows_read_as_in_0_1_0(tmp_path, name, data, options, kept):
     (tmp_path / name).write_bytes(data.encode())
-    with opened(Input(tmp_path / name, **options), Output()) as source:
+    with open_source(Input(tmp_path / name, **options), Output()) as source:
         items = [(r, r.fields if r.row and not r.fault else None) for r in source]
         assert results_to_keep(source, items, repeat({"status": "ok"})) == kept

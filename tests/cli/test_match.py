@@ -38,15 +38,15 @@ def test_json_has_a_list_for_each_query_with_the_methods_figures(match, detector
     _, out, err = match([ASKED, "Do cats purr?", "Где посылка?", "go " * 300], "--json")
     rows = list(map(json.loads, out.splitlines()))
     assert [row["status"] for row in rows] == ["ok", "no_match", "unreadable", "too_long"]
-    ((found,),) = detector.match([ASKED], [ENTRY])
+    ((best,),) = detector.match([ASKED], [ENTRY])
     assert [row["matches"] for row in rows[1:]] == [[]] * 3
     assert rows[0]["matches"] == [
         {
             "line": 3,
             "text": ENTRY,
             "fields": {"line": "web", "answer": "=Open() settings."},
-            "score": pytest.approx(found.score, abs=1e-3),
-            "similarity": pytest.approx(found.similarity, abs=1e-3),
+            "score": pytest.approx(best.score, abs=1e-3),
+            "similarity": pytest.approx(best.similarity, abs=1e-3),
         }
     ]
     assert "--threshold" not in err
@@ -113,7 +113,7 @@ def test_a_stopped_search_repeats_no_work(cli, warm, monkeypatch, command, batch
     command = [*command.split(), "--batch-size", 4, "--workers", 1, "-o"]
     assert cli(*command, "whole.txt")[0] == 0
     done, work, add = [], SearchWork.__call__, Journal.add
-    monkeypatch.setattr(SearchWork, "__call__", lambda own, x: done.append(x) or work(own, x))
+    monkeypatch.setattr(SearchWork, "__call__", lambda worker, x: done.append(x) or work(worker, x))
 
     def add_and_stop(journal, batch):
         add(journal, batch)

@@ -37,7 +37,7 @@ def test_the_report_is_a_table_or_json_and_a_page(probe):
     report = json.loads(Path("report.json").read_text())
     assert report == json.loads(probe("model", "--json", stdin=Path("in.txt").read_text())[1])
     assert report["by_category"]["card"] == {"changed": 1, "total": 3, "rate": 1 / 3}
-    assert [(own["row"], own["paraphrase"]["text"]) for own in report["worst"]] == [
+    assert [(trial["row"], trial["paraphrase"]["text"]) for trial in report["worst"]] == [
         (3, FAILING[1]),
         (1, FAILING[0]),
     ]

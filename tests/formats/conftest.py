@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from spacy_paraphrase.cli.inputs import opened
+from spacy_paraphrase.cli.inputs import open_source
 from spacy_paraphrase.cli.options import Input, Output
 from spacy_paraphrase.formats.base import Copy
 from spacy_paraphrase.formats.writing import check_output, write_records
@@ -32,7 +32,7 @@ def rewrite(tmp_path):
     def run(name, data, *, copies=True, drop=(), to=None, added=None, **options):
         (path := tmp_path / name).write_bytes(data.encode() if isinstance(data, str) else data)
         records, texts, faults = [], [], []
-        with opened(Input(path, **options), Output()) as source:
+        with open_source(Input(path, **options), Output()) as source:
             check_output(source, to or source.format)
             for record in source:
                 if record.line not in drop:

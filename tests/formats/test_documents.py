@@ -79,9 +79,9 @@ def written(source, prefix=""):
     """Write the document back, with a prefix before each row that starts with a letter."""
 
     def copy(record):
-        own, step = source.example(record), len(prefix)
-        spans = [(start + step, end + step) for start, end in own["spans"]]
-        return source.copy(record, (prefix + own["text"], spans))
+        example, step = source.example(record), len(prefix)
+        spans = [(start + step, end + step) for start, end in example["spans"]]
+        return source.copy(record, (prefix + example["text"], spans))
 
     source.write(
         (copy(x) if x.row and x.fields["text"][0].isalpha() else x for x in source),
@@ -91,7 +91,7 @@ def written(source, prefix=""):
 
 
 def test_only_prose_is_read(page):
-    assert [(own["text"], own["place"]) for own in examples(page(PAGE))] == [
+    assert [(example["text"], example["place"]) for example in examples(page(PAGE))] == [
         (
             "The first sentence is wrapped in the middle of a link to the guide, as you see.",
             "start",
@@ -122,8 +122,8 @@ def test_what_does_not_change_keeps_its_bytes(page, format, text):
 )
 def test_markup_is_shown_as_its_words_and_put_back(page, line, shown, marks):
     source = page(text := f"{line}\n\n[ref]: there\n")
-    (own,) = examples(source)
-    assert (own["text"], [own["text"][a:b] for a, b in own["spans"]]) == (shown, marks)
+    (example,) = examples(source)
+    assert (example["text"], [example["text"][a:b] for a, b in example["spans"]]) == (shown, marks)
     assert written(source, "Now ").decode() == f"Now {text}"
 
 
@@ -152,7 +152,7 @@ def test_a_plain_document_may_indent_its_prose(page):
         "\tThe first line of this paragraph is indented and\nthe second is not.\n\n"
         "Run it:\n\n    This is code.\n\n• One is here.\n(b) Two is here.\n"
     )
-    assert [(own["text"], own["place"]) for own in examples(page(text, "prose"))] == [
+    assert [(example["text"], example["place"]) for example in examples(page(text, "prose"))] == [
         ("The first line of this paragraph is indented and the second is not.", "start"),
         ("Run it:", "start"),
         ("One is here.", "item"),
@@ -173,8 +173,8 @@ def test_wrapping_anew_never_changes_how_a_page_renders(page, words, length):
     text, added = "Start " + " ".join(words).replace("\n ", "\n"), "Z" * (length + 1) + " "
     source = page(text)
     new, parser = written(source, added).decode(), MarkdownIt().enable(["table", "strikethrough"])
-    rendered = (parser.render(own).replace("\n", " ") for own in (text, new))
-    assert len({" ".join(own.replace(added, "").split()) for own in rendered}) == 1
+    rendered = (parser.render(version).replace("\n", " ") for version in (text, new))
+    assert len({" ".join(html.replace(added, "").split()) for html in rendered}) == 1
     assert new.count("Z") == (length + 1) * sum(x["text"][0].isalpha() for x in examples(source))
 
 

@@ -1,12 +1,14 @@
 import gzip
 import io
+from pathlib import Path
 
 import openpyxl
 import pytest
 
 from spacy_paraphrase import ParaphraseError
-from spacy_paraphrase.cli.inputs import opened
+from spacy_paraphrase.cli.inputs import open_source
 from spacy_paraphrase.cli.options import Input, Output
+from spacy_paraphrase.formats import format_of
 from spacy_paraphrase.formats.workbooks import write_sheet
 
 CLEAN = 'id,text\n1,"Go, now."\n2,Café\n'
@@ -14,7 +16,7 @@ CLEAN = 'id,text\n1,"Go, now."\n2,Café\n'
 
 def read(path, data, **options):
     path.write_bytes(data.encode() if isinstance(data, str) else data)
-    with opened(Input(path, **options), Output()) as source:
+    with open_source(Input(path, **options), Output()) as source:
         return [
             (record.line, record.fault) if record.fault else source.texts_of(record)[0]
             for record in source
@@ -71,13 +73,13 @@ def test_any_usual_form_reads_like_the_clean_file(tmp_path, name, data, options)
 def test_stray_quotes_in_a_tsv_lose_no_row_even_beside_a_bad_one(tmp_path):
     texts = ['"We won, he said.', 'It is 5"', '"Whole"', '"Yes," she said.']
     lines = ["id\ttext", *(f"1\t{text}" for text in texts)]
-    found = read(tmp_path / "a.tsv", "\n".join([*lines[:2], "a\tb\tc", *lines[2:]]))
-    assert found.pop(1)[0] == 3 and found == texts
+    rows = read(tmp_path / "a.tsv", "\n".join([*lines[:2], "a\tb\tc", *lines[2:]]))
+    assert rows.pop(1)[0] == 3 and rows == texts
 
 
 def test_a_bad_row_has_its_line_and_takes_no_other_with_it(tmp_path):
-    found = read(tmp_path / "a.csv", 'id,text\n1,"a\nb"\n2,"open\n3,c\n4,d,e\n5\n6,"f"\n')
-    assert [x if isinstance(x, str) else x[0] for x in found] == ["a\nb", 4, "c", 6, 7, "f"]
+    rows = read(tmp_path / "a.csv", 'id,text\n1,"a\nb"\n2,"open\n3,c\n4,d,e\n5\n6,"f"\n')
+    assert [x if isinstance(x, str) else x[0] for x in rows] == ["a\nb", 4, "c", 6, 7, "f"]
 
 
 @pytest.mark.parametrize(
@@ -108,7 +110,7 @@ def test_a_file_that_cannot_be_read_says_why(tmp_path, name, data, message):
 
 def test_a_conll_copy_sets_new_punctuation_apart(tmp_path):
     (path := tmp_path / "a.conll").write_text("ask O\nDr. O\nAnn B-PER\ntoday O\n")
-    with opened(Input(path), Output()) as source:
+    with open_source(Input(path), Output()) as source:
         copy = source.copy(next(iter(source)), ("today, ask Dr. Ann", [(15, 18)]))
     assert copy.raw == "today O\n, O\nask O\nDr. O\nAnn B-PER\n\n"
 
@@ -123,3 +125,20 @@ def test_a_sheet_holds_any_text_or_refuses(tmp_path):
     assert read(tmp_path / "a.xlsx", file.getvalue()) == texts
     with pytest.raises(ParaphraseError, match="Row 1 does not fit"):
         write_sheet([["a" * 40_000]], io.BytesIO())
+
+
+@pytest.mark.parametrize(
+    ("format", "extensions"),
+    [
+        ("txt", ["", ".text"]),
+        ("tsv", [".tab"]),
+        ("xlsx", [".xlsm", ".excel"]),
+        ("json", [".JSON"]),
+        ("jsonl", [".ndjson", ".jsonl.gz"]),
+        ("spacy", [".docbin"]),
+        ("rasa", [".yml", ".yaml"]),
+        ("conll", [".bio", ".iob2", ".conll2003"]),
+    ],
+)
+def test_a_format_is_known_by_each_of_its_extensions(format, extensions):
+    assert {format_of(Path(f"data{extension}")) for extension in extensions} == {format}

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from spacy_paraphrase.cli.inputs import opened
+from spacy_paraphrase.cli.inputs import open_source
 from spacy_paraphrase.cli.options import Input, Output
-from spacy_paraphrase.formats.row_labels import RowClasses
+from spacy_paraphrase.formats.row_classes import RowClasses
 
 
 def studio(choice, name):
@@ -30,14 +30,14 @@ def test_rows_of_one_class_are_told_from_others(tmp_path, first, alike, other):
         {"text": f"Ann has {n}"} | row for n, row in enumerate([first, alike, other, other, {}])
     ]
     (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    with opened(Input(tmp_path / "a.jsonl"), Output()) as source:
-        found = list(map(RowClasses(source), source))
-    assert found[0] == found[1] != found[2] and None not in found[:4] and found[4] is None
+    with open_source(Input(tmp_path / "a.jsonl"), Output()) as source:
+        classes = list(map(RowClasses(source), source))
+    assert classes[0] == classes[1] != classes[2] and None not in classes[:4] and classes[4] is None
 
 
 def test_entities_and_remarks_are_no_classes(tmp_path):
     rows = [{"text": "Ann", "label": [[0, 3, name]], "remark": name} for name in "ABCD"]
     (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    with opened(Input(tmp_path / "a.jsonl"), Output()) as source:
+    with open_source(Input(tmp_path / "a.jsonl"), Output()) as source:
         assert RowClasses(source).columns == []
         assert len(set(map(RowClasses(source, ["remark"]), source))) == 4

@@ -7,7 +7,7 @@ from spacy.tokens import Span
 
 from spacy_paraphrase import SettingError, probe, render
 from spacy_paraphrase.probing.report import Prediction, ProbeReport, Rate, Trial
-from spacy_paraphrase.probing.running import Model
+from spacy_paraphrase.probing.running import ProbedPipeline
 from tests.fakes import brittle_model, faithful, spoiling
 
 Language.component("brittle_model", func=brittle_model)
@@ -67,11 +67,11 @@ def test_each_classifier_decides_by_its_own_rule():
         (nlp.get_pipe if label == "b" else nlp.add_pipe)("textcat").add_label(label)
     nlp.add_pipe("textcat_multilabel", config={"threshold": 0.2}).add_label("c")
     nlp.add_pipe("reap_paraphraser")
-    doc, model = nlp.make_doc("x"), Model(nlp)
+    doc, model = nlp.make_doc("x"), ProbedPipeline(nlp)
     doc.cats = {"a": 0.3, "b": 0.4, "c": 0.25, "d": 0.45, "e": 0.6}
     assert model.categories(doc) == {"b": 0.4, "c": 0.25, "e": 0.6}
     doc.cats = {"x": 0.3, "y": 0.3, "z": 0.4}
-    assert (model.categories(doc), model.idle) == ({"z": 0.4}, ["reap_paraphraser"])
+    assert (model.categories(doc), model.disabled) == ({"z": 0.4}, ["reap_paraphraser"])
 
 
 def test_a_pipeline_that_predicts_nothing_has_no_rate():

@@ -11,53 +11,67 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from itertools import islice
 from typing import Any
-from unittest.mock import patch
 from urllib.parse import urlsplit
 
 from ...errors import ModelUnavailableError, ParaphraseError
 from ..signals import handlers_restored
 from .task import Task
-from .workers import THREADS, Batch, Run, cores, loaded, share
+from .workers import MAX_THREADS, THREADS, Batch, Run, cores, loaded_work, plan_workers
 
 # Rows go to the cluster from this machine, so it needs no shared disk. They go so many batches for
 # each actor at a time, which bounds the memory and makes loading the pipelines again negligible.
 _WINDOW = 256
-_RETRIES, _PATIENCE = 3, 10
+_RETRIES = 3  # of a batch whose actor dies
+_CONNECT_SECONDS = 10
 _QUIET: dict[str, Any] = {"log_to_driver": False, "logging_level": logging.ERROR}
 
 
 class Actor:
-    """A row of the dataset is a whole batch as JSON, so results equal a plain run's."""
+    """Runs a task on Ray. A row that it gets is a whole batch as JSON, as its results are.
+
+    So Ray converts no value, and the results equal those of a plain run.
+    """
 
     def __init__(self, task: Task, threads: int) -> None:
-        self.task = replace(task, gpu_id=min(task.gpu_id, 0))  # Ray shows an actor only its own
+        self.task = replace(task, gpu_id=min(task.gpu_id, 0))  # an actor sees just one GPU
         self.threads = threads
 
     def __call__(self, row: dict[str, str]) -> dict[str, str]:
         try:
-            results = loaded(self.task, self.threads)(json.loads(row["item"]))
+            results = loaded_work(self.task, self.threads)(json.loads(row["item"]))
         except ParaphraseError as error:
             return {"results": "", "error": str(error)}
         return {"results": json.dumps(results), "error": ""}
 
 
 def _start_private(ray: Any) -> None:
-    """Even with its dashboard and usage reports off, Ray starts a server for them, which asks the
-    cloud providers' metadata addresses where it is. Ray Data does not need that server.
+    """Start a Ray on this machine that contacts nothing but loopback.
+
+    Even with its dashboard and usage reports off, Ray starts a server for them, which asks the
+    cloud providers' metadata addresses where it is. Ray Data does not need that server, and Ray has
+    no setting to leave it out, so the method that starts it is set aside during `init`. Should Ray
+    rename the method, this fails before anything has started.
     """
-    with patch("ray._private.node.Node.start_api_server"):
+    from ray._private.node import Node
+
+    start_api_server = Node.start_api_server
+    Node.start_api_server = lambda *_, **__: None  # type: ignore[method-assign]
+    try:
         ray.init("local", num_cpus=cores(), include_dashboard=False, **_QUIET)
+    finally:
+        Node.start_api_server = start_api_server  # type: ignore[method-assign]
 
 
 def _join(ray: Any, address: str) -> None:
-    """Ray itself would wait for many minutes where nothing answers."""
+    """Join a cluster. Its port is tried first, since Ray waits for many minutes on a dead one."""
     if (place := urlsplit(f"//{address}")).port:
-        socket.create_connection((place.hostname, place.port), _PATIENCE).close()
+        socket.create_connection((place.hostname, place.port), _CONNECT_SECONDS).close()
     ray.init(address, **_QUIET)
 
 
 @contextmanager
 def _connected(address: str | None) -> Iterator[Any]:
+    """Give the `ray` module, connected to the cluster at `address` or else to a private one."""
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # it logs advice as errors
     os.environ.setdefault("RAY_worker_niceness", "0")  # or any busy program starves them
@@ -90,7 +104,7 @@ def _connected(address: str | None) -> Iterator[Any]:
 
 
 def _pool(ray: Any, task: Task, workers: int, count: int) -> tuple[int, int]:
-    """The actors, and the cores of each, such that all fit the machines that are there."""
+    """Return how many actors to start and the cores of each, so that all fit the machines."""
     nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
     sizes = [int(node.get("CPU", 0)) for node in nodes]
     if task.gpu_id >= 0:
@@ -99,8 +113,10 @@ def _pool(ray: Any, task: Task, workers: int, count: int) -> tuple[int, int]:
         return min(workers or gpus, gpus, count), 1
     if not any(sizes):
         return min(workers or 1, count), THREADS  # for a cluster that grows on demand
-    workers = share(sum(sizes), min(workers, sum(sizes)), count)[0]
-    return workers, max(n for n in range(1, 257) if sum(size // n for size in sizes) >= workers)
+    workers = plan_workers(sum(sizes), min(workers, sum(sizes)), count)[0]
+    return workers, max(
+        n for n in range(1, MAX_THREADS + 1) if sum(size // n for size in sizes) >= workers
+    )
 
 
 def _actor_options(task: Task, threads: int) -> dict[str, int]:
@@ -124,7 +140,7 @@ def _results(ray: Any, rows: Iterable[dict[str, str]]) -> Iterator[Batch]:
 def run_on_ray(
     task: Task, batches: Iterable[Batch], count: int, workers: int, address: str | None
 ) -> Iterator[Batch]:
-    """The results of `count` batches, in order. The batch of an actor that dies is run again."""
+    """Yield the results of `count` batches in order. The batch of an actor that dies is rerun."""
     with _connected(address) as ray:
         actors, threads = _pool(ray, task, workers, count)
         texts = map(json.dumps, batches)

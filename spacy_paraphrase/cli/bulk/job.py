@@ -8,13 +8,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, Any
 
 from ...errors import DataError
 from ...formats.base import Record, Source
 from ...formats.writing import write_records
-from ..options import Output, Spread
+from ..options import Bulk, Output
 from ..terminal import Screen, note
 from .journal import Journal
 from .migration import READERS, results_to_keep
@@ -23,25 +23,28 @@ from .workers import Batch, run_here
 
 BAD_ROW = "bad_row"
 
-Item = Callable[[Record], Any]  # a ValueError makes it a bad row
+Item = Callable[[Record], Any]  # from a row to its item; a ValueError makes it a bad row
+Results = Iterable[tuple[Record, Any]]  # each record with its result, or with None if it has none
+Revision = Callable[[Iterator[Any]], Iterator[Any]]
 
 
 class Job:
-    """With an output file, results go to a journal first. Without one, they stream.
+    """Runs a task over the rows of a source.
 
-    `revise` reads the results in their order, once they are saved, and yields one for each.
+    `item` gives what the task needs of a row. With an output file, all results are saved in a
+    journal before the first is written. Without one, they stream. `total` counts the usable rows,
+    `statuses` the rows by their outcome, and `guarded` the cells that got an apostrophe.
     """
 
     def __init__(self, source: Source, task: Task, item: Item, output: Output) -> None:
         self.source, self.task, self.item, self.output = source, task, item, output
         self.journal = Journal(output.path, output.overwrite) if output.path else None
         self.total, self.guarded, self.statuses = 0, 0, Counter[str]()
-        self.revise: Callable[[Iterator[Any]], Iterator[Any]] = iter
         for text in source.notes:
             note(f"{source.name}: {text}")
         for record, _ in self.items():
             if record.fault:
-                note(f"{source.name}, {source.unit} {record.line} {record.fault}")
+                note(f"{source.locate(record.line)} {record.fault}")
                 self.statuses[BAD_ROW] += 1
             elif record.row:
                 self.total += 1
@@ -49,7 +52,7 @@ class Job:
             raise DataError(f"No row of {source.name} is usable; the lines above say why.")
 
     def items(self) -> Iterator[tuple[Record, Any]]:
-        """Each record with its item, or with None if there is nothing to do for it."""
+        """Yield each record with its item, or with None if there is nothing to do for it."""
         for record in self.source:
             item = None
             try:
@@ -60,6 +63,7 @@ class Job:
 
     @contextmanager
     def running(self) -> Iterator[None]:
+        """Hold the journal while the job runs, and then report the count of each status."""
         if not self.journal:
             yield
         else:
@@ -82,49 +86,54 @@ class Job:
                 counts += f". Cells given a ' against spreadsheets: {self.guarded:,}"
             note(f"{written}Rows: {self.total + self.statuses[BAD_ROW]:,}{counts}")
 
-    def _compute(self, spread: Spread, done: int) -> Iterator[Batch]:
+    def _compute(self, bulk: Bulk, done: int) -> Iterator[Batch]:
+        """Yield the results batch by batch, for all items but the first `done`."""
         if done >= self.total:
             return
         from ...training.corpora.prepared import progress
         from .cluster import run_on_ray
 
-        size = spread.batch_size or self.task.batch_size
+        size = bulk.batch_size or self.task.batch_size
         items = islice((item for _, item in self.items() if item is not None), done, None)
         batches = iter(lambda: list(islice(items, size)), [])
         count = math.ceil((self.total - done) / size)
-        found: Any = (
-            run_on_ray(self.task, batches, count, spread.workers, spread.ray_address)
-            if spread.ray or spread.ray_address
-            else run_here(self.task, batches, count, spread.workers)
+        computed: Any = (
+            run_on_ray(self.task, batches, count, bulk.workers, bulk.ray_address)
+            if bulk.ray or bulk.ray_address
+            else run_here(self.task, batches, count, bulk.workers)
         )
-        with closing(found), progress(None, type(self.task).__name__, self.total, done) as bar:
+        with closing(computed), progress(None, type(self.task).__name__, self.total, done) as bar:
             if self.source.unit == "text":
                 bar.close()
-            for batch in found:
+            for batch in computed:
                 if sys.stderr.isatty():
                     bar.clear()
                 yield json.loads(json.dumps(batch))  # as the journal would give it back
                 sys.stdout.flush()
                 bar.update(len(batch))
 
-    def results(self, spread: Spread) -> Iterable[tuple[Record, Any]]:
-        """Each record with its result, which has a "status", or with None."""
+    def results(self, bulk: Bulk, revise: Revision = iter) -> Results:
+        """Return each record with its result, which has a "status", or with None.
+
+        `revise` reads the results in their order, once they are saved, and yields one for each.
+        """
         if self.journal:
             if "readers" not in self.journal.identity:
                 self._migrate(self.journal)
-            for batch in self._compute(spread, self.journal.done):
+            for batch in self._compute(bulk, self.journal.done):
                 self.journal.add(batch)
-            return self._paired(self.journal.results())
-        return self._paired(result for batch in self._compute(spread, 0) for result in batch)
+            return self._paired(revise(self.journal.results()))
+        return self._paired(revise(chain.from_iterable(self._compute(bulk, 0))))
 
     def _migrate(self, journal: Journal) -> None:
+        """Discard the results from the first row on that release 0.1.0 may have read otherwise."""
         saved = journal.done
         journal.keep(results_to_keep(self.source, self.items(), journal.results()), readers=READERS)
         if journal.done < saved:
             note(f"{saved - journal.done:,} of them are redone, since a row is now read otherwise.")
 
     def _paired(self, results: Iterator[Any]) -> Iterator[tuple[Record, Any]]:
-        results = self.revise(results)
+        """Yield each record with its result, and count the results' statuses."""
         for record, item in self.items():
             result = None if item is None else next(results)
             if result:
@@ -141,6 +150,7 @@ class Job:
 
     @contextmanager
     def writing(self) -> Iterator[IO[bytes]]:
+        """Give the stream for the output. A file appears only once it is whole."""
         if not self.journal:
             stream: Any = Screen(sys.stdout.buffer) if sys.stdout.isatty() else sys.stdout.buffer
             yield stream

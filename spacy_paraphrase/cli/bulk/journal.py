@@ -25,6 +25,7 @@ _FILES = ["draft", "results", "job.json", "published", "lock"]  # in the sequenc
 
 
 def check_target(path: Path, overwrite: bool) -> None:
+    """Raise a SettingError unless a file may be written at this path."""
     if not path.parent.is_dir():
         raise SettingError(f"The folder of '{path}' does not exist. Create it first.")
     if path.exists() and not path.is_file():
@@ -41,7 +42,10 @@ def _write(path: Path, data: bytes, mode: str = "wb") -> None:
 
 
 class Journal:
-    """`done` counts the results that are safe on disk, and `identity` is what they depend on."""
+    """The saved results of the job that writes `output`.
+
+    `done` counts the results that are safe on disk, and `identity` is what they depend on.
+    """
 
     def __init__(self, output: Path, overwrite: bool) -> None:
         self.output, self.overwrite, self.done = output, overwrite, 0
@@ -50,14 +54,14 @@ class Journal:
         self._check_output()
 
     def _check_output(self) -> None:
-        """A job that was stopped just after it wrote its output may write it again."""
+        """Refuse to replace a file, unless this job wrote it just before it was stopped."""
         marker = self.folder / "published"
-        is_own = marker.is_file() and marker.read_text() == digest(self.output)
-        check_target(self.output, self.overwrite or is_own)
+        is_published = marker.is_file() and marker.read_text() == digest(self.output)
+        check_target(self.output, self.overwrite or is_published)
 
     @contextmanager
     def opened(self, identity: dict[str, Any], restart: bool) -> Iterator[None]:
-        """Holds the job's lock. The folder stays only if the job is unfinished and has results."""
+        """Hold the job's lock. Afterwards, the folder stays only if it has unfinished results."""
         from filelock import FileLock, Timeout
 
         if self.folder.is_file() or {path.name for path in self.folder.glob("[!.]*")} - set(_FILES):
@@ -77,7 +81,7 @@ class Journal:
                 f"Another job is writing '{self.output}'. Wait for it, or stop it."
             ) from None
         except OSError as error:
-            if error.errno is None:  # the package's own
+            if error.errno is None:  # one of this package's errors, which has its remedy
                 raise
             raise DataError(
                 f"Cannot write '{self.output}' ({error.strerror}). Make room or allow writing, "
@@ -113,7 +117,10 @@ class Journal:
         self._store(self.identity | settings)
 
     def _check_same(self, identity: dict[str, Any]) -> None:
-        """Of the settings that the job did not store, only those in `_UNSTORED` are compared."""
+        """Refuse saved results that came from other input or settings.
+
+        Of the settings that the job did not store, only those in `_UNSTORED` are compared.
+        """
         try:
             stored = json.loads((self.folder / "job.json").read_bytes())
             if stored["version"] > FORMAT_VERSION:
@@ -133,7 +140,7 @@ class Journal:
             )
 
     def _batches(self) -> Iterator[tuple[bytes, list[Any]]]:
-        """Up to the first line that is not whole."""
+        """Yield each saved line with its batch, up to the first line that is not whole."""
         with suppress(FileNotFoundError), (self.folder / "results").open("rb") as file:
             for line in file:
                 if line[:9] != b"%08x " % zlib.crc32(line[9:]):
@@ -141,16 +148,18 @@ class Journal:
                 yield line, json.loads(line[9:])
 
     def results(self) -> Iterator[Any]:
+        """Yield the saved results, in order."""
         return (result for _, batch in self._batches() for result in batch)
 
     def add(self, batch: list[Any]) -> None:
+        """Save a batch of results, and return once it is on disk."""
         data = f"{json.dumps(batch)}\n".encode()
         _write(self.folder / "results", b"%08x %s" % (zlib.crc32(data), data), "ab")
         self.done += len(batch)
 
     @contextmanager
     def publishing(self) -> Iterator[IO[bytes]]:
-        """A file that becomes the output once it is whole."""
+        """Give a file that becomes the output once it is whole."""
         draft = self.folder / "draft"
         try:
             with draft.open("wb") as file:

@@ -8,7 +8,7 @@ first row that they may have read otherwise, and the rest are computed again.
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ...formats.base import Copy, LabelledSource, Record, Source, cell_text
+from ...formats.base import Copy, Record, Source, cell_text
 from ...formats.conll import Conll
 from ...formats.delimited import Csv
 from ...formats.tagging import TAG
@@ -22,8 +22,8 @@ def _cells_read_alike(source: Csv, record: Record) -> bool:
     cells = list(map(cell_text, record.fields.values()))
     texts = [record.fields[name] for name in source.texts]
     if not (source.reading.header or source.reading.separator):
-        own = type(source).separator
-        if source.separator != own or (len(cells) == 1 and own in cells[0]):
+        usual = type(source).separator
+        if source.separator != usual or (len(cells) == 1 and usual in cells[0]):
             return False
     is_short = max(map(len, cells)) <= _LONGEST_CELL and "".join(cells).count("\n") <= _MOST_LINES
     return is_short and not any("\r" in text or text.startswith("'") for text in texts)
@@ -41,6 +41,7 @@ def _sentence_read_alike(source: Conll, record: Record) -> bool:
 
 
 def _read_alike(source: Source, record: Record) -> bool:
+    """Say whether release 0.1.0 surely read this record as it is read now."""
     if isinstance(source, Csv):
         return _cells_read_alike(source, record)
     if isinstance(source, Conll):
@@ -49,8 +50,11 @@ def _read_alike(source: Source, record: Record) -> bool:
 
 
 def _copies_fit(source: Source, record: Record, example: dict[str, Any], result: Any) -> bool:
-    """A span with a space at its edge made a bad row, and nested spans were not moved."""
-    if not isinstance(source, LabelledSource) or "spans" not in example:
+    """Say whether saved copies fit their row.
+
+    Release 0.1.0 took a span with a space at its edge for a bad row, and moved no nested spans.
+    """
+    if "spans" not in example:
         return True
     fit = all(Copy(*copy).fits(example) for copy in result["copies"])
     return fit and source.spans(record) == example["spans"]

@@ -21,48 +21,51 @@ from ...training.corpora.prepared import progress
 from .journal import Journal
 from .workers import Batch, Run
 
-_STORED = "<f2"
+_VECTOR_TYPE = "<f2"
 
 
 class SearchWork:
-    """A worker's side. A batch holds either texts to embed, or pairs of texts to score."""
+    """The work of a search's worker. A batch holds texts to embed, or pairs of texts to score."""
 
     def __init__(self, search: Search) -> None:
         self.search, self.models = search, search.models
 
     def __call__(self, items: Batch) -> Batch:
         if isinstance(items[0], str):
-            vectors = self.models.embed(items).astype(_STORED)
+            vectors = self.models.embed(items).astype(_VECTOR_TYPE)
             return [b64encode(vector.tobytes()).decode() for vector in vectors]
         return self.models.score([(Source(first), Source(second)) for first, second in items])
 
 
-class SpreadModels(SearchModels):
-    """The command's side, which asks the workers for whatever the journal does not have."""
+class WorkerModels(SearchModels):
+    """A search's models in the command's process, which ask the workers for what is not saved."""
 
-    def __init__(self, own: SearchModels, run: Run, size: int, journal: Journal | None) -> None:
-        super().__init__(own.new_judge)
+    def __init__(self, local: SearchModels, run: Run, size: int, journal: Journal | None) -> None:
+        super().__init__(local.new_judge)
         self._run, self._size, self._journal = run, size, journal
         self._saved = dict(journal.results()) if journal else {}
 
     def _results(self, items: Sequence[Any]) -> list[Any]:
+        """Return each item's result, from the journal if it is there."""
         keys = [sha256(json_line(item)).hexdigest()[:24] for item in items]
-        found = {key: self._saved[key] for key in keys if key in self._saved}
-        new = {key: item for key, item in zip(keys, items, strict=True) if key not in found}
+        known = {key: self._saved[key] for key in keys if key in self._saved}
+        new = {key: item for key, item in zip(keys, items, strict=True) if key not in known}
         # Items of like length need little padding.
         batches = list(minibatch(sorted(new, key=lambda key: len(str(new[key]))), self._size))
         computed = self._run([new[key] for key in batch] for batch in batches)
         for results, batch in zip(computed, batches, strict=True):
             keyed = list(zip(batch, results, strict=True))
-            found.update(keyed)
+            known.update(keyed)
             if self._journal:
                 self._journal.add(keyed)
-        return [found[key] for key in keys]
+        return [known[key] for key in keys]
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        return np.stack([np.frombuffer(b64decode(x), _STORED) for x in self._results(texts)])
+        """Return the vector of each text."""
+        return np.stack([np.frombuffer(b64decode(x), _VECTOR_TYPE) for x in self._results(texts)])
 
     def score(self, pairs: Sequence[TextPair]) -> Scores:
+        """Return the detector's result for each pair."""
         return self._results([[first.text, second.text] for first, second in pairs])
 
 

@@ -15,13 +15,13 @@ if TYPE_CHECKING:
 
 FACTORIES = ("reorder_sow", "reap_paraphraser", "amr_parser", "amr_paraphrase_detector")
 
-Work = Callable[[list[Any]], list[Any]]
+Work = Callable[[list[Any]], list[Any]]  # from a batch of items to their results
 
 
 def digest(*paths: Path) -> str:
-    """Of the content of files, and of all the files in folders."""
+    """Return one SHA-256 digest of these files' content, and of all files in these folders."""
     whole = hashlib.sha256()
-    for path in (found for top in paths for found in (top, *sorted(top.rglob("*")))):
+    for path in (inner for top in paths for inner in (top, *sorted(top.rglob("*")))):
         if path.is_file():
             with path.open("rb") as file:
                 whole.update(hashlib.file_digest(file, "sha256").digest())
@@ -29,18 +29,23 @@ def digest(*paths: Path) -> str:
 
 
 def component(nlp: "Language", factory: str, **config: Any) -> Any:
-    """The pipeline's own component of that kind, or else a new one with this config."""
-    own = (pipe for name, pipe in nlp.pipeline if nlp.get_pipe_meta(name).factory == factory)
-    return next(own, None) or nlp.add_pipe(factory, config=config)
+    """Return the pipeline's component from that factory, or else add one with this config."""
+    existing = (pipe for name, pipe in nlp.pipeline if nlp.get_pipe_meta(name).factory == factory)
+    return next(existing, None) or nlp.add_pipe(factory, config=config)
 
 
 def names_of(nlp: "Language", *factories: str) -> list[str]:
+    """Return the names of the pipeline's components that come from these factories."""
     return [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory in factories]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Task:
-    """Items and results are plain JSON data, and each item has one result."""
+    """The settings of a command's work.
+
+    Items and results are plain JSON data, and each item has one result. Unfinished jobs store the
+    names of a task's class and fields, so those must not change.
+    """
 
     batch_size: ClassVar[int] = 256
 
@@ -48,9 +53,11 @@ class Task:
     gpu_id: int = -1
 
     def prepare(self, nlp: "Language", threads: int) -> Work:
+        """Return the function that turns a batch of items into their results with this pipeline."""
         raise NotImplementedError
 
     def load(self, threads: int) -> Work:
+        """Load the pipeline on the task's device, and return the work that `prepare` makes."""
         from ...runtime.devices import use_device
 
         use_device(self.gpu_id)
@@ -61,7 +68,7 @@ class Task:
         return self.prepare(nlp, threads)
 
     def identity(self) -> dict[str, Any]:
-        """All that the results depend on. Journals hold these names, the class's too."""
+        """Return all that the results depend on, by which a journal knows its job."""
         from ...runtime.weights import SHIPPED_FOLDER
 
         try:

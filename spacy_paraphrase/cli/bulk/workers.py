@@ -16,30 +16,36 @@ from ...runtime.loading import load_once
 from .task import Task, Work
 
 THREADS = 4  # for each process: beyond about so many, its Python code keeps them waiting
+MAX_THREADS = 256
 
 Batch = list[Any]
 Run = Callable[[Iterable[Batch]], Iterator[Batch]]  # from batches to their results, in order
 
 
 def cores() -> int:
-    found = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return found or 1
+    """Return the number of cores that this process may use."""
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return count or 1
 
 
-def share(available: int, workers: int, batches: int) -> tuple[int, int]:
-    """How many workers to start, and the threads of each. With 0 `workers`, cores decide."""
+def plan_workers(available: int, workers: int, batches: int) -> tuple[int, int]:
+    """Return how many workers to start, and the threads of each. With 0 `workers`, cores decide.
+
+    >>> plan_workers(available=16, workers=0, batches=100)
+    (4, 4)
+    """
     workers = max(1, min(workers or available // THREADS, batches))
-    return workers, min(256, -(-available // workers))
+    return workers, min(MAX_THREADS, -(-available // workers))
 
 
 @load_once()
-def loaded(task: Task, threads: int) -> Work:
+def loaded_work(task: Task, threads: int) -> Work:
     """Return the work of a task, whose pipeline each worker loads once."""
     return task.load(threads)
 
 
 def _work(task: Task, threads: int, batch: Batch) -> Batch:
-    return loaded(task, threads)(batch)
+    return loaded_work(task, threads)(batch)
 
 
 def _follow_parent() -> None:
@@ -55,14 +61,15 @@ def _follow_parent() -> None:
 
 
 @contextmanager
-def workers_here(task: Task, count: int, workers: int, own: Work | None = None) -> Iterator[Run]:
-    """Start workers for about `count` batches. They keep their pipelines from one run to the next.
+def workers_here(task: Task, count: int, workers: int, work: Work | None = None) -> Iterator[Run]:
+    """Start workers for about `count` batches, and give the function that runs batches on them.
 
-    A single worker is this process, which uses the `own` work if it has loaded that already.
+    They keep their pipelines from one run to the next. A single worker is this process, which uses
+    `work` if it has loaded that already.
     """
-    workers, threads = share(cores(), workers or int(task.gpu_id >= 0), count)
+    workers, threads = plan_workers(cores(), workers or int(task.gpu_id >= 0), count)
     if workers == 1:
-        yield partial(map, own or task.load(threads))
+        yield partial(map, work or task.load(threads))
         return
 
     def run(batches: Iterable[Batch]) -> Iterator[Batch]:
@@ -89,6 +96,6 @@ def workers_here(task: Task, count: int, workers: int, own: Work | None = None) 
 
 
 def run_here(task: Task, batches: Iterable[Batch], count: int, workers: int) -> Iterator[Batch]:
-    """The results of `count` batches, in order. Few are ever waiting."""
+    """Yield the results of `count` batches in order, with only a few in memory at a time."""
     with workers_here(task, count, workers) as run:
         yield from run(batches)

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 from spacy_paraphrase.cli.bulk import journal, task
-from spacy_paraphrase.cli.bulk.workers import share
+from spacy_paraphrase.cli.bulk.workers import plan_workers
 
 COMMAND = ["amr", "-i", "in.txt", "-o", "out.jsonl", "--batch-size", "2"]
 TEXTS = [f"The baker sold {n} cakes." for n in range(2, 62)]
@@ -47,11 +47,11 @@ def descendants(pid):
     """Each one's command line."""
     listed = subprocess.check_output(["ps", "-Aww", "-o", "pid=,ppid=,stat=,args="], text=True)
     rows = [row for line in listed.splitlines() if "Z" not in (row := line.split(None, 3))[2]]
-    found = {pid: ""}
+    commands = {pid: ""}
     for _ in range(4):
-        found |= {int(row[0]): row[3] for row in rows if int(row[1]) in found}
-    del found[pid]
-    return found
+        commands |= {int(row[0]): row[3] for row in rows if int(row[1]) in commands}
+    del commands[pid]
+    return commands
 
 
 @pytest.mark.parametrize(("stop", "workers"), [(signal.SIGINT, "1"), (signal.SIGKILL, "2")])
@@ -185,4 +185,4 @@ def test_a_journal_in_format_1_opens(tmp_path):
     [(2, 0, 9, (1, 2)), (64, 0, 99, (16, 4)), (64, 0, 1, (1, 64)), (6, 4, 9, (4, 2))],
 )
 def test_every_core_gets_a_thread(cores, workers, batches, plan):
-    assert share(cores, workers, batches) == plan
+    assert plan_workers(cores, workers, batches) == plan

@@ -70,8 +70,8 @@ def test_graphs_differ_only_where_their_triples_do():
 def hostile_pictures(parser):
     doc = parser(HOSTILE)
     doc._.amr = '(a / <b> :<i> "</text><script>alert(1)</script>")'
-    own = Paraphrase(HOSTILE, 1, list(range(len(doc))), 1)
-    return [render(doc, paraphrases=[own]), render(doc, doc), render(doc, doc, page=True)]
+    paraphrase = Paraphrase(HOSTILE, 1, list(range(len(doc))), 1)
+    return [render(doc, paraphrases=[paraphrase]), render(doc, doc), render(doc, doc, page=True)]
 
 
 def test_text_stays_text(parser):
