@@ -21,7 +21,7 @@ _MODELS = "https://github.com/bjascob/amrlib-models"
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """amrlib logs every beam that it cannot repair. We report failures in the status instead."""
+    """Silence amrlib, which logs every beam that it cannot repair. The status reports failures."""
     loggers = [logging.getLogger(name) for name in ("amrlib", "penman")]
     levels = [logger.level for logger in loggers]
     for logger in loggers:
@@ -34,6 +34,7 @@ def _quiet() -> Iterator[None]:
 
 
 def _aligned(text: str | None, words: Words) -> Amr | None:
+    """Return amrlib's graph with alignments by spelling, or None if it is not valid."""
     try:
         graph, indices = from_tree(read_tree(text or ""))
     except GraphError:
@@ -43,8 +44,12 @@ def _aligned(text: str | None, words: Words) -> Amr | None:
 
 
 class AmrlibBackend:
+    """The model in a folder, which is loaded on first use.
+
+    Left to itself, amrlib would take the first GPU, whichever `device` spaCy has chosen.
+    """
+
     def __init__(self, folder: str, beams: int, device: str) -> None:
-        """Left to itself, amrlib would take the first GPU, whichever `device` spaCy has chosen."""
         self.folder, self.beams, self.device = Path(folder).expanduser(), beams, device
 
     def __getstate__(self) -> dict[str, Any]:
@@ -52,7 +57,7 @@ class AmrlibBackend:
 
     @loaded_property
     def _inference(self) -> Any:
-        """The model is loaded here, because amrlib's own loader would read a pickle."""
+        """amrlib's parser. The model is loaded here, since amrlib's loader reads a pickle."""
         try:
             from amrlib.models.parse_xfm.inference import Inference
         except ImportError as error:
@@ -77,10 +82,10 @@ class AmrlibBackend:
         try:
             tasks = json.loads((self.folder / "config.json").read_bytes())["task_specific_params"]
             settings = tasks.get("parse_amr") or tasks["translation_amr_to_text"]
-            own = (self.folder / "tokenizer.json").is_file()
+            has_tokenizer = (self.folder / "tokenizer.json").is_file()
             name = settings.get("tok_name_or_path", settings["model_name_or_path"])
             tokenizer = AutoTokenizer.from_pretrained(
-                self.folder if own else name, trust_remote_code=False
+                self.folder if has_tokenizer else name, trust_remote_code=False
             )
             model = AutoModelForSeq2SeqLM.from_pretrained(
                 self.folder, use_safetensors=True, **NO_REMOTE_CODE
@@ -100,12 +105,12 @@ class AmrlibBackend:
             ) from error
 
     def __call__(self, sentences: Sequence[Words]) -> list[Amr | None]:
-        """None where amrlib gives no valid graph, or would have to cut the sentence."""
+        """Return each sentence's graph, or None if amrlib gives no valid one or would cut it."""
         with _quiet():
             inference = self._inference
             texts = [words.text(range(len(words))) for words in sentences]
             sizes = map(len, inference.tokenizer(texts, verbose=False)["input_ids"])
             fitting = [i for i, size in enumerate(sizes) if size <= inference.max_sent_len]
             graphs = inference.parse_sents([texts[i] for i in fitting], add_metadata=False)
-        found = dict(zip(fitting, graphs, strict=True))
-        return [_aligned(found.get(i), words) for i, words in enumerate(sentences)]
+        by_index = dict(zip(fitting, graphs, strict=True))
+        return [_aligned(by_index.get(i), words) for i, words in enumerate(sentences)]

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import penman
 
-from .reading import NUMBERED, forward, inverse
+from .roles import NUMBERED, forward, inverse
 
 CONSTANT, NAME = "=", "@"
 
@@ -22,7 +22,11 @@ _UNSAFE = re.compile(r'[\s"()/:~#\\=@\x00-\x1f]+')
 
 
 class Node(NamedTuple):
-    """A `secondary` node has no word of its own, as `person` in "teacher"."""
+    """A label with its tokens.
+
+    A token has at most one primary node. A `secondary` one has no word to itself, as `person` in
+    "teacher".
+    """
 
     label: str
     tokens: tuple[int, ...] = ()
@@ -31,7 +35,7 @@ class Node(NamedTuple):
 
 @dataclass
 class AnchoredGraph:
-    """An edge is a source's index, a role, which may be an inverse, and a target's index."""
+    """Nodes and edges. An edge is a source's index, a role or its inverse, and a target's index."""
 
     nodes: list[Node]
     edges: list[tuple[int, str, int]] = field(default_factory=list)
@@ -39,29 +43,36 @@ class AnchoredGraph:
 
 
 def is_concept(label: str) -> bool:
+    """Return whether a label is neither a constant nor a name."""
     return label[0] not in (CONSTANT, NAME)
 
 
 def safe_concept(text: str) -> str:
-    """`text` without the characters that mean something in PENMAN."""
+    """Return `text` without the characters that mean something in PENMAN."""
     return _UNSAFE.sub("-", text).strip("-") or "thing"
 
 
 def quoted(text: str) -> str:
+    """Return `text` as a PENMAN string on one line."""
     return '"' + " ".join(text.split()).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def unquoted(text: str) -> str:
+    """Return the content of a PENMAN string, or any other text as it is."""
     return re.sub(r"\\(.)", r"\1", text[1:-1]) if text.startswith('"') else text
 
 
 def constant(text: str) -> str:
-    """The label of a constant. Only numbers, signs and modes go without quotes."""
+    """Return the label of a constant. Only numbers, signs and modes go without quotes.
+
+    >>> constant("5"), constant("3A")
+    ('=5', '="3A"')
+    """
     return CONSTANT + (text if _BARE.fullmatch(text) else quoted(text))
 
 
 def from_tree(tree: penman.Tree) -> tuple[AnchoredGraph, dict[str, int]]:
-    """The graph without anchors, and the index of each variable's node."""
+    """Return the graph without anchors, and the index of each variable's node."""
     graph, indices = AnchoredGraph([]), {}
     for variable, branches in tree.nodes():
         label = safe_concept(branches[0][1].partition("~")[0].lower())
@@ -110,6 +121,7 @@ def with_speakers_unaligned(graph: AnchoredGraph) -> AnchoredGraph:
 
 
 def _numbered(graph: AnchoredGraph) -> list[tuple[int, str, int]]:
+    """Return the edges with forward roles, and with the items of lists numbered in word order."""
     edges, counts = [], dict[tuple[int, str], int]()
     for source, role, target in sorted(
         (forward(*edge) for edge in graph.edges), key=lambda edge: graph.nodes[edge[2]].tokens
@@ -122,7 +134,7 @@ def _numbered(graph: AnchoredGraph) -> list[tuple[int, str, int]]:
 
 
 def _layout(graph: AnchoredGraph) -> list[list[tuple[str, int, bool]]]:
-    """Each node's branches: role, target, and whether the target is defined there.
+    """Return each node's branches: role, target, and whether the target is defined there.
 
     Roles are inverted only to reach a node that forward roles cannot reach.
     """
@@ -153,7 +165,7 @@ def _branch_order(role: str) -> tuple[int, str, int]:
 
 
 def to_tree(graph: AnchoredGraph) -> tuple[penman.Tree, dict[str, list[int]]]:
-    """A connected graph as PENMAN, and each variable's tokens."""
+    """Return a connected graph as a PENMAN tree, and each variable's tokens."""
     branches, counts = _layout(graph), dict[str, int]()
     variables: dict[int, str] = {}
 
@@ -169,13 +181,13 @@ def to_tree(graph: AnchoredGraph) -> tuple[penman.Tree, dict[str, list[int]]]:
         label = graph.nodes[i].label
         if label[0] == CONSTANT:
             return label[1:]
-        own, found = variable(i), [("/", label)]
+        node_variable, children = variable(i), [("/", label)]
         if label[0] == NAME:
             strings = [(f":op{k}", quoted(word)) for k, word in enumerate(label[1:].split(), 1)]
-            found = [("/", "name"), *strings]
+            children = [("/", "name"), *strings]
         for role, target, defines in sorted(branches[i], key=lambda b: _branch_order(b[0])):
-            found.append((role, write(target) if defines else variable(target)))
-        return own, found
+            children.append((role, write(target) if defines else variable(target)))
+        return node_variable, children
 
     tree = penman.Tree(write(graph.top))
     return tree, {name: list(graph.nodes[i].tokens) for i, name in variables.items()}

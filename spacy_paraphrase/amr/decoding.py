@@ -1,18 +1,10 @@
-"""From the network's probabilities to nodes, and then to a connected graph.
-
-Making a token's negation agree with its spelling.
-
-The network chooses a token's concept and its `:polarity -` apart. It can so drop the prefix of
-"unarmed" and forget the negation, or negate "reversible" because it has mostly seen "irreversible".
-Either turns the meaning round.
-"""
+"""From the network's choices to nodes, and from its edge probabilities to a connected graph."""
 
 import re
 from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from ..english.negation import NEGATING_PREFIX, NEGATIVE_PRONOUNS
 from .anchored import (
     NAME,
     AnchoredGraph,
@@ -22,73 +14,12 @@ from .anchored import (
     safe_concept,
     with_cause_frames,
 )
-from .inventory import MORE, NOTHING, NUMBER, SPECIAL, SPELT, STRING, Inventory
-from .reading import bare_concept
+from .inventory import MORE, NOTHING, NUMBER, SPELT, STRING
+from .negation import confine
+from .roles import bare_concept
 from .words import Words
 
-MINUS = constant("-")
-# Each of these concepts is written as its counterpart under a negation, as in "not ... anyone".
-NEGATIVE_CONCEPTS = NEGATIVE_PRONOUNS | {"no-one": "anyone"}
-
-_ACTIVE = ("VB", "VBD", "VBG", "VBP", "VBZ")
-_CLIPPED = re.compile(r"(do|does|did|is|are|was|were|ha(s|ve|d)|.*ould|must|ca|wo|ai)n|.*'")
-_OTHER_AFFIX = re.compile(r"(mis|abn).*|.*(less(ly|ness)?|free)")
-_ONLY_LOOKS_NEGATIVE = re.compile(r"invaluabl|inflamma|infam|inhabit|indifferen|impassi|ingenio")
-# On a verb or a concrete noun, the prefix means "into" or undoes an act: "implant", "unzip".
-_QUALITY = re.compile(r"non.*|(?!dis).*(ive|ble|[ae]nt|al|ic|ous|ful|ly|ity|[ae]nc[ey]|acy|ness)")
-
-
-def negative_pronouns(words: Words) -> set[int]:
-    """Return the tokens that negate their clause and also stand for one of its arguments."""
-    return {i for i, word in enumerate(words.lowers) if word in NEGATIVE_CONCEPTS}
-
-
-def positive_stem(word: str) -> str:
-    """The word without its negating prefix, or "" if it has none."""
-    stem = NEGATING_PREFIX.sub("", word)
-    return "" if stem == word or _ONLY_LOOKS_NEGATIVE.match(word) else stem
-
-
-def settled(
-    words: Words, i: int, label: str, bundle: Sequence[str], inventory: Inventory
-) -> tuple[str, list[str]]:
-    """The token's own label and its secondary ones, given those that the network chose."""
-    word, others = words.lowers[i], [x for x in bundle if x != MINUS]
-    negated, stem = MINUS in bundle, positive_stem(word)
-    if label == MINUS and word == "t" and not (i and _CLIPPED.fullmatch(words.lowers[i - 1])):
-        return word, others  # "T cells", unlike "don t"
-    if label in (MINUS, *SPECIAL[1:]) or _OTHER_AFFIX.fullmatch(word):
-        return label, list(bundle)
-    usual = inventory.usual_concept(stem)
-    stripped = bool(stem) and label[:3] == stem[:3] != word[:3]
-    if not stem or word.startswith("dis") and not usual:  # "discern" and "disembark" stay whole
-        return "dis" * stripped + label, others
-    _, tag, dep, _ = words.features[i]
-    describes = tag == "JJ" or dep in ("amod", "acomp")
-    acts = tag in _ACTIVE and not describes and not word.startswith(("dis", "non"))
-    undoes = word.startswith("un") or not negated  # to unwrap is more than not to wrap
-    if acts and stripped and undoes:
-        return safe_concept(f"{words.lemmas[i]}-01"), others
-    quality = label != NOTHING and (describes and word[:2] == "un" or _QUALITY.fullmatch(word))
-    if usual and word not in inventory.by_word and (negated or stripped or quality):
-        return usual, [x for x in others if x == "possible-01"] + [MINUS]
-    if negated and label[:3] == word[:3]:  # or "unsure" would be negated twice
-        label = NEGATING_PREFIX.sub("", label)
-    return label, others + [MINUS] * (negated or stripped)
-
-
-def confine(
-    nodes: Sequence[Node], odds: np.ndarray, roles: Sequence[str], free: Collection[int]
-) -> None:
-    """Lower the `odds` of edges that give an affix's negation to another word."""
-    for target, node in enumerate(nodes):
-        if node.label == MINUS and node.secondary:
-            if node.tokens[0] not in free:
-                odds[[other.tokens != node.tokens for other in nodes], target] *= 1e-9
-            odds[:, target, np.array(roles) != ":polarity"] *= 1e-6
-
-
-_MIN_EXTRA_EDGE = 0.5
+_MIN_EXTRA_EDGE = 0.5  # An edge that the spanning tree does not need must be this likely.
 _NUMERIC = re.compile(r"=\d+")
 _SINGLE = re.compile(r":(ARG\d|name|unit|value|polarity|mode|year|month|day)")
 
@@ -97,31 +28,33 @@ def _is_noun(label: str) -> bool:
     return bool(label) and is_concept(label) and bare_concept(label) == label
 
 
-def _with_whole_numbers(words: Words, own: Sequence[str]) -> list[str]:
-    """A number found on any token of "2.5 million" moves to the first, and so takes in them all.
+def _with_whole_numbers(words: Words, primary: Sequence[str]) -> list[str]:
+    """Return the labels with a number on any token of "2.5 million" moved to the first of them.
 
     Digits that are grouped by spaces are a number even where the network finds none.
     """
-    labels, start = list(own), 0
+    labels, start = list(primary), 0
     while start < len(labels):
         _, size = words.number(start) or ("", 1)
         inside = labels[start : start + size]
-        is_found = any(x == NUMBER or _NUMERIC.fullmatch(x) for x in inside)
-        if size > 1 and (is_found or words.spaced_number(start)):
+        is_labelled = any(x == NUMBER or _NUMERIC.fullmatch(x) for x in inside)
+        if size > 1 and (is_labelled or words.spaced_number(start)):
             labels[start] = labels[start] if labels[start] in (SPELT, MORE) else NUMBER
         start += size
     return labels
 
 
-def make_nodes(words: Words, own: Sequence[str], bundles: Sequence[Sequence[str]]) -> list[Node]:
-    """The nodes for each token's own label and secondary labels. At least one is a concept."""
-    nodes, covered, own = [], 0, _with_whole_numbers(words, own)
-    for i, label in enumerate(own):
+def make_nodes(
+    words: Words, primary: Sequence[str], bundles: Sequence[Sequence[str]]
+) -> list[Node]:
+    """Return the nodes for the tokens' primary and secondary labels. At least one is a concept."""
+    nodes, covered, primary = [], 0, _with_whole_numbers(words, primary)
+    for i, label in enumerate(primary):
         size = 1
         if i < covered:
             label = NOTHING
         elif label in (SPELT, MORE):
-            while i + size < len(own) and own[i + size] == MORE:
+            while i + size < len(primary) and primary[i + size] == MORE:
                 size += 1
             label = NAME + words.text(range(i, i + size))
         elif label == NUMBER and (number := words.number(i)):
@@ -148,7 +81,7 @@ def connect(
     roles: Sequence[str],
     free: Collection[int] = (),
 ) -> AnchoredGraph:
-    """A spanning tree of the likeliest edges, with the other likely ones as re-entrancies.
+    """Return a spanning tree of the likeliest edges, with the other likely ones as re-entrancies.
 
     `edges[i, j, r]` is the probability of role `r` from node `i` to node `j`. A constant or a name
     gets one parent and no children, and no node gets one of the `_SINGLE` roles twice. A token's

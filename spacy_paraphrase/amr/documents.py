@@ -24,20 +24,21 @@ class Amr(NamedTuple):
 
     @classmethod
     def of(cls, graph: AnchoredGraph) -> "Amr":
+        """Return the written form of an anchored graph."""
         tree, alignments = to_tree(graph)
         return cls(penman.format(tree, indent=4), alignments)
 
     @classmethod
     def unparsed(cls, text: str, size: int) -> "Amr":
-        """One node that quotes the text, so that two unparsed texts do not look alike."""
+        """Return one node that quotes the text, so that two unparsed texts do not look alike."""
         return cls(f"(s / string-entity\n    :value {quoted(text)})", {"s": list(range(size))})
 
     def moved(self, places: Sequence[int]) -> "Amr":
-        """The same graph, for a text in which token `i` stands at `places[i]`."""
+        """Return the same graph, for a text in which token `i` stands at `places[i]`."""
         return Amr(self.text, {v: [places[i] for i in at] for v, at in self.alignments.items()})
 
     def graph(self) -> penman.Graph:
-        """The graph, in which `penman.surface.alignments` finds the concepts' tokens."""
+        """Return penman's graph, in which `penman.surface.alignments` finds the tokens."""
         graph = penman.decode(self.text, model=model)
         for triple in graph.instances():
             if tokens := self.alignments.get(triple.source):
@@ -55,12 +56,17 @@ def _renamed(node: Any, names: dict[str, str]) -> Any:
 
 
 def join(parts: Sequence[tuple[int, Amr]]) -> Amr:
-    """One graph for sentences that start at the given tokens. Several go under `multi-sentence`."""
+    """Return one graph for sentences that start at these tokens.
+
+    Several sentences go under a `multi-sentence` node.
+    """
     if not parts:
         return Amr(EMPTY, {"a": []})
     if len(parts) == 1:
         offset, (text, alignments) = parts[0]
-        return Amr(text, {name: [offset + i for i in found] for name, found in alignments.items()})
+        return Amr(
+            text, {name: [offset + i for i in tokens] for name, tokens in alignments.items()}
+        )
     branches: list[tuple[str, Any]] = [("/", "multi-sentence")]
     alignments = {"m": [offset for offset, _ in parts]}
     for number, (offset, amr) in enumerate(parts, 1):
@@ -69,12 +75,14 @@ def join(parts: Sequence[tuple[int, Amr]]) -> Amr:
         if any(name[0].isdigit() for name in names):  # s1 + 1a would equal s11 + a
             names = {variable: f"s{number}_{variable}" for variable in names}
         branches.append((f":snt{number}", _renamed(tree.node, names)))
-        alignments |= {names[v]: [offset + i for i in found] for v, found in amr.alignments.items()}
+        alignments |= {
+            names[v]: [offset + i for i in tokens] for v, tokens in amr.alignments.items()
+        }
     return Amr(penman.format(penman.Tree(("m", branches)), indent=4), alignments)
 
 
 def checked(graph: str | penman.Graph) -> str:
-    """A caller's graph as PENMAN text. A malformed one raises a GraphError."""
+    """Return a caller's graph as PENMAN text, or raise a GraphError if it is malformed."""
     if isinstance(graph, penman.Graph):
         triples_of(graph)
         try:

@@ -15,7 +15,7 @@ def _concepts(graph: Triples) -> Iterable[object]:
 
 
 def _names(graph: Triples) -> Iterable[object]:
-    """Each entity's type together with its name."""
+    """Yield each entity's type together with its name."""
     for source, role, target in graph.edges:
         if role == ":name":
             parts = [x for node, r, x in graph.attributes if node == target and r.startswith(":op")]
@@ -23,12 +23,12 @@ def _names(graph: Triples) -> Iterable[object]:
 
 
 def _negations(graph: Triples) -> Iterable[object]:
-    """The concepts that are negated."""
+    """Return the concepts that are negated."""
     return [graph.concepts[i] for i, *said in graph.attributes if said == [":polarity", "-"]]
 
 
 def _roles(graph: Triples) -> Iterable[object]:
-    """Each numbered argument with its frame, both as concepts."""
+    """Return each numbered argument with its frame, both as concepts."""
     concepts = graph.concepts
     return [(concepts[a], role, concepts[b]) for a, role, b in graph.edges if role[:4] == ":arg"]
 
@@ -42,11 +42,13 @@ PARTS: dict[str, Callable[[Triples], Iterable[object]]] = {
 
 
 def _unlinked(graph: Triples) -> Triples:
-    return graph._replace(attributes=[found for found in graph.attributes if found[1] != ":wiki"])
+    return graph._replace(
+        attributes=[triple for triple in graph.attributes if triple[1] != ":wiki"]
+    )
 
 
 def evaluate(pairs: Iterable[tuple[GraphLike, GraphLike]]) -> dict[str, float | None]:
-    """F-scores over (predicted, reference) pairs. `:wiki` links are left out of both."""
+    """Return F-scores over (predicted, reference) pairs. `:wiki` links are left out of both."""
     matched, totals = Counter[str](), Counter[str]()
     for pair in pairs:
         predicted, reference = (_unlinked(triples_of(graph)) for graph in pair)
@@ -54,7 +56,7 @@ def evaluate(pairs: Iterable[tuple[GraphLike, GraphLike]]) -> dict[str, float | 
         matched["smatch"] += whole.matched
         totals["smatch"] += sum(whole.sizes)
         for name, items in PARTS.items():
-            found, wanted = Counter(items(predicted)), Counter(items(reference))
-            matched[name] += (found & wanted).total()
-            totals[name] += found.total() + wanted.total()
+            predicted_items, reference_items = Counter(items(predicted)), Counter(items(reference))
+            matched[name] += (predicted_items & reference_items).total()
+            totals[name] += predicted_items.total() + reference_items.total()
     return {n: 2 * matched[n] / totals[n] if totals[n] else None for n in ("smatch", *PARTS)}

@@ -1,8 +1,8 @@
 """What the parser has learnt about labels, and the labels that it considers for each token.
 
-A token's own node is chosen among candidates: labels seen with its word or lemma, and labels that
-suffix rules make from them, which is how unseen words get concepts and frames. Its secondary nodes
-are chosen together, as one of the bundles seen in training.
+A token's primary node is chosen among candidates: labels seen with its word or lemma, and labels
+that suffix rules make from them, which is how unseen words get concepts and frames. Its secondary
+nodes are chosen together, as one of the bundles seen in training.
 """
 
 from collections import Counter, defaultdict
@@ -15,7 +15,7 @@ import numpy as np
 from ..english.negation import NEGATING_PREFIX
 from ..english.numbers import read_number
 from .anchored import CONSTANT, NAME, AnchoredGraph, constant, is_concept, safe_concept
-from .reading import forward
+from .roles import forward
 from .words import Words
 
 # Labels that stand for what the text spells out. A name runs on through the tokens labelled MORE.
@@ -31,8 +31,10 @@ _Rule = tuple[int, str, str]  # which base form, the suffix to remove, the suffi
 
 
 class Candidates(NamedTuple):
-    """Each row of `table` holds a label's id, its rule's id (0: none) and five counts: the label
-    with this word, with this lemma and at all; the word; the lemma.
+    """The labels that a token may get.
+
+    Each row of `table` holds a label's id, its rule's id (0 for none) and five counts: the label
+    with this word, with this lemma and at all; the word; and the lemma.
     """
 
     labels: list[str]
@@ -40,20 +42,20 @@ class Candidates(NamedTuple):
 
 
 def token_labels(words: Words, graph: AnchoredGraph) -> tuple[list[str], list[list[str]]]:
-    """For each token, its own label and its secondary labels."""
-    own, bundles = [NOTHING] * len(words), [list[str]() for _ in words.texts]
+    """Return each token's primary label, and each token's secondary labels."""
+    primary, bundles = [NOTHING] * len(words), [list[str]() for _ in words.texts]
     for label, tokens, secondary in graph.nodes:
         first = tokens[0]
         if secondary:
             bundles[first].append(label)
         elif label == NAME + words.text(tokens):
-            own[first : first + len(tokens)] = [SPELT] + [MORE] * (len(tokens) - 1)
+            primary[first : first + len(tokens)] = [SPELT] + [MORE] * (len(tokens) - 1)
         elif (number := words.number(first)) and label == constant(number[0]):
-            own[first] = NUMBER
+            primary[first] = NUMBER
         else:
             spelt = label.startswith(CONSTANT + '"') and label == constant(words.texts[first])
-            own[first] = STRING if spelt else label
-    return own, [sorted(bundle) for bundle in bundles]
+            primary[first] = STRING if spelt else label
+    return primary, [sorted(bundle) for bundle in bundles]
 
 
 def _bases(word: str, lemma: str) -> tuple[str, str, str]:
@@ -62,6 +64,7 @@ def _bases(word: str, lemma: str) -> tuple[str, str, str]:
 
 
 def _rule(word: str, lemma: str, label: str) -> _Rule | None:
+    """Return the shortest suffix rule that makes the label from the word, if there is one."""
     rules = [
         (number, base[shared:], label[shared:])
         for number, base in enumerate(_bases(word, lemma))
@@ -75,13 +78,14 @@ def _common(counts: Counter[Any], least: int) -> list[Any]:
 
 
 class Inventory:
+    """The labels, roles and rules of a corpus, built from the `data` that `learn` returned."""
+
     def __init__(self, data: dict[str, Any]) -> None:
-        """`data` is what `learn` returned."""
         self.by_word, self.by_lemma = data["by_word"], data["by_lemma"]
         self.rules, self.roles = data["rules"], data["roles"]
         self.bundles = [tuple(bundle) for bundle in data["bundles"]]
         self.label_ids = {label: i for i, label in enumerate(data["labels"])}
-        self.feature_ids = [{x: i for i, x in enumerate(found, 1)} for found in data["features"]]
+        self.feature_ids = [{x: i for i, x in enumerate(values, 1)} for values in data["features"]]
         self._bundle_ids = {bundle: i for i, bundle in enumerate(self.bundles)}
         self._endings: dict[tuple[int, str], list[tuple[int, str]]] = defaultdict(list)
         for number, (base, removed, added) in enumerate(self.rules, 2):
@@ -94,19 +98,20 @@ class Inventory:
 
     @staticmethod
     def learn(examples: Iterable[tuple[Words, AnchoredGraph]]) -> dict[str, Any]:
+        """Return the counts and lists of a corpus, as data that can be stored as JSON."""
         by_word: dict[str, Counter[str]] = defaultdict(Counter)
         by_lemma: dict[str, Counter[str]] = defaultdict(Counter)
         labels, bundles, roles = Counter[str](), Counter[tuple[str, ...]](), Counter[str]()
         features = [Counter[str]() for _ in range(4)]
         worded = set()
         for words, graph in examples:
-            own, secondary = token_labels(words, graph)
-            for word, lemma, label in zip(words.lowers, words.lemmas, own, strict=True):
+            primary, secondary = token_labels(words, graph)
+            for word, lemma, label in zip(words.lowers, words.lemmas, primary, strict=True):
                 by_word[word][label] += 1
                 by_lemma[lemma][label] += 1
                 if label not in SPECIAL and is_concept(label):
                     worded.add((word, lemma, label))
-            labels.update(own + [label for bundle in secondary for label in bundle])
+            labels.update(primary + [label for bundle in secondary for label in bundle])
             bundles.update(tuple(bundle) for bundle in secondary if bundle)
             roles.update(forward(*edge)[1] for edge in graph.edges)
             for counts, column in zip(features, zip(*words.features, strict=True), strict=True):
@@ -138,38 +143,38 @@ class Inventory:
         return merged
 
     def label_id(self, label: str) -> int:
-        """Names, rare numbers and rare strings each share an id."""
+        """Return a label's id. Names, rare numbers and rare strings each share one."""
         kind = UNKNOWN
         if label and not is_concept(label):
             kind = SPELT if label[0] == NAME else STRING if label[1] == '"' else NUMBER
         return self.label_ids.get(label, self.label_ids[kind])
 
     def bundle_id(self, labels: list[str]) -> int:
-        """The id of the bundle, or of what is left when its rarest labels are dropped."""
+        """Return the id of the bundle, or of what is left when its rarest labels are dropped."""
         labels = sorted(labels, key=lambda label: self.label_ids.get(label, len(self.label_ids)))
         while tuple(sorted(labels)) not in self._bundle_ids:
             labels.pop()
         return self._bundle_ids[tuple(sorted(labels))]
 
     def usual_concept(self, word: str) -> str:
-        """The concept that the word most often had, or NOTHING if that was no concept."""
+        """Return the concept that the word most often had, or NOTHING if that was no concept."""
         counts = self.by_word.get(word, {})
         label = max(counts, key=counts.get, default=NOTHING)
         return label if label not in SPECIAL and is_concept(label) else NOTHING
 
     def candidates(self, words: Words, i: int, *, forget: bool = False) -> Candidates:
-        """NOTHING comes first. With `forget`, the token is treated as never seen."""
+        """Return the candidates of token `i`, NOTHING first. With `forget`, it counts as unseen."""
         key = words.lowers[i], words.lemmas[i], forget
-        found = self._cache.get(key)
-        if found is None:
+        candidates = self._cache.get(key)
+        if candidates is None:
             if len(self._cache) > _CACHE_SIZE:
                 self._cache.clear()
-            found = self._cache[key] = self._candidates(*key)
-        return found
+            candidates = self._cache[key] = self._candidates(*key)
+        return candidates
 
     def _derived(self, word: str, lemma: str) -> list[tuple[int, str]]:
-        """Each rule's number and label. A rare rule finds only known concepts, and coins none."""
-        found = []
+        """Return each rule's number and label. A rare rule finds only known concepts."""
+        derived = []
         for base, form in enumerate(_bases(word, lemma)):
             for cut in range(max(min(self._longest, len(form) - 3), 0) + 1) if form else ():
                 stem = form[: len(form) - cut]
@@ -177,8 +182,8 @@ class Inventory:
                 for number, added in self._endings.get((base, form[len(stem) :]), ()):
                     label = stem + added if safe else safe_concept(stem + added)
                     if number < _FIRST_RARE_RULE or label in self._totals:
-                        found.append((number, label))
-        return sorted(found)
+                        derived.append((number, label))
+        return sorted(derived)
 
     def _candidates(self, word: str, lemma: str, forget: bool) -> Candidates:
         with_word = {} if forget else self.by_word.get(word, {})

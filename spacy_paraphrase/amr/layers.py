@@ -1,10 +1,4 @@
-"""The AMR parser's layers: an encoder, label scorers for tokens, and an edge scorer for nodes.
-
-A BERT for inference, with int8 linear layers and no padding.
-
-Rounding to integers magnifies the last bits in which two batches' sums differ. So each sentence
-attends by itself, and its states are exactly the same in any batch.
-"""
+"""The AMR parser's layers: an encoder, label scorers for tokens, and an edge scorer for nodes."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -19,6 +13,9 @@ from .inputs import Sentence
 from .inventory import Inventory
 from .words import FAR
 
+_MASKED = -1e4
+_DISTANCES = torch.tensor([-32, -16, -8, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 7, 15, 31])
+
 
 def _int8(*parts: Any) -> nn.Module:
     weights, biases = zip(*((part.weight, part.bias) for part in parts), strict=True)
@@ -26,10 +23,15 @@ def _int8(*parts: Any) -> nn.Module:
 
 
 class _Layer(nn.Module):
+    """One of BERT's layers in int8, over the unpadded rows of all the sentences."""
+
     def __init__(self, layer: Any) -> None:
         super().__init__()
-        own, after = layer.attention.self, layer.attention.output
-        self.inputs, self.mix = _int8(own.query, own.key, own.value), _int8(after.dense)
+        attention, after = layer.attention.self, layer.attention.output
+        self.inputs, self.mix = (
+            _int8(attention.query, attention.key, attention.value),
+            _int8(after.dense),
+        )
         self.widen, self.narrow = _int8(layer.intermediate.dense), _int8(layer.output.dense)
         self.activate = layer.intermediate.intermediate_act_fn
         self.first_norm, self.second_norm = after.LayerNorm, layer.output.LayerNorm
@@ -46,6 +48,12 @@ class _Layer(nn.Module):
 
 
 class Int8Bert(nn.Module):
+    """A BERT for inference, with int8 linear layers and no padding.
+
+    Rounding to integers magnifies the last bits in which two batches' sums differ. So each sentence
+    attends by itself, and its states are exactly the same in any batch.
+    """
+
     def __init__(self, bert: Any) -> None:
         super().__init__()
         self.embeddings = bert.embeddings
@@ -53,20 +61,20 @@ class Int8Bert(nn.Module):
 
     @staticmethod
     def suits(bert: Any) -> bool:
+        """Return whether this model can be run in int8."""
         return bert.config.model_type == "bert" and bert.device.type == "cpu"
 
     def forward(self, inputs: Tensor, bias: Tensor, real: Tensor) -> Tensor:
-        """(batch, pieces, width) inputs to states. `bias` is (batch, heads, pieces, pieces)."""
+        """Return the states of (batch, pieces, width) inputs.
+
+        `bias` is (batch, heads, pieces, pieces), and `real` marks the pieces that are no padding.
+        """
         sizes = real.sum(1).tolist()
         biases = [bias[i : i + 1, :, :size, :size].contiguous() for i, size in enumerate(sizes)]
         rows = self.embeddings(inputs_embeds=inputs)[real]
         for layer in self.layers:
             rows = layer(rows, biases)
         return torch.zeros_like(inputs).index_put_((real,), rows)
-
-
-_MASKED = -1e4
-_DISTANCES = torch.tensor([-32, -16, -8, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 7, 15, 31])
 
 
 def _table(size: int, width: int, std: float) -> nn.Embedding:
@@ -76,7 +84,7 @@ def _table(size: int, width: int, std: float) -> nn.Embedding:
 
 
 def _rows(states: Tensor, indices: Tensor) -> Tensor:
-    """(batch, items, ...) and (batch, picks) to (batch, picks, ...)."""
+    """Return the (batch, picks, ...) rows of (batch, items, ...) at (batch, picks) indices."""
     return states[torch.arange(len(states), device=states.device)[:, None], indices]
 
 
@@ -91,7 +99,7 @@ class FeatureEmbedding(nn.ModuleList):
         super().__init__(_table(len(ids) + 1, width, std) for ids in inventory.feature_ids)
 
     def forward(self, features: Tensor) -> Any:
-        """(batch, tokens, features) ids to (batch, tokens, width)."""
+        """Return (batch, tokens, width) vectors for (batch, tokens, features) ids."""
         return sum(table(features[..., i]) for i, table in enumerate(self))
 
 
@@ -108,7 +116,7 @@ class Encoder(nn.Module):
         self.int8: Int8Bert | None = None  # only in layers that are frozen
 
     def forward(self, sentences: Sequence[Sentence], int8: bool) -> tuple[Tensor, Tensor]:
-        """(batch, tokens, width) states and (batch, tokens, tokens) path codes."""
+        """Return (batch, tokens, width) states and (batch, tokens, tokens) path codes."""
         device = self.norm.weight.device
         pieces = stack([s.pieces for s in sentences], device)
         owners = stack([s.owners for s in sentences], device, fill=-2)
@@ -130,6 +138,8 @@ class Encoder(nn.Module):
 
 
 class Heads(nn.Module):
+    """The scorers of primary labels, bundles of secondary labels, edges and tops."""
+
     def __init__(self, inventory: Inventory, width: int, size: int = 256) -> None:
         super().__init__()
         small = size // 2
@@ -156,8 +166,11 @@ class Heads(nn.Module):
         nn.init.constant_(self.roles.bias, -6.0)
         self.top = nn.Linear(size, 1)
 
-    def own_logits(self, hidden: Tensor, tables: Tensor) -> Tensor:
-        """(tokens, width) and (tokens, candidates, 7), padded with -1, to (tokens, candidates)."""
+    def primary_logits(self, hidden: Tensor, tables: Tensor) -> Tensor:
+        """Return (tokens, candidates) logits.
+
+        `hidden` is (tokens, width), and `tables` is (tokens, candidates, 7), padded with -1.
+        """
         real = tables[..., 0] >= 0
         rows = tables[real]
         counts = rows[:, 2:].float()
@@ -170,26 +183,26 @@ class Heads(nn.Module):
         return logits.new_full(real.shape, _MASKED).masked_scatter(real, logits)
 
     def bundle_logits(self, hidden: Tensor, label_ids: Tensor) -> Tensor:
-        """Secondary labels are chosen once the token's own label is known."""
+        """Return (tokens, bundles) logits, given each token's primary label."""
         return self.bundles(torch.cat([hidden, 4 * self.labels(label_ids)], dim=1))
 
     def read_nodes(self, states: Tensor, paths: Tensor, nodes: Tensor) -> tuple[Tensor, ...]:
-        """What `edge_logits` takes, and then (batch, nodes) top logits."""
+        """Return the arguments of `edge_logits`, and then (batch, nodes) logits for the top."""
         tokens, labels, kinds = nodes.unbind(2)
         padding, codes = kinds == 0, _pairs(paths, tokens)
-        found = self.node(torch.cat([_rows(states, tokens), 6 * self.labels(labels)], dim=2))
-        found = found + self.kinds(kinds)
+        vectors = self.node(torch.cat([_rows(states, tokens), 6 * self.labels(labels)], dim=2))
+        vectors = vectors + self.kinds(kinds)
         bias = 8 * self.node_attention(codes).permute(0, 3, 1, 2)
         bias = bias.masked_fill(padding[:, None, None], _MASKED).flatten(0, 1)
         for layer in self.context:
-            found = _attend(layer, found, bias)
-        found = self.node_norm(found)
+            vectors = _attend(layer, vectors, bias)
+        vectors = self.node_norm(vectors)
         offsets = torch.bucketize(tokens[:, None] - tokens[..., None], _DISTANCES.to(tokens.device))
-        tops = self.top(found)[..., 0].float().masked_fill(padding, _MASKED)
-        return self.ends(found), codes, offsets, tops
+        tops = self.top(vectors)[..., 0].float().masked_fill(padding, _MASKED)
+        return self.ends(vectors), codes, offsets, tops
 
     def edge_logits(self, ends: Tensor, codes: Tensor, offsets: Tensor) -> Tensor:
-        """(batch, nodes, nodes, 1 + 2 * roles) logits, as `edge_targets` has them.
+        """Return (batch, nodes, nodes, 1 + 2 * roles) logits for the classes of `edge_targets`.
 
         A role's score is biaffine in the two nodes, plus a term that sees their path and distance.
         """
@@ -204,7 +217,7 @@ class Heads(nn.Module):
 
 
 def _attend(layer: Any, states: Tensor, bias: Tensor) -> Tensor:
-    """The layer, step by step: torch's fused path for inference would read `bias` as booleans."""
+    """Run the layer step by step, as torch's fused path would read `bias` as booleans."""
     normed = layer.norm1(states)
     attended = layer.self_attn(normed, normed.clone(), normed, attn_mask=bias, need_weights=False)
     states = states + layer.dropout1(attended[0])

@@ -17,7 +17,11 @@ class LabelGraph:
 
 
 def merge(*graphs: GraphLike | Triples) -> LabelGraph:
-    """The union of the graphs, in which nodes with the same label, constants included, are one."""
+    """Return the union of the graphs, in which nodes with one label, constants included, are one.
+
+    >>> merge("(s / see-01 :ARG0 (b / boy))", "(r / run-02 :ARG0 (b / boy))").labels
+    ['boy', 'run-02', 'see-01']
+    """
     labels, edges = set[str](), set[tuple[str, str, str]]()
     for graph in map(triples_of, graphs):
         concepts = graph.concepts
@@ -28,7 +32,10 @@ def merge(*graphs: GraphLike | Triples) -> LabelGraph:
 
 
 def pagerank(graph: LabelGraph, damping: float = 0.85) -> dict[str, float]:
-    """Each label's PageRank. They sum to 1. A node without edges out spreads its rank over all."""
+    """Return each label's PageRank.
+
+    The ranks sum to 1. A node with no outgoing edges spreads its rank over all nodes.
+    """
     if not 0 <= damping < 1:
         raise SettingError(f"`damping` is {damping!r}. Give a number from 0 up to, but not, 1.")
     index, size = {label: i for i, label in enumerate(graph.labels)}, len(graph.labels)

@@ -2,14 +2,10 @@
 
 The penman library repairs or ignores several faults, such as a variable defined twice or text after
 the graph, and it recurses without a limit. So the text is parsed here, which is also faster.
-
-Frames and roles. `a :ARG0-of b` says the same as `b :ARG0 a`, `a :domain b` as `b :mod a`.
 """
 
 import re
-from collections.abc import Collection
-from string import digits
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 import penman
 
@@ -51,6 +47,7 @@ def _fail(text: str, offset: int, problem: str) -> NoReturn:
 
 
 def check_size(what: str, count: int, limit: int) -> None:
+    """Raise a GraphError if a graph's count of `what` is over the limit."""
     if count > limit:
         raise GraphError(
             f"The graph has more than {limit:,} {what}. Split it, for example into its sentences."
@@ -58,7 +55,7 @@ def check_size(what: str, count: int, limit: int) -> None:
 
 
 def read_tree(text: str) -> penman.Tree:
-    """The one graph in `text`, laid out as it is written. Comment lines may precede it."""
+    """Return the one graph in `text`, laid out as it is written. Comment lines may precede it."""
     if not isinstance(text, str):
         raise GraphError(f"Expected PENMAN text or a penman.Graph, not a {type(text).__name__}.")
     check_size("characters", len(text), MAX_CHARACTERS)
@@ -100,50 +97,11 @@ def read_tree(text: str) -> penman.Tree:
 
 
 def read_graph(text: str) -> penman.Graph:
-    """The one graph in `text`. A fault raises a GraphError with its position."""
+    """Return the one graph in `text`. A fault raises a GraphError with its position.
+
+    >>> read_graph("(r / rain-01 :polarity -)").triples
+    [('r', ':instance', 'rain-01'), ('r', ':polarity', '-')]
+    """
     from penman.models.amr import model
 
     return penman.interpret(read_tree(text), model)
-
-
-_End = TypeVar("_End")
-
-NUMBERED = (":op", ":snt")  # their numbers follow from the word order
-
-_SENSE = re.compile(r"-\d\d$")
-_PERSONAL = frozenset(["person", "have-org-role-91", "have-rel-role-91"])
-_NOT_INVERSES = frozenset([":consist-of", ":prep-on-behalf-of", ":prep-out-of"])
-
-
-def bare_concept(concept: str) -> str:
-    """Without a frame's sense number: "want" for "want-01"."""
-    return _SENSE.sub("", concept)
-
-
-def is_frame(concept: str) -> bool:
-    """Return whether the concept has a sense number, as "want-01" does."""
-    return bool(_SENSE.search(concept))
-
-
-def is_personal(labels: Collection[str]) -> bool:
-    """Return whether a word's secondary labels make it a person, with or without a role."""
-    return "person" in labels and _PERSONAL.issuperset(labels)
-
-
-def unnumbered(role: str) -> str:
-    """Without a list item's number: ":op" for ":op2"."""
-    stem = role.rstrip(digits)
-    return stem if stem in NUMBERED else role
-
-
-def forward(source: _End, role: str, target: _End) -> tuple[_End, str, _End]:
-    """The same edge with a role that is no inverse."""
-    while role.endswith("-of") and role not in _NOT_INVERSES:
-        source, role, target = target, role[:-3], source
-    if f"{role}-of" in _NOT_INVERSES:  # penman's default model takes these for inverses
-        return target, f"{role}-of", source
-    return (target, ":mod", source) if role == ":domain" else (source, role, target)
-
-
-def inverse(role: str) -> str:
-    return ":domain" if role == ":mod" else f"{role}-of"

@@ -1,6 +1,6 @@
-"""Smatch's search problem: map one graph's nodes to another's so that most triples match.
+"""Smatch (Cai and Knight, 2013): the F-score of triples under the best mapping of variables.
 
-Smatch (Cai and Knight, 2013): the F-score of triples under the best mapping of variables.
+Finding that mapping is a `Problem`, which `solve` answers quickly and `solve_exactly` with proof.
 
 >>> smatch("(s / see-01 :ARG0 (b / boy))", "(x / boy :ARG0-of (y / see-01))", root=False).f1
 1.0
@@ -24,7 +24,7 @@ EXACT_SECONDS = 60
 _STEPS, _PATIENCE = 60, 6
 _REMEDY = "Use the default mode, or compare the graphs sentence by sentence."
 
-Solution = tuple[int, np.ndarray]  # the triples matched, and the chosen cells
+Solution = tuple[int, np.ndarray]  # This holds the number of triples matched, and the chosen cells.
 
 
 def _grouped(items: Iterable[tuple[Any, Any]]) -> dict[Any, list[Any]]:
@@ -35,6 +35,7 @@ def _grouped(items: Iterable[tuple[Any, Any]]) -> dict[Any, list[Any]]:
 
 
 def check_limits(first: Triples, second: Triples, exact: bool) -> None:
+    """Raise a GraphError if the graphs are too large to compare."""
     if exact and max(len(first.variables), len(second.variables)) > MAX_EXACT_NODES:
         raise GraphError(f"Exact Smatch takes up to {MAX_EXACT_NODES} nodes a graph. {_REMEDY}")
     roles = Counter(role for _, role, _ in second.edges)
@@ -46,7 +47,7 @@ def check_limits(first: Triples, second: Triples, exact: bool) -> None:
 
 
 class Problem(NamedTuple):
-    """A cell maps one node to another, and earns `gains[cell]` alone.
+    """The search for a mapping. A cell maps one node to another, and earns `gains[cell]` alone.
 
     Each row of `pairs` is an edge of either graph with the same role: the cell of their sources,
     the cell of their targets, and the two edges' indices. It earns 1 if both cells are chosen.
@@ -57,6 +58,7 @@ class Problem(NamedTuple):
 
     @classmethod
     def of(cls, first: Triples, second: Triples) -> "Problem":
+        """Return the problem of mapping the first graph's nodes to the second's."""
         width = len(second.variables)
         gains = np.zeros((len(first.variables), width))
         holders = _grouped(((role, value), j) for j, role, value in second.attributes)
@@ -72,12 +74,13 @@ class Problem(NamedTuple):
         return cls(gains, np.array(pairs, dtype=int).reshape(-1, 4))
 
     def matched(self, chosen: np.ndarray) -> int:
+        """Return the number of triples that match when the cells marked 1 are chosen."""
         both = chosen[self.pairs[:, 0]] @ chosen[self.pairs[:, 1]]
         return round(self.gains.ravel() @ chosen + both)
 
 
 def solve(problem: Problem) -> Solution:
-    """Lagrangian relaxation, which needs no random restarts and mostly proves its answer best.
+    """Solve by Lagrangian relaxation, which needs no restarts and mostly proves its answer best.
 
     Each edge pair's reward is split between its two cells. That leaves a linear assignment, whose
     value is an upper bound. The split then shifts away from cells that were chosen without their
@@ -119,7 +122,7 @@ def solve(problem: Problem) -> Solution:
 
 
 def solve_exactly(problem: Problem) -> Solution:
-    """The integer program, with a variable for each cell and one for each edge pair."""
+    """Solve the integer program, with a variable for each cell and one for each edge pair."""
     sparse, optimize = imported("scipy.sparse"), imported("scipy.optimize")
     (height, width), cells = problem.gains.shape, problem.gains.size
 
@@ -150,9 +153,10 @@ def solve_exactly(problem: Problem) -> Solution:
 
 @dataclass(frozen=True)
 class Smatch:
-    """`mapping` takes the first graph's variables to the second's, where they match a triple.
+    """The result of comparing two graphs.
 
     `matched` triples are out of `sizes`, the two graphs' counts. Sum these for a corpus score.
+    `mapping` takes the first graph's variables to the second's, where they match a triple.
     """
 
     matched: int
@@ -161,19 +165,22 @@ class Smatch:
 
     @property
     def precision(self) -> float:
+        """The share of the first graph's triples that match."""
         return self.matched / self.sizes[0]
 
     @property
     def recall(self) -> float:
+        """The share of the second graph's triples that match."""
         return self.matched / self.sizes[1]
 
     @property
     def f1(self) -> float:
+        """The harmonic mean of precision and recall, which is the Smatch score."""
         return 2 * self.matched / sum(self.sizes)
 
 
 def _colours(graph: Triples) -> list[int]:
-    """Ranks that tell nodes apart by their surroundings, whatever order they were written in."""
+    """Return ranks that tell nodes apart by their surroundings, whatever their written order."""
     signatures: list[list] = [[] for _ in graph.variables]
     for node, role, value in graph.attributes:
         signatures[node].append((role, value))
@@ -195,7 +202,7 @@ def _colours(graph: Triples) -> list[int]:
 
 
 def _canonical(graph: Triples, root: bool) -> Triples:
-    """The graph with its nodes in a standard order, so that its layout cannot sway the search."""
+    """Return the graph with its nodes in a standard order, so that layout has no effect."""
     if root:
         graph = graph._replace(attributes=[*graph.attributes, (graph.top, ROOT, "")])
     place = _colours(graph)
@@ -208,6 +215,7 @@ def _canonical(graph: Triples, root: bool) -> Triples:
 
 
 def match(first: Triples, second: Triples, *, root: bool = True, exact: bool = False) -> Smatch:
+    """Return what `smatch` does, for graphs that have been read already."""
     check_limits(first, second, exact)
     first, second = _canonical(first, root), _canonical(second, root)
     sizes = first.size, second.size

@@ -58,6 +58,7 @@ class Tok2VecNetwork(GraphNetwork):
         self.name, self.learn_rate_factor = "amr-tok2vec", learn_rate_factor
 
     def build(self) -> AmrLayers:
+        """Return untrained heads for vectors of the width in the settings."""
         if "width" not in self.settings:
             raise WeightsError(
                 "These AMR weights belong to the architecture spacy_paraphrase.Amr.v1. "
@@ -68,14 +69,15 @@ class Tok2VecNetwork(GraphNetwork):
         return AmrLayers(encoder, inventory, self.corrected)
 
     def freeze(self) -> AmrLayers:
+        """Return a copy of the layers for inference."""
         layers = super().freeze()
         speed_up(layers)
         return layers
 
     def rate(self, parameter: str) -> float:
-        """The parameters of the `tok2vec` layer come here too, and keep the optimiser's rate."""
-        is_own = parameter.startswith(("layers.encoder.", "layers.heads."))
-        return self.learn_rate_factor if is_own else 1.0
+        """Return a parameter's share of the learning rate. That of the `tok2vec` layer is 1."""
+        is_parsers = parameter.startswith(("layers.encoder.", "layers.heads."))
+        return self.learn_rate_factor if is_parsers else 1.0
 
 
 def with_tok2vec(wrapper: Model, tok2vec: Model) -> Model:
@@ -105,7 +107,7 @@ def _forward(
     def backprop(gradient: Any) -> list:
         backprop_network(gradient)
         gradients: list[Any] = [tensor.grad for tensor in tensors]
-        backprop_tok2vec([torch2xp(own, ops=model.ops) for own in gradients])
+        backprop_tok2vec([torch2xp(grad, ops=model.ops) for grad in gradients])
         return []
 
     return losses, backprop

@@ -7,7 +7,8 @@ import penman
 
 from ..errors import GraphError
 from .anchored import unquoted
-from .reading import MAX_NODES, MAX_TRIPLES, check_size, forward, read_tree
+from .reading import MAX_NODES, MAX_TRIPLES, check_size, read_tree
+from .roles import forward
 
 INSTANCE, ROOT = ":instance", ":root"
 
@@ -15,7 +16,7 @@ GraphLike: TypeAlias = str | penman.Graph
 
 
 class Triples(NamedTuple):
-    """Nodes are indices into `variables`. Roles, concepts and constants are in lower case.
+    """A graph whose nodes are indices into `variables`, with all its labels in lower case.
 
     `attributes` hold each node's concept, under INSTANCE, and its constants.
     """
@@ -27,15 +28,17 @@ class Triples(NamedTuple):
 
     @property
     def size(self) -> int:
+        """The number of triples."""
         return len(self.attributes) + len(self.edges)
 
     @property
     def concepts(self) -> dict[int, str]:
+        """Each node's concept."""
         return {node: value for node, role, value in self.attributes if role == INSTANCE}
 
 
 def bare(text: str) -> str:
-    """Without an alignment mark such as ~e.3."""
+    """Return a PENMAN token without an alignment mark such as ~e.3."""
     return text if "~" not in text or text.endswith('"') else text.rpartition("~")[0]
 
 
@@ -74,7 +77,7 @@ def _collect(top: Any, triples: Iterable[tuple[str, str, Any]]) -> Triples:
 
 
 def triples_of(graph: GraphLike | Triples) -> Triples:
-    """Inverse roles are turned round, and a triple that is stated twice counts once."""
+    """Return a graph's triples. Inverse roles are turned round, and a repeat counts once."""
     if isinstance(graph, Triples):
         return graph
     if isinstance(graph, penman.Graph):

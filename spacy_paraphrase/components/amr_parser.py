@@ -12,13 +12,13 @@ from spacy.training import Example
 from thinc.api import Model, Optimizer, set_dropout_rate, xp2torch
 
 from ..amr.amrlib_backend import AmrlibBackend
-from ..amr.anchored import AnchoredGraph
 from ..amr.documents import Amr
 from ..amr.inventory import Inventory
+from ..amr.parsing import parse_sentences
 from ..amr.tok2vec import TOK2VEC, EmbeddedWords
 from ..amr.words import Words
-from ..english.grammar.voice.aligned import in_active_voice
 from ..errors import DataError, SettingError
+from ..results import AmrCode
 from ..runtime.weights import SHIPPED
 from ..text.limits import check_range, is_too_long
 from ..text.passages import passages
@@ -29,10 +29,10 @@ from .listening import token_vectors, upstream_of
 from .targets import get_target_graph, has_target_graph
 
 MAX_TOKENS = 150
-_UNANNOTATED = 10  # one training sentence in so many is read as a blank pipeline would give it
-_SAMPLE = 10  # Docs from which a `tok2vec` layer infers its shapes
+_UNANNOTATED = 10  # One training sentence in so many is read as a blank pipeline would give it.
+_SAMPLE = 10  # A `tok2vec` layer infers its shapes from so many Docs.
 
-_Parsed = list[tuple[Span, Amr, str]]
+_Parsed = list[tuple[Span, Amr, AmrCode]]
 
 
 @Language.factory(
@@ -66,21 +66,19 @@ def make_amr_parser(
     amrlib_beams: int,
     scorer: Callable | None,
 ) -> "AmrParser":
-    parser = (
-        Tok2VecAmrParser(nlp, model, name, pretrained, scorer)
-        if model.has_ref(TOK2VEC)
-        else AmrParser(nlp.vocab, model, name, pretrained, scorer)
-    )
-    parser.max_tokens = check_range("max_tokens", max_tokens, 1, MAX_TOKENS)
-    parser.threads = check_range("threads", threads, 0, 256)
+    """Build the parser that suits the model's architecture."""
+    amrlib = None
     if amrlib_model is not None:
         beams = check_range("amrlib_beams", amrlib_beams, 1, 20)
-        parser.amrlib = AmrlibBackend(amrlib_model, beams, str(network_of(model).device))
-    return parser
+        amrlib = AmrlibBackend(amrlib_model, beams, str(network_of(model).device))
+    kind = Tok2VecAmrParser if model.has_ref(TOK2VEC) else AmrParser
+    return kind(
+        nlp, model, name, pretrained, scorer, max_tokens=max_tokens, threads=threads, amrlib=amrlib
+    )
 
 
 def _open_passages(doc: Doc) -> list[Span]:
-    """The passages that no graph of the user's covers. A development Doc is one passage."""
+    """Return the passages that no graph of the user's covers. A development Doc is one passage."""
     if has_target_graph(doc):
         return [doc[:]]
     given = graphs.given_passages(doc)
@@ -88,23 +86,35 @@ def _open_passages(doc: Doc) -> list[Span]:
     return [p for start, end in zip(starts, ends, strict=True) for p in passages(doc[start:end])]
 
 
-def _locative_bys(sentence: Span, graph: AnchoredGraph) -> set[int]:
-    """Return the index in the Doc of each "by" whose phrase is a place in the sentence's graph."""
-    places = [graph.nodes[target] for _, role, target in graph.edges if role == ":location"]
-    tokens = [sentence[i] for node in places for i in node.tokens]
-    return {by.i for token in tokens for by in (token, token.head) if by.lower_ == "by"}
-
-
 class AmrParser(NetworkPipe):
-    max_tokens = MAX_TOKENS
-    threads = 0
-    amrlib: AmrlibBackend | None = None
+    """Parses each sentence with the network, or with `amrlib` as far as that succeeds."""
+
+    def __init__(
+        self,
+        nlp: Language,
+        model: Model,
+        name: str,
+        pretrained: str | None,
+        scorer: Callable | None,
+        *,
+        max_tokens: int,
+        threads: int,
+        amrlib: AmrlibBackend | None,
+    ) -> None:
+        super().__init__(nlp.vocab, model, name, pretrained, scorer)
+        self.max_tokens = check_range("max_tokens", max_tokens, 1, MAX_TOKENS)
+        self.threads = check_range("threads", threads, 0, 256)
+        self.amrlib = amrlib
 
     def register_extensions(self) -> None:
+        """Set the AMR extensions, in place of any others of their names."""
         graphs.register(force=True)
 
     def predict(self, docs: Iterable[Doc], *, int8: bool = False) -> _Parsed:
-        """With `int8` the encoder is faster, where the processor allows, and some graphs differ."""
+        """Return each passage with its graph and its status.
+
+        With `int8` the encoder is faster, where the processor allows, and some graphs differ.
+        """
         parsed: _Parsed = []
         waiting = []
         for part in (part for doc in docs for part in _open_passages(doc)):
@@ -113,41 +123,33 @@ class AmrParser(NetworkPipe):
             else:
                 waiting.append(part)
         if self.amrlib and waiting:
-            found = list(zip(waiting, self.amrlib([Words.of(p) for p in waiting]), strict=True))
-            parsed += [(part, amr, "ok") for part, amr in found if amr]
-            waiting = [part for part, amr in found if not amr]
+            attempts = list(zip(waiting, self.amrlib([Words.of(p) for p in waiting]), strict=True))
+            parsed += [(part, amr, "ok") for part, amr in attempts if amr]
+            waiting = [part for part, amr in attempts if not amr]
         if waiting:
-            code = "fallback" if self.amrlib else "ok"
+            code: AmrCode = "fallback" if self.amrlib else "ok"
             rows = zip(waiting, self._parse(waiting, int8), strict=True)
             parsed += [(part, amr, code) for part, amr in rows]
         return parsed
 
     def _parse(self, parts: list[Span], int8: bool) -> list[Amr]:
-        """Read plain passives as active, unless the network finds that their "by" gives a place."""
-
-        def parse(sentences: Iterable[Span]) -> list[AnchoredGraph]:
-            return self.network.parse(list(map(Words.of, sentences)), self.threads, int8)
-
-        read = [in_active_voice(part) for part in parts]
-        passives = [i for i, part in enumerate(parts) if read[i][0].doc is not part.doc]
-        if passives and self.network.corrected:
-            for i, graph in zip(passives, parse(parts[i] for i in passives), strict=True):
-                read[i] = in_active_voice(parts[i], _locative_bys(parts[i], graph))
-        built = parse(sentence for sentence, _ in read)
-        return [Amr.of(graph).moved(to) for graph, (_, to) in zip(built, read, strict=True)]
+        return parse_sentences(self.network, parts, self.threads, int8)
 
     def set_annotations(self, docs: Iterable[Doc], scores: _Parsed) -> None:
+        """Store the graphs in place of earlier parses. Those that the user has set stay."""
         for doc in docs:
             graphs.clear_parsed(doc)
         for passage, amr, code in scores:
             graphs.store_graph(passage, amr, code)
 
     def training_items(self, doc: Doc) -> list[Any]:
+        """Return a training Doc's words with its graph."""
         self.items_seen += 1
         annotated = zlib.crc32(str(self.items_seen).encode()) % _UNANNOTATED > 0
         return [(Words.of(doc[:], annotated=annotated), get_target_graph(doc)[1])]
 
     def fresh_settings(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:
+        """Return the settings of an untrained network, with the labels of the examples."""
         docs = {example.reference.text: example.reference for example in get_examples()}
         examples = ((Words.of(doc[:]), get_target_graph(doc)[1]) for doc in docs.values())
         return {"inventory": Inventory.learn(examples), "corrected": True}
@@ -161,14 +163,16 @@ class AmrParser(NetworkPipe):
         recount: bool = False,
         tuned_layers: int | None = None,
     ) -> None:
-        """With `extend`, `pretrained` weights add the examples' concepts to those they know, and
-        with `recount` too, these replace the old concepts of the same words. `tuned_layers` limits
+        """Prepare the network for training.
+
+        With `extend`, `pretrained` weights add the examples' concepts to those they know, and with
+        `recount` too, these replace the old concepts of the same words. `tuned_layers` limits
         training to the heads and so many of the encoder's top layers.
         """
         super().initialize(get_examples, nlp=nlp)
         if tuned_layers is not None:
             check_range("tuned_layers", tuned_layers, 0, 100)
-        self.network.tuned_layers = tuned_layers
+        self.network.limit_tuning(tuned_layers)
         if extend and self.pretrained is not None:
             weights, new = self.network.weights(), self.fresh_settings(get_examples)
             inventory = Inventory.extend(weights.settings["inventory"], new["inventory"], recount)
@@ -185,8 +189,9 @@ class Tok2VecAmrParser(AmrParser):
         name: str,
         pretrained: str | None,
         scorer: Callable | None,
+        **settings: Any,
     ) -> None:
-        super().__init__(nlp.vocab, model, name, pretrained, scorer)
+        super().__init__(nlp, model, name, pretrained, scorer, **settings)
         self.nlp = nlp
         if pretrained == SHIPPED:
             raise SettingError(
@@ -201,10 +206,11 @@ class Tok2VecAmrParser(AmrParser):
 
     @property
     def tok2vec(self) -> Model:
+        """The layer that gives the tokens' vectors."""
         return self.model.get_ref(TOK2VEC)
 
     def _parse(self, parts: list[Span], int8: bool) -> list[Amr]:
-        """Passives are read as they are written, since the vectors are those of the Doc."""
+        """Parse passives as they are written, since the vectors are those of the Doc."""
         network, docs = self.network, list(dict.fromkeys(part.doc for part in parts))
         arrays = dict(zip(docs, token_vectors(self.tok2vec, docs, self.nlp), strict=True))
         sentences = [
@@ -217,7 +223,7 @@ class Tok2VecAmrParser(AmrParser):
         return [Amr.of(graph) for graph in network.parse(sentences, self.threads)]
 
     def example_items(self, example: Example) -> list[Any]:
-        """The vectors are the predicted Doc's, as a shared component has read that one."""
+        """Return the training item with the predicted Doc, which a shared component has read."""
         if [t.text for t in example.predicted] != [t.text for t in example.reference]:
             raise DataError(
                 f"The training text {example.reference.text[:60]!r} has other tokens than its "
@@ -238,7 +244,7 @@ class Tok2VecAmrParser(AmrParser):
         return super().update(examples, sgd=sgd, losses=losses)
 
     def fresh_settings(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:
-        """Initialise the `tok2vec` layer too, which shows how wide its vectors are."""
+        """Return the settings with the width of the `tok2vec` layer, which this initialises."""
         settings = super().fresh_settings(get_examples)
         docs = [example.predicted for example in islice(get_examples(), _SAMPLE)]
         upstream_of(self.tok2vec, self.nlp)  # A listener with none fails obscurely below.
@@ -254,6 +260,7 @@ class Tok2VecAmrParser(AmrParser):
         recount: bool = False,
         tuned_layers: int | None = None,
     ) -> None:
+        """Prepare the network for training, as `AmrParser` does. `tuned_layers` is refused."""
         if tuned_layers is not None:
             raise SettingError(
                 f"'{self.name}' has no encoder layers of its own. Leave out `tuned_layers`."

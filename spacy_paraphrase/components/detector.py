@@ -1,6 +1,9 @@
-"""The `amr_paraphrase_detector` component, which decides whether two texts mean the same."""
+"""The `amr_paraphrase_detector` component, which decides whether two texts mean the same.
 
-import warnings
+Each method gets a `detection.judge.Judge` from `FittedPipe.judge`, and leaves the work to it, or to
+a `detection.search.Search` around it.
+"""
+
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
@@ -10,21 +13,25 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 from thinc.api import Model
 
-from ..detection.duplicates import DUPLICATE_SIMILARITY, DUPLICATE_THRESHOLD, hashable_labels
-from ..detection.labelled import Standard, best_threshold, check_standard, labelled_pairs
-from ..detection.limits import describe
-from ..detection.matching import CANDIDATES, MIN_SIMILARITY
-from ..detection.recipes import FORMAT_1_PRESETS, make_recipe
-from ..errors import ParaphraseWarning, SettingError, TextError
+from ..detection import pair_docs
+from ..detection.duplicates import hashable_labels
+from ..detection.judge import fit_transductively
+from ..detection.labelled import Standard, best_threshold, labelled_pairs
+from ..detection.reader import TextLike
+from ..detection.search import Search, SearchModels, warn_of_conflicts
+from ..detection.thresholds import (
+    CANDIDATES,
+    DEFAULT_THRESHOLD,
+    DUPLICATE_SIMILARITY,
+    DUPLICATE_THRESHOLD,
+    MIN_SIMILARITY,
+    check_share,
+)
+from ..errors import SettingError
 from ..results import Match, Verdict
 from ..runtime.weights import SHIPPED
-from ..text.limits import check_range
 from . import owners
-from . import owners as pairs
-from .architectures import network_of
-from .fitting import FittedPipe, check_share, fit_cascades
-from .reading import Source, TextLike
-from .searching import Search, SearchModels, listed
+from .fitting import FittedPipe
 
 _BATCH = 256
 _RECIPE = (
@@ -41,7 +48,7 @@ _RECIPE = (
         "method": "hybrid",
         **dict.fromkeys(_RECIPE),
         "standard": "strict",
-        "threshold": 0.5,
+        "threshold": DEFAULT_THRESHOLD,
         "threads": 0,
         "scorer": {"@scorers": "spacy_paraphrase.DetectionScorer.v1"},
     },
@@ -68,21 +75,24 @@ def make_detector(
     threads: int,
     scorer: Callable | None,
 ) -> "ParaphraseDetector":
-    given = features, graphs, lsa_terms, lsa_weighting, lsa_rank, kernel, degree, c, annotate
-    changes: dict[str, Any] = dict(zip(_RECIPE, (*given, cascade), strict=True))
-    detector = ParaphraseDetector(nlp.vocab, model, name, pretrained, scorer)
-    detector.nlp = nlp
-    detector.recipe = make_recipe(method, **changes)
-    detector.format_1_recipe = make_recipe(method, FORMAT_1_PRESETS, **changes)
-    detector.standard = check_standard(standard)
-    detector.default_threshold = check_share("threshold", threshold)
-    detector.threads = check_range("threads", threads, 0, 256)
-    detector.token = owners.enrol(detector)
-    network_of(model).name = f"detector-{method}"
-    return detector
+    """Build the detector. A setting of the recipe that is None keeps its value in `method`."""
+    changes = features, graphs, lsa_terms, lsa_weighting, lsa_rank, kernel, degree, c, annotate
+    return ParaphraseDetector(
+        nlp,
+        model,
+        name,
+        pretrained,
+        scorer,
+        method=method,
+        changes=dict(zip(_RECIPE, (*changes, cascade), strict=True)),
+        standard=standard,
+        threshold=threshold,
+        threads=threads,
+    )
 
 
 def _checked(rows: Iterable[Any]) -> Iterable[Sequence[TextLike]]:
+    """Yield the rows, and raise a SettingError at one that is no pair."""
     for i, row in enumerate(rows):
         if not isinstance(row, list | tuple) or len(row) != 2:
             raise SettingError(f"Row {i} ({row!r:.60}) is no pair. Give (text, text).")
@@ -90,9 +100,17 @@ def _checked(rows: Iterable[Any]) -> Iterable[Sequence[TextLike]]:
 
 
 class ParaphraseDetector(FittedPipe):
-    token = ""
+    """Compares pairs of texts, searches collections, and gives each pair Doc its verdict.
+
+    Wherever a method takes `standard` or `threshold`, None stands for the detector's setting.
+    """
+
+    def __init__(self, *args: Any, **settings: Any) -> None:
+        super().__init__(*args, **settings)
+        self._token = owners.enrol(self)
 
     def register_extensions(self) -> None:
+        """Set the detector's extensions, in place of any others of their names."""
         owners.register(force=True)
 
     def compare(
@@ -104,15 +122,11 @@ class ParaphraseDetector(FittedPipe):
         threshold: float | None = None,
     ) -> Verdict:
         """Return the verdict on two texts, or raise a TextError if one is empty, invalid or too
-        long. A pair that the models cannot read gets the status "unreadable", and no score.
+        long.
+
+        A pair that the models cannot read gets the status "unreadable", and no score.
         """
-        judge = self.judge(standard, threshold)
-        sources = {"first": Source.of(first), "second": Source.of(second)}
-        for check in (judge.reader.fault, judge.reader.status):
-            for name, source in sources.items():
-                if code := check(source):
-                    raise TextError(describe(code, f"The {name} text"), code)
-        return judge.verdicts([(first, second)])[0]
+        return self.judge(standard, threshold).verdict(first, second)
 
     def compare_pairs(
         self,
@@ -137,12 +151,8 @@ class ParaphraseDetector(FittedPipe):
 
         The fit serves these pairs alone, so the detector stays as it was.
         """
-        rows, judge = list(_checked(pairs)), self._unfitted(self.recipe, standard, threshold)
-        restated = (judge.restated(*map(Source.of, row)) for row in rows)
-        unlabelled = judge.compare([pair for pair in restated if not isinstance(pair, str)])
-        known = labelled_pairs(labelled, judge.standard)
-        judge.cascades = fit_cascades(judge, known, [judge.standard], unlabelled)
-        return judge.verdicts(rows)
+        rows, judge = list(_checked(pairs)), self._unfitted_judge(standard, threshold)
+        return fit_transductively(judge, labelled, rows).verdicts(rows)
 
     def calibrate(
         self,
@@ -151,8 +161,9 @@ class ParaphraseDetector(FittedPipe):
         precision: float | None = None,
         standard: Standard | None = None,
     ) -> float:
-        """Set a standard's threshold from (text, text, label) rows: for the best F1, or else for
-        the best recall at the wanted `precision`. Returns the threshold.
+        """Set a standard's threshold from (text, text, label) rows, and return it.
+
+        It is the one with the best F1, or with `precision`, the best recall at that precision.
         """
         precision = None if precision is None else check_share("precision", precision)
         judge = self.judge(standard)
@@ -180,16 +191,10 @@ class ParaphraseDetector(FittedPipe):
         """
         search = self.duplicate_search(standard, threshold, candidates, min_similarity)
         collection = search.collect("texts", texts)
-        found = search.duplicates(collection, hashable_labels(labels, collection.size))
+        duplicates = search.duplicates(collection, hashable_labels(labels, collection.size))
         collection.warn()
-        if pairs := sorted((kept.index, row) for row, kept in found.conflicts.items()):
-            warnings.warn(
-                f"The texts of each of the pairs {listed(pairs)} mean the same, but have "
-                "different labels, so they are not grouped. Correct a label, or reword a text.",
-                ParaphraseWarning,
-                stacklevel=2,
-            )
-        return found.groups()
+        warn_of_conflicts(duplicates)
+        return duplicates.groups()
 
     def match(
         self,
@@ -209,11 +214,11 @@ class ParaphraseDetector(FittedPipe):
         the texts that reach the threshold, which by default is the detector's own.
         """
         search = self.match_search(standard, threshold, candidates, min_similarity, top_k)
-        lists = search.collect("queries", queries), search.collect("texts", texts)
-        found = search.matches(*lists, top_k)
-        for collection in lists:
+        collections = search.collect("queries", queries), search.collect("texts", texts)
+        matches = search.matches(*collections, top_k)
+        for collection in collections:
             collection.warn()
-        return found
+        return matches
 
     def match_search(
         self,
@@ -244,17 +249,21 @@ class ParaphraseDetector(FittedPipe):
         return self.match_search(standard, threshold, candidates, floor)
 
     def make_pair(self, first: TextLike, second: TextLike, label: int | None = None) -> Doc:
-        """A pair Doc, for `nlp.pipe` or, with a label, for training."""
-        return pairs.make_pair(self.nlp, first, second, label)
+        """Return a pair Doc, for `nlp.pipe` or, with a label, for training."""
+        return pair_docs.make_pair(self.nlp, first, second, label)
 
     def serves(self, doc: Doc) -> bool:
+        """Return whether the Doc comes from a pipeline in which this detector is enabled."""
         return doc.vocab is self.nlp.vocab and any(pipe is self for _, pipe in self.nlp.pipeline)
 
     def predict(self, docs: Iterable[Doc]) -> list[Verdict]:
-        return self.compare_pairs(pairs.sides_of(doc) for doc in docs if pairs.is_pair(doc))
+        """Return the verdicts on those of the Docs that are pairs."""
+        return self.compare_pairs(pair_docs.sides_of(doc) for doc in docs if pair_docs.is_pair(doc))
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Verdict]) -> None:
-        self.token, digest, verdicts = owners.enrol(self, self.token), self.digest, iter(scores)
+        """Mark every Doc as this detector's, and store the verdicts on the pair Docs."""
+        self._token = owners.enrol(self, self._token)  # A copy of a detector needs another.
+        digest, verdicts = self.digest, iter(scores)
         for doc in docs:
-            owners.claim(doc, self.token, digest)
-            pairs.store_verdict(doc, next(verdicts) if pairs.is_pair(doc) else None)
+            owners.claim(doc, self._token, digest)
+            owners.store_verdict(doc, next(verdicts) if pair_docs.is_pair(doc) else None)

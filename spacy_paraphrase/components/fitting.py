@@ -1,27 +1,24 @@
-"""The detector's learned state, and how `spacy train` and `spacy evaluate` reach it."""
+"""The detector's learned state: its encoder, its SVMs and its thresholds.
+
+`FittedPipe` is the half of the component that `spacy train` and `spacy evaluate` use, and the
+source of the judges with which the other half, in `detector`, compares texts.
+"""
 
 import hashlib
 import warnings
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from numbers import Real
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
+from thinc.api import Model
 
-from ..detection.analysis import Comparison
-from ..detection.classifier import (
-    Cascades,
-    Classifier,
-    recipe_of,
-    restore_cascades,
-    stages_of,
-    store_cascades,
-)
+from ..detection.classifier import Cascades, recipe_of, restore_cascades, store_cascades
 from ..detection.encoder import PairNetwork
+from ..detection.judge import Judge, fit_cascades
 from ..detection.labelled import (
     STANDARDS,
     LabelledPair,
@@ -31,72 +28,67 @@ from ..detection.labelled import (
     labelled_pairs,
 )
 from ..detection.limits import describe, fault
-from ..detection.recipes import Recipe
-from ..errors import DataError, ParaphraseWarning, SettingError, WeightsError
+from ..detection.pair_docs import is_pair, read_labelled
+from ..detection.reader import Reader, Source
+from ..detection.recipes import FORMAT_1_PRESETS, Recipe, make_recipe
+from ..detection.thresholds import check_share
+from ..errors import DataError, ParaphraseWarning, WeightsError
 from ..runtime.embedder import StaticVectors
 from ..runtime.loading import loading
-from . import owners as pairs
+from ..text.limits import check_range
 from .architectures import network_of
 from .base import NetworkPipe
-from .judging import Judge, Pair
-from .reading import Reader, Source
-
-
-def check_share(name: str, value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
-        raise SettingError(f"`{name}` is {value!r}. Give a number from 0 to 1.")
-    return float(value)
+from .owners import get_verdict, store_verdict
+from .reading import ReaderPipeline
 
 
 def _labelled(examples: Iterable[Example]) -> list[LabelledPair]:
-    return [pairs.read_labelled(eg.reference, f"Doc {i}") for i, eg in enumerate(examples)]
-
-
-def fit_cascades(
-    judge: Judge,
-    rows: Sequence[LabelledPair],
-    standards: Sequence[Standard],
-    unlabelled: Sequence[Comparison] = (),
-) -> Cascades:
-    """Fit the judge's recipe for each standard, to the rows that have a label under it."""
-    for standard in standards:
-        check_classes(rows, standard, least=2)
-    restated = judge.restated_rows(rows)
-    unparsed: dict[Pair, Comparison] = {}
-    cascades: Cascades = {standard: [] for standard in standards}
-    for stage, recipe in stages_of(judge.recipe):
-        compared = judge.compare(restated, stage, unparsed)
-        for standard, cascade in cascades.items():
-            labels = {i: x for i, row in enumerate(rows) if (x := row.label(standard)) is not None}
-            own = [compared[i] for i in labels]
-            cascade.append((stage, Classifier.fit(recipe, own, [*labels.values()], unlabelled)))
-    return cascades
+    return [read_labelled(eg.reference, f"Doc {i}") for i, eg in enumerate(examples)]
 
 
 class FittedPipe(NetworkPipe):
-    """Gradient steps tune the pair encoder. `fit` and `initialize` fit the SVMs in one go.
+    """Gradient steps tune the pair encoder, while `fit` and `initialize` fit the SVMs in one go.
 
-    `format_1_recipe` is what the same settings mean for weights of that format.
+    The recipe is the preset `method`, with those of `changes` that are not None.
     """
 
-    nlp: Language
-    recipe: Recipe
-    format_1_recipe: Recipe
-    standard: Standard = "strict"
-    default_threshold, threads = 0.5, 0
     latest_format = 2  # It has `thresholds` by standard, where format 1 has one `threshold`.
-    _tunable = True
-    _cascades: tuple[int, Cascades] = (-1, {})
-    _checksum = (-1, "")
+
+    def __init__(
+        self,
+        nlp: Language,
+        model: Model,
+        name: str,
+        pretrained: str | None,
+        scorer: Callable | None,
+        *,
+        method: str,
+        changes: Mapping[str, Any],
+        standard: str,
+        threshold: float,
+        threads: int,
+    ) -> None:
+        super().__init__(nlp.vocab, model, name, pretrained, scorer)
+        self.nlp = nlp
+        self.recipe = make_recipe(method, **changes)
+        self.standard = check_standard(standard)
+        self._format_1_recipe = make_recipe(method, FORMAT_1_PRESETS, **changes)
+        self._default_threshold = check_share("threshold", threshold)
+        self.threads = check_range("threads", threads, 0, 256)
+        self._tunable = True  # The encoder stops learning once `initialize` has fitted SVMs to it.
+        # Each of these two holds for one generation of the network's weights.
+        self._cascades: tuple[int, Cascades] = (-1, {})
+        self._checksum = (-1, "")
+        network_of(model).name = f"detector-{method}"
 
     def _standard(self, standard: Standard | None) -> Standard:
         return check_standard(self.standard if standard is None else standard)
 
     def threshold_for(self, standard: Standard | None = None) -> float:
         """Return the lowest score of a paraphrase under a standard, or else the detector's own."""
-        common = self.cfg.get("threshold", self.default_threshold)
+        common = self.cfg.get("threshold", self._default_threshold)
         stored = self.cfg.get("thresholds", {}).get(self._standard(standard), common)
-        return round(stored, 9)  # spaCy's JSON does not keep a float's last digits
+        return round(stored, 9)  # spaCy's JSON does not keep a float's last digits.
 
     def _set_threshold(self, standard: Standard, value: float) -> None:
         thresholds = self.cfg.get("thresholds", {}) | {standard: check_share("threshold", value)}
@@ -104,7 +96,7 @@ class FittedPipe(NetworkPipe):
 
     @property
     def threshold(self) -> float:
-        """That of the detector's own standard. One that is set here is saved with the pipeline."""
+        """The threshold of the detector's standard. One that is set is saved with the pipeline."""
         return self.threshold_for()
 
     @threshold.setter
@@ -117,11 +109,11 @@ class FittedPipe(NetworkPipe):
 
     @property
     def _recipe_in_use(self) -> Recipe:
-        return self.format_1_recipe if self._is_format_1 else self.recipe
+        return self._format_1_recipe if self._is_format_1 else self.recipe
 
     @property
     def digest(self) -> str:
-        """Equal for two detectors that have the same recipe, weights, standard and threshold."""
+        """A hash of the recipe, the weights, the standard and the threshold."""
         self._load_pretrained()
         network = network_of(self.model)
         if network.has_weights and self._checksum[0] != network.generation:
@@ -132,6 +124,7 @@ class FittedPipe(NetworkPipe):
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
     def _stored_cascades(self, network: PairNetwork) -> Cascades:
+        """Return the cascades in the network's weights, restored once for each generation."""
         if self._cascades[0] != network.generation:
             with loading():
                 if self._cascades[0] != network.generation:
@@ -139,11 +132,14 @@ class FittedPipe(NetworkPipe):
                     self._cascades = network.generation, restored
         return self._cascades[1]
 
-    def _fitted(self, standard: Standard) -> Cascades:
-        """An encoder that is still being tuned has no cascades, and decides alone."""
+    def _checked_cascades(self, standard: Standard) -> Cascades:
+        """Return the stored cascades, or raise a WeightsError if they do not suit the settings.
+
+        An encoder that is still being tuned has no cascades, and decides alone.
+        """
         cascades, recipe = self._stored_cascades(self.network), self._recipe_in_use
-        own = [recipe_of(cascade) for cascade in cascades.values()]
-        if not (own[0] == recipe if own else recipe.has_encoder):
+        recipes = [recipe_of(cascade) for cascade in cascades.values()]
+        if not (recipes[0] == recipe if recipes else recipe.has_encoder):
             raise WeightsError(
                 f"The weights of '{self.name}' were not fitted with its settings, {recipe}. "
                 "Remove the changed settings, or fit it anew with detector.fit(pairs)."
@@ -164,19 +160,20 @@ class FittedPipe(NetworkPipe):
 
     def judge(self, standard: Standard | None = None, threshold: float | None = None) -> Judge:
         """Return what scores the pairs of one call. None stands for the detector's own setting."""
-        cascades = self._fitted(self._standard(standard))
-        judge = self._unfitted(self._recipe_in_use, standard, threshold)
-        judge.reader.tuned = not self._is_format_1
+        cascades = self._checked_cascades(self._standard(standard))
+        judge = self._unfitted_judge(standard, threshold, format_1=self._is_format_1)
         return replace(judge, cascades=cascades)
 
-    def _unfitted(
+    def _unfitted_judge(
         self,
-        recipe: Recipe,
         standard: Standard | None = None,
         threshold: float | None = None,
+        *,
         also: Sequence[str] = (),
+        format_1: bool = False,
     ) -> Judge:
-        """Return a judge that can compare pairs. `also` names disabled components to run."""
+        """Return a judge with no SVMs. `also` names disabled components that it is to run."""
+        recipe = self._format_1_recipe if format_1 else self.recipe
         standard = self._standard(standard)
         if threshold is None:
             threshold = self.threshold_for(standard)
@@ -184,11 +181,12 @@ class FittedPipe(NetworkPipe):
         encoder = self.network if recipe.has_encoder else None
         if encoder and "rank" not in encoder.settings:
             raise WeightsError(f"'{self.name}' has no pair encoder. Set `method` to \"hybrid\".")
-        fast = not recipe.annotate
-        tokenizer = encoder.tokenizer if encoder else None
-        reader = Reader(self.nlp, recipe.graphs, self.threads, also, fast, tokenizer)
+        pipeline = ReaderPipeline(
+            self.nlp, self.threads, also=also, fast=not recipe.annotate, format_1=format_1
+        )
+        reader = Reader(pipeline, recipe.graphs, encoder.tokenizer if encoder else None)
         vectors = StaticVectors(network_of(self.model).embedder)
-        return Judge(recipe, reader, vectors, encoder, {}, standard, threshold)
+        return Judge(recipe, reader, vectors, encoder, {}, standard, threshold, self.threads)
 
     def refit(
         self,
@@ -197,11 +195,13 @@ class FittedPipe(NetworkPipe):
         also: Sequence[str] = (),
     ) -> None:
         """Replace these standards' SVMs. Another standard's stay if they have the same recipe."""
-        fitted = fit_cascades(self._unfitted(self.recipe, also=also), rows, standards)
+        fitted = fit_cascades(self._unfitted_judge(also=also), rows, standards)
         self._load_pretrained()
         network = network_of(self.model)
         stored = self._stored_cascades(network).items()
-        kept = {standard: own for standard, own in stored if recipe_of(own) == self.recipe}
+        kept = {
+            standard: cascade for standard, cascade in stored if recipe_of(cascade) == self.recipe
+        }
         arrays, settings = store_cascades(kept | fitted)
         network.set_fitted(arrays, **settings)
         # Thresholds were calibrated to the scores that have gone.
@@ -222,9 +222,10 @@ class FittedPipe(NetworkPipe):
         fit: bool = False,
         both_standards: bool = False,
     ) -> None:
-        """With `fit`, or with no encoder and nothing `pretrained`, the examples fit the SVMs.
+        """Prepare the encoder for training, or fit the SVMs to the examples.
 
-        The encoder then stays as it is, so that it never trains on the SVMs' pairs. With
+        The SVMs are fitted with `fit`, or if there is no encoder and nothing `pretrained`. The
+        encoder then stays as it is, so that it never trains on the SVMs' pairs. With
         `both_standards`, a `pretrained` encoder that has one head gets one for each standard.
         """
         if self.pretrained is None:
@@ -240,12 +241,14 @@ class FittedPipe(NetworkPipe):
             self._tunable = False
 
     def fresh_settings(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:
+        """Return the settings of an untrained encoder, which has a head for each standard."""
         return {"rank": network_of(self.model).rank, "heads": len(STANDARDS)}
 
     def training_items(self, doc: Doc) -> list[Any]:
+        """Return a pair Doc's texts, in a pseudo-random order, with a label for each head."""
         if not (self._tunable and self.recipe.has_encoder):
             return []
-        row = pairs.read_labelled(doc, "A training Doc")
+        row = read_labelled(doc, "A training Doc")
         texts = [Source.of(side.text).text for side in row[:2]]
         if code := fault(texts[0]) or fault(texts[1]):
             raise DataError(describe(code, f"A text of {row.place}"))
@@ -255,13 +258,16 @@ class FittedPipe(NetworkPipe):
         return [(texts[turned], texts[1 - turned], [row.label(name) for name in standards])]
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
-        """spaCy's own reader gives the pipeline a pair's text alone, so the pair is judged here."""
-        labelled = [eg for eg in examples if pairs.is_pair(eg.reference) and eg.reference.cats]
-        waiting = [eg for eg in labelled if pairs.get_verdict(eg.predicted) is None]
+        """Return the scores of the labelled pairs among the examples.
+
+        spaCy's own reader gives the pipeline a pair's text alone, so such a pair is judged here.
+        """
+        labelled = [eg for eg in examples if is_pair(eg.reference) and eg.reference.cats]
+        waiting = [eg for eg in labelled if get_verdict(eg.predicted) is None]
         for example, verdict in zip(
             waiting, self.predict(eg.reference for eg in waiting), strict=True
         ):
-            pairs.store_verdict(example.predicted, verdict)
+            store_verdict(example.predicted, verdict)
         if not self.scorer:
             return {}
         return self.scorer(labelled, threshold=self.threshold, standard=self.standard)

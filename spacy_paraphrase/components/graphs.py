@@ -11,28 +11,30 @@ from spacy.tokens import Doc, Span
 
 from ..amr.documents import Amr, checked, join
 from ..errors import GraphError
-from ..results import AmrStatus
+from ..results import AmrCode, AmrStatus
 from ..text.passages import passages, trimmed
 from ..text.words import fingerprint
 from .extensions import remove, set_getters, store, stored
 
 GRAPHS = "spacy_paraphrase.amr"
-GIVEN = "given"
-_WORST_FIRST = ["too_long", "fallback", "ok", GIVEN]
+GIVEN: AmrCode = "given"
+_WORST_FIRST: list[AmrCode] = ["too_long", "fallback", "ok", GIVEN]
 
 
-def store_graph(passage: Span, amr: Amr, code: str) -> None:
-    """Alignments are kept as character offsets, which outlast the merging of tokens."""
+def store_graph(passage: Span, amr: Amr, code: AmrCode) -> None:
+    """Store a passage's graph, with alignments as character offsets that outlast retokenizing."""
     start = passage.start_char
-    offsets = {v: [passage[i].idx - start for i in found] for v, found in amr.alignments.items()}
+    offsets = {v: [passage[i].idx - start for i in tokens] for v, tokens in amr.alignments.items()}
     store(passage, GRAPHS, text=amr.text, offsets=offsets, code=code)
 
 
 def given_passages(doc: Doc) -> list[Span]:
+    """Return the passages whose graphs the user has set."""
     return [passage for passage, entry in stored(doc[:], GRAPHS) if entry["code"] == GIVEN]
 
 
 def clear_parsed(doc: Doc) -> None:
+    """Remove the graphs that a parser gave, and keep those that the user has set."""
     remove(doc, GRAPHS, lambda start, entry: entry["code"] != GIVEN)
 
 
@@ -41,21 +43,22 @@ def _amr(passage: Span, entry: dict[str, Any]) -> Amr:
         t.idx - passage.start_char + k: i for i, t in enumerate(passage) for k in range(len(t))
     }
     offsets = entry["offsets"].items()
-    return Amr(entry["text"], {v: sorted({token_at[at] for at in found}) for v, found in offsets})
+    return Amr(entry["text"], {v: sorted({token_at[at] for at in starts}) for v, starts in offsets})
 
 
 def _entries(text: Doc | Span) -> list[tuple[Span, dict[str, Any]]] | None:
-    """None unless the stored graphs cover every word, so that no graph hides a gap."""
+    """Return the stored graphs, or None unless they cover every word, so that none hides a gap."""
     span = text[:]
     entries = list(stored(span, GRAPHS))
     covered = {token.i for passage, _ in entries for token in passage}
     gaps = {token.i for token in span if token.i not in covered and fingerprint(token.text)}
-    if gaps and entries:  # a list's numbers lie outside every passage
+    if gaps and entries:  # The numbers of a list lie outside every passage.
         gaps &= {token.i for passage in passages(span) for token in passage}
     return None if gaps else entries
 
 
 def joined(text: Doc | Span) -> Amr | None:
+    """Return one graph for the whole text, or None if a part of it has none."""
     entries = _entries(text)
     if entries is None:
         return None
@@ -63,18 +66,22 @@ def joined(text: Doc | Span) -> Amr | None:
 
 
 def get_text(text: Doc | Span) -> str | None:
+    """Return `._.amr`, the graph as PENMAN text."""
     return amr.text if (amr := joined(text)) else None
 
 
 def get_graph(text: Doc | Span) -> penman.Graph | None:
+    """Return `._.amr_graph`, the graph as penman's object."""
     return amr.graph() if (amr := joined(text)) else None
 
 
 def get_alignments(text: Doc | Span) -> dict[str, list[int]]:
+    """Return `._.amr_alignments`, the tokens of each variable."""
     return amr.alignments if (amr := joined(text)) else {}
 
 
 def get_status(text: Doc | Span) -> AmrStatus:
+    """Return `._.amr_status`, the worst status among the text's sentences."""
     entries = _entries(text)
     if not entries:
         return AmrStatus("not_processed" if entries is None else "empty")
@@ -82,7 +89,7 @@ def get_status(text: Doc | Span) -> AmrStatus:
 
 
 def set_graph(text: Doc | Span, graph: str | penman.Graph | None) -> None:
-    """The graph replaces those that overlap the span. None only removes them."""
+    """Set `._.amr`. The graph replaces those that overlap the span, and None only removes them."""
     span = trimmed(text[:])
     source = None if graph is None else checked(graph)
     if source and not len(span):
@@ -99,6 +106,7 @@ def set_graph(text: Doc | Span, graph: str | penman.Graph | None) -> None:
 
 
 def register(*, force: bool) -> None:
+    """Set the extensions. Without `force`, someone else's of the same name stay."""
     set_getters({"amr": get_text}, force=force, setter=set_graph)
     getters = {"amr_graph": get_graph, "amr_alignments": get_alignments, "amr_status": get_status}
     set_getters(getters, force=force)

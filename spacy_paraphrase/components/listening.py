@@ -22,13 +22,13 @@ _WINDOW = 150  # A longer sentence is read in parts of so many tokens.
 
 
 def _sentence_spans(docs: Iterable[Doc]) -> list[list[Span]]:
-    found = []
+    spans = []
     for doc in docs:
         starts = [] if has_target_graph(doc) else [part.start for part in passages(doc[:])]
         sentences = pairwise([0, *starts[1:], len(doc)])
         cuts = [cut for start, end in sentences for cut in range(start, end, _WINDOW)]
-        found.append([doc[start:end] for start, end in pairwise([*cuts, len(doc)])])
-    return found
+        spans.append([doc[start:end] for start, end in pairwise([*cuts, len(doc)])])
+    return spans
 
 
 @registry.misc("spacy_paraphrase.SentenceSpans.v1")

@@ -1,19 +1,19 @@
-"""What the detector knows about one text. It holds no Doc, so that thousands fit in memory.
+"""What the detector knows about one text, an `Analysis`, and about a pair, a `Comparison`.
 
-Two analysed texts, with what several features need to know about them.
+Neither holds a Doc, so that thousands fit in memory.
 """
 
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
 
 from ..amr.ranking import merge, pagerank
-from ..amr.reading import bare_concept, unnumbered
+from ..amr.roles import bare_concept, unnumbered
 from ..amr.scoring import match
 from ..amr.triples import INSTANCE, Triples
 from ..english.negation import NEGATIVE_ADVERBS
@@ -21,15 +21,17 @@ from ..english.numbers import read_number
 from ..runtime.embedder import StaticVectors
 from ..text.words import fingerprint, is_stop, stem
 
-Range = tuple[int, int]
+Range = tuple[int, int]  # These are the start and end of some characters.
+NodeKind = Literal["name", "abstract", "concept", "number"]
 
 _NUMERIC = re.compile(r"[-+]?\d[\d.:/]*")
-# Concepts that hold a graph together, or that the parser adds to a word's own.
+# Concepts that hold a graph together, or that the parser adds to a word's main concept.
 _ABSTRACT = re.compile(r"multi-sentence|and|name|person|thing|amr-.*|.*-(91|entity|quantity)")
+_MINILM = StaticVectors()
 
 
 class Word(NamedTuple):
-    """`head` is the stem of the word's head in the dependency parse."""
+    """A token with letters or digits. `head` is the stem of its head in the dependency parse."""
 
     lower: str
     stem: str
@@ -42,16 +44,18 @@ class Word(NamedTuple):
 
 
 class Node(NamedTuple):
-    """`key` is equal for nodes that stand for the same thing in two texts."""
+    """A node of a graph, or a number. Those that stand for the same thing in two texts share a
+    `key`.
+    """
 
     key: str
-    kind: str  # "name", "abstract" or "concept"
+    kind: NodeKind
     place: Range | None
 
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
-    """Places are character offsets into `text`, which is tidied."""
+    """A tidied text with its words and its graph. `nodes` has one for each variable of `graph`."""
 
     text: str
     words: list[Word]
@@ -73,7 +77,7 @@ class Analysis:
 
 
 def dependency_graph(doc: Doc) -> tuple[Triples, dict[str, list[int]]]:
-    """The parse as a graph of lemmas, with its alignments: the paper's control."""
+    """Return the parse as a graph of lemmas, with its alignments. It is the paper's control."""
     tokens = [token for token in doc if not token.is_punct] or list(doc)
     index = {token.i: i for i, token in enumerate(tokens)}
     dependents = [token for token in tokens if token.head.i != token.i and token.head.i in index]
@@ -87,17 +91,17 @@ def dependency_graph(doc: Doc) -> tuple[Triples, dict[str, list[int]]]:
 
 
 def _search(text: str, name: str) -> Range | None:
-    found = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text, re.IGNORECASE)
-    return found.span() if found else None
+    occurrence = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text, re.IGNORECASE)
+    return occurrence.span() if occurrence else None
 
 
 def _nodes(text: str, words: list[Word], graph: Triples, places: Mapping[str, Range]) -> list[Node]:
-    """A graph that came without alignments is anchored by spelling."""
+    """Return a node for each variable. One that has no alignment is placed by its spelling."""
     concepts, stems = graph.concepts, {word.stem: word.place for word in reversed(words)}
     nodes = []
     for i, variable in enumerate(graph.variables):
         key, place = stem(bare_concept(concepts[i])), places.get(variable)
-        kind = "abstract" if _ABSTRACT.fullmatch(concepts[i]) else "concept"
+        kind: NodeKind = "abstract" if _ABSTRACT.fullmatch(concepts[i]) else "concept"
         nodes.append(Node(key, kind, place or stems.get(key)))
     for owner, role, name in graph.edges:
         if role == ":name":
@@ -109,15 +113,17 @@ def _nodes(text: str, words: list[Word], graph: Triples, places: Mapping[str, Ra
 
 
 def _negated(words: list[Word], graph: Triples, nodes: list[Node]) -> list[Node]:
-    """Where the parser has missed a plain "not", its head in the dependency parse stands in."""
-    found = [nodes[i] for i, role, value in graph.attributes if (role, value) == (":polarity", "-")]
+    """Return what is negated. If the graph has missed a plain "not", that word's head stands in."""
+    negated = [
+        nodes[i] for i, role, value in graph.attributes if (role, value) == (":polarity", "-")
+    ]
     places = {word.stem: word.place for word in words}
     cues = (word for word in words if word.lower in NEGATIVE_ADVERBS)
-    return found or [Node(w.head, "concept", places.get(w.head, w.place)) for w in cues]
+    return negated or [Node(w.head, "concept", places.get(w.head, w.place)) for w in cues]
 
 
 def _numbers(lowers: list[str], places: list[Range], graph: Triples) -> Iterable[Node]:
-    """The text's numbers. "One" and "first" count only if the graph too has a 1."""
+    """Yield the text's numbers. "One" and "first" count only if the graph too has a 1."""
     constants = {value for _, _, value in graph.attributes}
     end = 0
     for i, lower in enumerate(lowers):
@@ -130,6 +136,7 @@ def _numbers(lowers: list[str], places: list[Range], graph: Triples) -> Iterable
 
 
 def analyse(doc: Doc, graph: Triples, alignments: Mapping[str, list[int]]) -> Analysis:
+    """Return the analysis of a Doc. `alignments` gives the tokens of the graph's variables."""
     text, tokens = doc.text, list(doc)
     lemmas = [(token.lemma_ or token.text).lower() for token in tokens]
     stems = list(map(stem, lemmas))
@@ -154,21 +161,24 @@ def analyse(doc: Doc, graph: Triples, alignments: Mapping[str, list[int]]) -> An
     return Analysis(text, words, graph, nodes, _negated(words, graph, nodes), numbers)
 
 
-_MINILM = StaticVectors()
-
-
 class Comparison:
-    """The sides stand in a fixed order, so that no rounding can tell which was given first."""
+    """Two analysed texts, with what several features need to know about them.
+
+    The sides stand in a fixed order, so that no rounding can tell which was given first. A judge
+    fills in `cosine`, that of the sentence embeddings, and the encoder's (readings, heads)
+    `log_odds`. `features` keeps the groups that have been computed.
+    """
 
     def __init__(self, first: Analysis, second: Analysis, vectors: StaticVectors = _MINILM) -> None:
         self.vectors = vectors
         self.first, self.second = sorted((first, second), key=lambda a: (a.text, a.graph))
-        self.cosine = np.nan  # of the sentence embeddings
-        self.log_odds = np.zeros((0, 1))  # the pair encoder's, as (readings, heads)
-        self.features: dict[str, list[float]] = {}  # by group, as far as they are known
+        self.cosine = np.nan
+        self.log_odds = np.zeros((0, 1))
+        self.features: dict[str, list[float]] = {}
 
     @cached_property
     def smatch(self) -> float:
+        """The Smatch F-score of the two graphs."""
         return match(self.first.graph, self.second.graph).f1
 
     @cached_property

@@ -42,7 +42,10 @@ def swapped_keys(first: Analysis, second: Analysis) -> list[tuple[str, str]]:
 
 
 def _negation_differs(first: Analysis, second: Analysis) -> bool:
-    """A negation whose word the other text lacks is excused by one that the other has to spare."""
+    """Return whether the texts negate different things.
+
+    A negation whose word the other text lacks is excused by one that the other has to spare.
+    """
     texts = (first, second)
     lone = [
         [node for node in text.negated if node.key not in {n.key for n in other.negated}]
@@ -63,7 +66,7 @@ def _names(text: Analysis) -> list[Node]:
 
 
 def _same_name(name: list[str], other: list[str]) -> bool:
-    """One is a part of the other, or its initials."""
+    """Return whether one name is a part of the other, or its initials."""
     short, long = sorted((name, other), key=lambda words: len("".join(words)))
     initials = "".join(word[0] for word in long if word not in ("the", "of", "and"))
     return bool(short) and (set(short) <= set(long) or "".join(short) in (initials, "".join(long)))
@@ -80,7 +83,7 @@ def _lone_names(text: Analysis, other: Analysis) -> list[Node]:
 
 
 def _lone_content(text: Analysis, other: Analysis) -> list[Node]:
-    """Concepts that the other text has neither in its graph nor as words. Neighbours are joined."""
+    """Return the concepts that the other text has neither as nodes nor as words, in phrases."""
     known = {node.key for node in other.nodes} | {word.stem for word in other.words}
     known |= {stem(piece) for piece in pieces(other.text)}
     shared: set[Range | None] = {word.place for word in text.words if word.stem in known}
@@ -97,8 +100,11 @@ def _lone_content(text: Analysis, other: Analysis) -> list[Node]:
 
 
 def count_clashes(first: Analysis, second: Analysis) -> list[int]:
-    """Return whether roles and negations differ, the numbers and then the names that differ and
-    that one side lacks, and each side's lone phrases, the fewer first.
+    """Return eight counts of what two texts disagree on.
+
+    They are whether roles differ; whether negations differ; the numbers that differ, and those that
+    one side lacks; the same two for names; and the phrases that only one side has, for each side,
+    the fewer first.
     """
     both = [(first, second), (second, first)]
     counts = [int(bool(swapped_keys(first, second))), int(_negation_differs(first, second))]

@@ -1,8 +1,8 @@
-"""A fitted recipe: from compared texts to probabilities, and to and from stored arrays.
+"""From compared texts to probabilities, and to and from stored arrays.
 
-An SVM that scikit-learn fits and plain arrays store, with Platt's scaling to probabilities.
-
-Classifiers in a row, of which each dearer one sees only the pairs that are still in doubt.
+A `Classifier` computes a recipe's features and scores them with an `Svm`, which scikit-learn fits
+and plain arrays store. A `Cascade` is a row of classifiers, of which each dearer one sees only the
+pairs that are still in doubt.
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,13 +17,18 @@ from .features import GROUPS, features_of
 from .labelled import STANDARDS, Standard
 from .lsa import Lsa
 from .recipes import WITHOUT_GRAPHS, Recipe
+from .thresholds import ONE_WAY_DOUBT, SCREEN_DOUBT
 
 _FOLDS = 5
 _CHUNK = 512
+# Beside the encoder, the other features mostly tell which corpus a pair is from, and that misleads
+# on any other kind of text. A linear SVM sees them at this scale, so that they need more evidence.
+_MINOR_SPREAD = 0.1
+_MAJOR = ("cosine", "encoder")
 
 
 def estimator(recipe: Recipe, width: int) -> Any:
-    """An unfitted scikit-learn SVM for standardised features."""
+    """Return an unfitted scikit-learn SVM for so many standardised features."""
     with loading():
         from sklearn.svm import SVC, LinearSVC
 
@@ -33,7 +38,7 @@ def estimator(recipe: Recipe, width: int) -> Any:
 
 
 def kernel(recipe: Recipe, rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    """The estimator's kernel between each row and each vector."""
+    """Return the estimator's kernel between each row and each vector."""
     products, width = rows @ vectors.T, rows.shape[1]
     if recipe.kernel == "rbf":
         return np.exp((2 * products - (rows**2).sum(1)[:, None] - (vectors**2).sum(1)) / width)
@@ -42,7 +47,10 @@ def kernel(recipe: Recipe, rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Svm:
-    """The log-odds are `bias` plus the `weights` times the kernel with each of the `vectors`."""
+    """A fitted SVM, with Platt's scaling folded into its weights.
+
+    The log-odds are `bias` plus the `weights` times the kernel with each of the `vectors`.
+    """
 
     recipe: Recipe
     vectors: np.ndarray
@@ -84,19 +92,15 @@ class Svm:
         return cls(recipe, vectors, slope * weights, bias, means.tolist(), scales.tolist())
 
     def probabilities(self, features: np.ndarray) -> np.ndarray:
+        """Return the probability of a paraphrase for each row of a feature table."""
         rows = (features - self.means) / self.scales
         chunks = np.split(rows, range(_CHUNK, len(rows), _CHUNK))
         margins = [kernel(self.recipe, chunk, self.vectors) @ self.weights for chunk in chunks]
         return imported("scipy.special").expit(np.concatenate(margins) + self.bias)
 
 
-# Beside the encoder, the other features mostly tell which corpus a pair is from, and that misleads
-# on any other kind of text. A linear SVM sees them at this scale, so that they need more evidence.
-_MINOR_SPREAD = 0.1
-_MAJOR = ("cosine", "encoder")
-
-
 def feature_table(recipe: Recipe, lsa: Lsa | None, pairs: Sequence[Comparison]) -> np.ndarray:
+    """Return the recipe's features, with a row for each pair. Those of LSA come last."""
     groups = [name for name in recipe.features if name in GROUPS]
     rows = [[x for group in groups for x in features_of(pair, group)] for pair in pairs]
     table = np.array(rows, dtype=float)
@@ -114,6 +118,8 @@ def _spreads(recipe: Recipe, pair: Comparison, width: int) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Classifier:
+    """A fitted recipe: its SVM, and its LSA if it has such features."""
+
     svm: Svm
     lsa: Lsa | None
 
@@ -125,17 +131,18 @@ class Classifier:
         labels: Sequence[int],
         unlabelled: Sequence[Comparison] = (),
     ) -> "Classifier":
-        """With `unlabelled` pairs the fit is transductive: the SVD sees their texts too."""
+        """Fit a recipe. With `unlabelled` pairs the fit is transductive: the SVD sees them too."""
         lsa = Lsa.fit(recipe, [*pairs, *unlabelled]) if recipe.has_lsa else None
         table = feature_table(recipe, lsa, pairs)
         spreads = _spreads(recipe, pairs[0], table.shape[1])
         return cls(Svm.fit(recipe, table, np.array(labels), spreads), lsa)
 
     def probabilities(self, pairs: Sequence[Comparison]) -> np.ndarray:
+        """Return each pair's probability of being a paraphrase."""
         return self.svm.probabilities(feature_table(self.svm.recipe, self.lsa, pairs))
 
     def stored(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
-        """The large arrays, and the rest as JSON."""
+        """Return the large arrays, and the rest as JSON."""
         svm, lsa = self.svm, self.lsa
         arrays = {"vectors": svm.vectors, "weights": svm.weights}
         arrays |= {"projection": lsa.projection} if lsa else {}
@@ -148,6 +155,7 @@ class Classifier:
 
     @classmethod
     def restore(cls, arrays: Mapping[str, np.ndarray], settings: Mapping[str, Any]) -> "Classifier":
+        """Return the classifier whose `stored` gave these."""
         recipe = Recipe(**settings["recipe"])
         exact = {name: array.astype(float) for name, array in arrays.items()}
         terms = {term: i for i, term in enumerate(settings["terms"])}
@@ -168,9 +176,8 @@ class Stage(NamedTuple):
     doubt: tuple[float, float]
 
 
-# Near copies can differ in meaning, so without the encoder a pair is only ever rejected.
-SCREEN = Stage(parsed=False, readings=0, doubt=(0.02, 1.0))
-ONE_WAY = Stage(parsed=False, readings=1, doubt=(0.3, 0.7))
+SCREEN = Stage(parsed=False, readings=0, doubt=SCREEN_DOUBT)
+ONE_WAY = Stage(parsed=False, readings=1, doubt=ONE_WAY_DOUBT)
 FULL = Stage(parsed=True, readings=2, doubt=(0.0, 1.0))
 
 Cascade = list[tuple[Stage, Classifier]]
@@ -188,6 +195,7 @@ def stages_of(recipe: Recipe) -> list[tuple[Stage, Recipe]]:
 
 
 def recipe_of(cascade: Cascade) -> Recipe:
+    """Return the recipe that a cascade was fitted with, which is that of its last stage."""
     return cascade[-1][1].svm.recipe
 
 
@@ -197,8 +205,8 @@ def store_cascades(cascades: Cascades) -> tuple[dict[str, np.ndarray], dict[str,
     settings: dict[str, list] = {standard: [] for standard in cascades}
     for standard, cascade in cascades.items():
         for i, (stage, classifier) in enumerate(cascade):
-            own, rest = classifier.stored()
-            arrays |= {f"{standard}.{i}.{name}": array for name, array in own.items()}
+            parts, rest = classifier.stored()
+            arrays |= {f"{standard}.{i}.{name}": array for name, array in parts.items()}
             settings[standard].append(
                 rest | {"stage": [stage.parsed, stage.readings, *stage.doubt]}
             )
@@ -211,9 +219,9 @@ def restore_cascades(arrays: Mapping[str, np.ndarray], settings: Mapping[str, An
         return dict.fromkeys(STANDARDS, [(FULL, Classifier.restore(arrays, single))])
     cascades: Cascades = {}
     for standard, stored in settings.get("cascades", {}).items():
-        for i, own in enumerate(stored):
-            start, (parsed, readings, low, high) = f"{standard}.{i}.", own["stage"]
+        for i, entry in enumerate(stored):
+            start, (parsed, readings, low, high) = f"{standard}.{i}.", entry["stage"]
             parts = {k.removeprefix(start): x for k, x in arrays.items() if k.startswith(start)}
-            step = Stage(parsed, readings, (low, high)), Classifier.restore(parts, own)
+            step = Stage(parsed, readings, (low, high)), Classifier.restore(parts, entry)
             cascades.setdefault(standard, []).append(step)
     return cascades

@@ -46,7 +46,8 @@ def supported_config(base: BaseModel) -> dict[str, Any]:
 
 
 class _Layer(NamedTuple):
-    """`project` gives queries, keys and values, and `finish` joins what was read to the states.
+    """One layer's steps. `project` gives queries, keys and values, and `finish` joins what
+    attention has read to the states.
 
     `positions` gives some relative positions as (keys and queries, positions, width).
     """
@@ -68,15 +69,21 @@ class Deberta:
 
 
 def _trainable_layer(layer: Any, table: Tensor) -> _Layer:
-    own = layer.attention.self
+    attention = layer.attention.self
 
     def finish(read: Tensor, states: Tensor) -> Tensor:
         states = layer.attention.output(read, states)
         return layer.output(layer.intermediate(states), states)
 
     return _Layer(
-        lambda states: (own.query_proj(states), own.key_proj(states), own.value_proj(states)),
-        lambda used: torch.stack([own.key_proj(table[used]), own.query_proj(table[used])]),
+        lambda states: (
+            attention.query_proj(states),
+            attention.key_proj(states),
+            attention.value_proj(states),
+        ),
+        lambda used: torch.stack(
+            [attention.key_proj(table[used]), attention.query_proj(table[used])]
+        ),
         finish,
     )
 
@@ -190,6 +197,8 @@ def _attend(
 
 
 class _Batch:
+    """A padded batch's embeddings, with the relative positions that its length needs."""
+
     def __init__(self, model: Deberta, ids: Tensor, real: Tensor) -> None:
         self.states = model.embed(ids) * real[..., None]
         places = _relative_positions(model.config, ids.shape[1])
@@ -210,9 +219,13 @@ def classify(model: Deberta, *batches: tuple[Tensor, Tensor]) -> Tensor:
         asked, read, kept = 1 if layer is model.layers[-1] else None, [], []
         pieces = (rows.split(sizes) for rows in (states, *layer.project(states)))
         for part, *flat in zip(parts, *pieces, strict=True):
-            own, query, key, value = (rows.unflatten(0, part.shape) for rows in flat)
+            piece, query, key, value = (rows.unflatten(0, part.shape) for rows in flat)
             projected, positions = [query[:, :asked], key, value], layer.positions(part.used)
             read.append(_attend(projected, heads, positions, part.places, part.padding))
-            kept.append(own[:, :asked])
-        states = layer.finish(*(torch.cat([x.flatten(0, 1) for x in own]) for own in (read, kept)))
-    return torch.cat([model.head(own) for own in states.split([len(ids) for ids, _ in batches])])
+            kept.append(piece[:, :asked])
+        states = layer.finish(
+            *(torch.cat([x.flatten(0, 1) for x in piece]) for piece in (read, kept))
+        )
+    return torch.cat(
+        [model.head(piece) for piece in states.split([len(ids) for ids, _ in batches])]
+    )

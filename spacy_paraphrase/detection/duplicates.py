@@ -3,8 +3,6 @@
 Rows are taken in order. Each is judged against the nearest of the kept rows before it, and goes at
 the first one that it matches and shares its label with. Otherwise it is kept. A row that goes is
 never compared again, so no chain of matches can carry a group away from its kept row.
-
-The labels of rows, in a form in which they can be compared and counted.
 """
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -16,10 +14,8 @@ import numpy as np
 
 from ..errors import SettingError
 from ..results import Match
-from .matching import CLOSE, STRIP, Accept, Index, Neighbours, Pair, Steps, closest, cosines, steps
-
-# To delete a row takes both. They were chosen on development data: see benchmarks/deletion.py.
-DUPLICATE_THRESHOLD, DUPLICATE_SIMILARITY = 0.9, 0.92
+from .matching import STRIP, Accept, Index, Neighbours, Pair, Steps, closest, cosines, steps
+from .thresholds import CLOSE_SIMILARITY
 
 # The pairs of a block's rows are scored together, which keeps workers busy. Rows that are near each
 # other have to wait for each other, so a block also ends once it has so many such links.
@@ -28,7 +24,8 @@ _BLOCK, _LINKS = 4096, 30_000
 
 @dataclass
 class Duplicates:
-    """For each row that is `dropped`, the kept row that it matches.
+    """The outcome of a search. `dropped` gives, for each row that goes, the kept row that it
+    matches.
 
     `conflicts` has, for a row that matches a kept row with another label, the nearest such row.
     """
@@ -51,12 +48,12 @@ class _Block:
     waiting: dict[int, Neighbours]
     labels: Sequence[Hashable]
     candidates: int
-    found: Duplicates
+    duplicates: Duplicates
     scores: dict[Pair, float | None] = field(default_factory=dict)
 
     def _advance(self, row: int) -> Pair | None:
         """Decide the row if the scores so far allow, or else return a pair that it needs."""
-        others = (other for other in self.waiting[row] if other not in self.found.dropped)
+        others = (other for other in self.waiting[row] if other not in self.duplicates.dropped)
         for other in islice(others, self.candidates):
             if other in self.waiting:  # it may yet be dropped
                 return None
@@ -64,17 +61,18 @@ class _Block:
                 return other, row
             similarity = self.waiting[row][other]
             if (score := self.scores[other, row]) is None:
-                if similarity < CLOSE:
+                if similarity < CLOSE_SIMILARITY:
                     break
             elif self.labels[other] == self.labels[row]:
-                self.found.dropped[row] = Match(other, score, similarity)
+                self.duplicates.dropped[row] = Match(other, score, similarity)
                 break
             else:
-                self.found.conflicts.setdefault(row, Match(other, score, similarity))
+                self.duplicates.conflicts.setdefault(row, Match(other, score, similarity))
         del self.waiting[row]
         return None
 
     def decide(self, accept: Accept) -> None:
+        """Decide every waiting row, in rounds that each score the pairs needed next."""
         while pairs := [pair for row in list(self.waiting) if (pair := self._advance(row))]:
             self.scores.update(zip(pairs, accept(pairs), strict=True))
 
@@ -97,21 +95,21 @@ def find_duplicates(
     `accept` is asked about (kept row, later row) pairs whose cosine reaches `floor`, and about
     `candidates` of them at most for each later row.
     """
-    found, kept = Duplicates(), Index(vectors, len(vectors))
+    duplicates, kept = Duplicates(), Index(vectors, len(vectors))
     waiting: dict[int, Neighbours] = {}
     start = links = 0
     for strip in steps("Comparing", len(vectors), STRIP):
-        own, block = vectors[strip.start : strip.stop], np.arange(start, strip.stop)
-        earlier = kept.nearest(own, candidates, floor)
-        within = cosines(own, vectors[start : strip.stop])
+        queries, block = vectors[strip.start : strip.stop], np.arange(start, strip.stop)
+        earlier = kept.nearest(queries, candidates, floor)
+        within = cosines(queries, vectors[start : strip.stop])
         for row, near, similarities in zip(strip, earlier, within, strict=True):
             undecided = closest(block, similarities[: row - start], len(block), floor)
             waiting[row], links = _merged(near, undecided), links + len(undecided)
         if len(block) >= _BLOCK or links >= _LINKS or strip.stop == len(vectors):
-            _Block(waiting, labels, candidates, found).decide(accept)
-            kept.add([row for row in block.tolist() if row not in found.dropped])
+            _Block(waiting, labels, candidates, duplicates).decide(accept)
+            kept.add([row for row in block.tolist() if row not in duplicates.dropped])
             waiting, start, links = {}, strip.stop, 0
-    return found
+    return duplicates
 
 
 def hashable(label: Any) -> Hashable:
@@ -134,7 +132,9 @@ def hashable_labels(labels: Iterable[Any] | None, size: int) -> list[Hashable]:
         return [None] * size
     if isinstance(labels, str) or not isinstance(labels, Iterable):
         raise SettingError(f"`labels` is {labels!r:.40}. Give a list, with one for each text.")
-    found = list(map(hashable, labels))
-    if len(found) != size:
-        raise SettingError(f"There are {len(found)} `labels` for {size} texts. Give one for each.")
-    return found
+    hashables = list(map(hashable, labels))
+    if len(hashables) != size:
+        raise SettingError(
+            f"There are {len(hashables)} `labels` for {size} texts. Give one for each."
+        )
+    return hashables

@@ -28,7 +28,7 @@ _SMOOTHING = 0.02  # the corpora's labels are noisy
 def head_odds(model: Deberta, *batches: Sequence[list[int]]) -> Tensor:
     """Return the (rows, heads) log-odds of entailment against the other labels.
 
-    Tuning turns those into sameness of meaning, by a standard of each head's own.
+    Tuning turns those into sameness of meaning, each head by one standard.
     """
     padded = (stack(rows, model.device, fill=-1) for rows in batches)
     inputs = ((ids.clamp(min=0), ids >= 0) for ids in padded)
@@ -45,7 +45,10 @@ def entailment_odds(model: Deberta, *batches: Sequence[list[int]]) -> Tensor:
 
 
 class PairNetwork(LazyNetwork):
-    """The presets with no encoder use only `fitted` and `settings`, and build no layers."""
+    """The pair encoder, with a head for each standard. Its weights also hold the fitted SVMs.
+
+    The presets with no encoder use only `fitted` and `settings`, and build no layers.
+    """
 
     kind = "detector"
 
@@ -55,12 +58,14 @@ class PairNetwork(LazyNetwork):
 
     @loaded_property
     def tokenizer(self) -> Any:
+        """The base model's tokenizer."""
         return self.base.tokenizer()
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in super().__getstate__().items() if key != "tokenizer"}
 
     def build(self) -> torch.nn.Module:
+        """Return the base model with a new adapter, and a copy of its classifier for each head."""
         supported_config(self.base)
         model = self.base.load("AutoModelForSequenceClassification", hidden_dropout_prob=0.0)
         adapted = add_adapter(model, self.settings["rank"], _ADAPTED)
@@ -73,6 +78,7 @@ class PairNetwork(LazyNetwork):
 
     @property
     def heads(self) -> int:
+        """The number of heads, which is 1 in weights of format 1."""
         return self.settings.get("heads", 1)
 
     def copy_head(self, heads: int) -> None:
@@ -85,10 +91,11 @@ class PairNetwork(LazyNetwork):
 
     @property
     def int8(self) -> bool:
-        """Weights with one head are of format 1, whose SVM was fitted to scores in float32."""
+        """Whether inference is in int8. The SVM of format 1 was fitted to scores in float32."""
         return self.heads > 1
 
     def freeze(self) -> Deberta:
+        """Return the model for inference. It is cached on disk unless training is under way."""
         is_settled = self.layers is None
         return load_deberta(self.base, self.weights(), self.int8, self.device, is_settled)
 
@@ -107,21 +114,23 @@ class PairNetwork(LazyNetwork):
         def run(rows: list[list[int]]) -> list[list[float]]:
             return head_odds(model, *([[row] for row in rows] if apart else [rows])).tolist()
 
-        found = in_batches(run, self._ids(pairs), _BATCH_TOKENS, threads, self.device)
-        return np.reshape(found, (len(pairs), self.heads))
+        odds = in_batches(run, self._ids(pairs), _BATCH_TOKENS, threads, self.device)
+        return np.reshape(odds, (len(pairs), self.heads))
 
     def forward(self, examples: Sequence[tuple[str, str, Any]]) -> Tensor:
         """Return each example's mean loss. It has a label for each head, or None for no label."""
         with self.tuning() as model:
             odds = head_odds(model, self._ids([example[:2] for example in examples]))
-        labels = odds.new_tensor(np.array([own for _, _, own in examples], float)).view_as(odds)
+        labels = odds.new_tensor(np.array([by_head for _, _, by_head in examples], float)).view_as(
+            odds
+        )
         wanted = labels.nan_to_num().clamp(_SMOOTHING, 1 - _SMOOTHING)
         losses = binary_cross_entropy_with_logits(odds, wanted, reduction="none")
         return (losses * ~labels.isnan()).mean(1)
 
     @contextmanager
     def tuning(self) -> Iterator[Deberta]:
-        """The model, set up for a pass of training."""
+        """Yield the model, set up for a pass of training."""
         layers = self.ready()
         store_frozen_as_bfloat16(layers, self.training and prefers_bfloat16(self.device))
         with mixed_precision(self), imported("peft.helpers").disable_input_dtype_casting(layers):

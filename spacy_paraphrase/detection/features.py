@@ -1,5 +1,6 @@
-"""The numbers that describe a pair, by group. Stored SVMs depend on each group's columns, so a
-group that has been released never changes: add another.
+"""The numbers that describe a pair to an SVM, in the named `GROUPS` that a recipe chooses from.
+
+Stored SVMs depend on each group's columns, so a released group never changes: add another.
 """
 
 import math
@@ -20,11 +21,12 @@ _Items = Callable[[Analysis], Iterable[Hashable]]
 
 
 def words(text: Analysis) -> list[str]:
+    """Return the text's words in lower case."""
     return [word.lower for word in text.words]
 
 
 def concepts(text: Analysis) -> list[str]:
-    """The graph's concepts and constants."""
+    """Return the graph's concepts and constants."""
     return [value for _, _, value in text.graph.attributes]
 
 
@@ -42,7 +44,7 @@ def _jaccard(pair: Comparison, items: _Items) -> float:
 
 
 def _shared(pair: Comparison, items: _Items) -> list[float]:
-    """The share of each side's items that the other has too, the lower first."""
+    """Return the share of each side's items that the other has too, the lower first."""
     first, second = Counter(items(pair.first)), Counter(items(pair.second))
     common = sum(min(first[item], second[item]) for item in first.keys() & second.keys())
     return sorted(
@@ -51,6 +53,7 @@ def _shared(pair: Comparison, items: _Items) -> list[float]:
 
 
 def _unshared(pair: Comparison, items: _Items) -> list[float]:
+    """Return the logarithm of 1 plus the number of items that only one side has, for each."""
     first, second = set(items(pair.first)), set(items(pair.second))
     return sorted(math.log1p(len(side)) for side in (first - second, second - first))
 
@@ -65,7 +68,7 @@ def _longest_unshared(stems: list[str], other: list[str]) -> int:
 
 
 def _edits(first: list[str], second: list[str]) -> list[float]:
-    """The share of words kept in order, the edits' number, and their largest sizes."""
+    """Return the share of words kept in order, the number of edits, and their largest sizes."""
     matcher = SequenceMatcher(None, first, second, autojunk=False)
     edits = [sorted([b - a, d - c]) for op, a, b, c, d in matcher.get_opcodes() if op != "equal"]
     counts = [
@@ -78,6 +81,7 @@ def _edits(first: list[str], second: list[str]) -> list[float]:
 
 
 def _surface(pair: Comparison) -> list[float]:
+    """Return how far the texts overlap in words, n-grams, numbers, dependencies and order."""
     sides = (pair.first, pair.second)
     lengths = sorted(math.log1p(len(side.words)) for side in sides)
     contents = [_content(side) for side in sides]
@@ -101,7 +105,7 @@ def _surface(pair: Comparison) -> list[float]:
 
 
 def _genre(pair: Comparison) -> list[float]:
-    """How much two paraphrases may differ depends on whether they are news, questions or else."""
+    """Return signs of news, questions and so on, in which paraphrases differ by other amounts."""
     sides = (pair.first, pair.second)
     counts = [
         min(len(side.words) for side in sides),
@@ -115,7 +119,7 @@ def _genre(pair: Comparison) -> list[float]:
 
 
 def _word_vectors(pair: Comparison) -> list[float]:
-    """How near each word is to the other side's nearest. Rare words have longer vectors."""
+    """Return how near the words are to the other side's nearest. Rare ones have longer vectors."""
     tables = [pair.vectors(words(side) or [side.text]) for side in (pair.first, pair.second)]
     norms = [np.linalg.norm(table, axis=1) for table in tables]
     cosines = tables[0] @ tables[1].T / np.outer(*norms)
@@ -129,6 +133,7 @@ def _word_vectors(pair: Comparison) -> list[float]:
 
 
 def _graph(pair: Comparison) -> list[float]:
+    """Return how far the graphs overlap in PageRank, nodes, edges and tops."""
     shared = set(concepts(pair.first)) & set(concepts(pair.second))
     return [
         math.fsum(pair.ranks[label] for label in shared),
@@ -144,8 +149,8 @@ def _clashes(pair: Comparison) -> list[float]:
 
 
 def _particulars(pair: Comparison) -> list[float]:
-    found = differing_particular(pair.first.text, pair.second.text)
-    return [float(found == kind) for kind in ("number", "date", "negation", "identifier")]
+    differing = differing_particular(pair.first.text, pair.second.text)
+    return [float(differing == kind) for kind in ("number", "date", "negation", "identifier")]
 
 
 GROUPS: dict[str, Callable[[Comparison], list[float]]] = {

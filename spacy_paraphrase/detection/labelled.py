@@ -1,14 +1,12 @@
-"""The two standards, pairs labelled by them, and how well scores agree with the labels.
-
-Labelled pairs, and the checks that every source of them passes.
-
-The two standards by which texts can mean the same.
+"""The two standards, pairs that are labelled by them, and how well scores agree with the labels.
 
 Under "strict", either text could replace the other, as the same facts or the same request. Under
-"loose", they have the same main point, though one may add or omit a detail. A strict
-paraphrase is always a loose one too.
+"loose", they have the same main point, though one may add or omit a detail. A strict paraphrase is
+always a loose one too.
 
-How good a detector's scores are, and which threshold serves best.
+>>> pair = labelled_pair({"text1": "He left.", "text2": "He left early.", "loose": 1}, "row 0")
+>>> pair.label("strict"), pair.label("loose")
+(None, 1)
 """
 
 from collections.abc import Iterable, Sequence
@@ -22,69 +20,20 @@ from ..runtime.loading import loading
 
 Standard = Literal["strict", "loose"]
 STANDARDS: tuple[Standard, ...] = get_args(Standard)  # The stricter comes first.
+LABEL_KEYS = ("label", *STANDARDS)
+_LABELS = "Label a paraphrase with the number 1 and any other pair with 0."
+_BINS = 10  # The calibration error is summed over so many ranges of scores.
 
 
 def check_standard(value: Any) -> Standard:
+    """Return a caller's standard, or raise a SettingError if it is none."""
     if not isinstance(value, str) or value not in STANDARDS:
         raise SettingError(f'`standard` is {value!r}. Give "strict" or "loose".')
     return STANDARDS[STANDARDS.index(value)]
 
 
-_BINS = 10
-
-
-def measure(scores: Sequence[float], labels: Sequence[int], threshold: float) -> dict:
-    """Accuracy, precision, recall, F1, AUC (None with one class) and calibration error."""
-    with loading():
-        from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
-
-    found, wanted = np.array(scores), np.array(labels)
-    said = (found >= threshold).astype(int)
-    precision, recall, f1, _ = precision_recall_fscore_support(
-        wanted, said, average="binary", zero_division=0
-    )
-    bins = np.minimum((found * _BINS).astype(int), _BINS - 1)
-    return {
-        "accuracy": float((said == wanted).mean()),
-        "precision": float(precision),
-        "recall": float(recall),
-        "f1": float(f1),
-        "auc": float(roc_auc_score(wanted, found)) if len(set(labels)) == 2 else None,
-        "ece": float(abs(np.bincount(bins, found - wanted)).sum() / len(found)),
-    }
-
-
-def best_threshold(
-    scores: Sequence[float], labels: Sequence[int], precision: float | None = None
-) -> float:
-    """The threshold with the best F1, or with the best recall at the wanted precision.
-
-    It lies midway between two scores, so that rounding cannot tip a pair over it.
-    """
-    with loading():
-        from sklearn.metrics import precision_recall_curve
-
-    precisions, recalls, cuts = precision_recall_curve(labels, scores)
-    precisions, recalls = precisions[:-1], recalls[:-1]
-    if precision is None:
-        merit = precisions * recalls / np.maximum(precisions + recalls, 1e-12)
-    elif precisions.max() < precision:
-        raise DataError(
-            f"No threshold reaches a precision of {precision} on these pairs; the best is "
-            f"{precisions.max():.3f}. Ask for less, or train the detector on pairs like them."
-        )
-    else:
-        merit = np.where(precisions >= precision, recalls, -1)
-    best = len(merit) - 1 - int(merit[::-1].argmax())
-    return float(cuts[best] + (cuts[best - 1] if best else 0)) / 2
-
-
-LABEL_KEYS = ("label", *STANDARDS)
-_LABELS = "Label a paraphrase with the number 1 and any other pair with 0."
-
-
 class LabelledPair(NamedTuple):
-    """A label is None where it is not known. `place` names the row in error messages."""
+    """Two texts with a label, or None, for each standard. `place` names the row in errors."""
 
     first: Any
     second: Any
@@ -93,6 +42,7 @@ class LabelledPair(NamedTuple):
     place: str
 
     def label(self, standard: Standard) -> int | None:
+        """Return 1 for a paraphrase under the standard, 0 for none, or None if it is not known."""
         return self.strict if standard == "strict" else self.loose
 
 
@@ -103,13 +53,14 @@ def _checked_label(label: Any, place: str) -> int:
 
 
 def labelled_pair(row: Any, place: str) -> LabelledPair:
-    """Check a row, which is (text, text, label), or a mapping with "text1", "text2" and "label".
+    """Return a caller's row as a pair, or raise a DataError that names its `place`.
 
-    That label holds under both standards. A mapping may have "strict" or "loose" in its place.
+    A row is (text, text, label), or a mapping with "text1", "text2" and "label". That label holds
+    under both standards. A mapping may have "strict" or "loose" in its place.
     """
-    own = {}
+    labels = {}
     if isinstance(row, dict):
-        own = {name: row[name] for name in STANDARDS if row.get(name) is not None}
+        labels = {name: row[name] for name in STANDARDS if row.get(name) is not None}
         row = [row.get(key) for key in ("text1", "text2", "label")]
     if not isinstance(row, list | tuple) or len(row) != 3:
         raise DataError(f"{place} is no labelled pair. Give (text, text, label).")
@@ -117,9 +68,9 @@ def labelled_pair(row: Any, place: str) -> LabelledPair:
     for text in (first, second):
         if not isinstance(text, str | Doc | Span) or not str(text).strip():
             raise DataError(f"{place} lacks a text. Fill it in, or remove the row.")
-    if label is not None or not own:
-        own = dict.fromkeys(STANDARDS, label) | own
-    strict, loose = (_checked_label(own[s], place) if s in own else None for s in STANDARDS)
+    if label is not None or not labels:
+        labels = dict.fromkeys(STANDARDS, label) | labels
+    strict, loose = (_checked_label(labels[s], place) if s in labels else None for s in STANDARDS)
     if (strict, loose) == (1, 0):
         raise DataError(f"{place} is a strict paraphrase but no loose one. Correct a label.")
     return LabelledPair(first, second, strict, loose, place)
@@ -148,3 +99,49 @@ def labelled_pairs(rows: Iterable[Any], standard: Standard) -> list[LabelledPair
     pairs = [labelled_pair(row, f"row {i}") for i, row in enumerate(rows)]
     check_classes(pairs, standard)
     return labelled_under(standard, pairs)
+
+
+def measure(scores: Sequence[float], labels: Sequence[int], threshold: float) -> dict:
+    """Return accuracy, precision, recall, F1, AUC (None with one class) and calibration error."""
+    with loading():
+        from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
+
+    probabilities, gold = np.array(scores), np.array(labels)
+    predicted = (probabilities >= threshold).astype(int)
+    precision, recall, f1, _ = precision_recall_fscore_support(
+        gold, predicted, average="binary", zero_division=0
+    )
+    bins = np.minimum((probabilities * _BINS).astype(int), _BINS - 1)
+    return {
+        "accuracy": float((predicted == gold).mean()),
+        "precision": float(precision),
+        "recall": float(recall),
+        "f1": float(f1),
+        "auc": float(roc_auc_score(gold, probabilities)) if len(set(labels)) == 2 else None,
+        "ece": float(abs(np.bincount(bins, probabilities - gold)).sum() / len(probabilities)),
+    }
+
+
+def best_threshold(
+    scores: Sequence[float], labels: Sequence[int], precision: float | None = None
+) -> float:
+    """Return the threshold with the best F1, or with the best recall at the wanted precision.
+
+    It lies midway between two scores, so that rounding cannot tip a pair over it.
+    """
+    with loading():
+        from sklearn.metrics import precision_recall_curve
+
+    precisions, recalls, cuts = precision_recall_curve(labels, scores)
+    precisions, recalls = precisions[:-1], recalls[:-1]
+    if precision is None:
+        merit = precisions * recalls / np.maximum(precisions + recalls, 1e-12)
+    elif precisions.max() < precision:
+        raise DataError(
+            f"No threshold reaches a precision of {precision} on these pairs; the best is "
+            f"{precisions.max():.3f}. Ask for less, or train the detector on pairs like them."
+        )
+    else:
+        merit = np.where(precisions >= precision, recalls, -1)
+    best = len(merit) - 1 - int(merit[::-1].argmax())
+    return float(cuts[best] + (cuts[best - 1] if best else 0)) / 2

@@ -1,18 +1,30 @@
-"""Which texts can be compared.
+"""Which texts can be compared, and what a caller is told about the others.
 
-What the models cannot read: other scripts than Latin, and emoji.
+A text is refused if it is empty, invalid or too long. It is unreadable if it is mostly in another
+script than Latin, or has only emoji. To the models all such characters look much alike, so two
+unrelated Chinese questions would score high.
 
-To them all such characters look much alike, so two unrelated Chinese questions would score high.
+>>> fault("  "), fault("Hello.")
+('empty', None)
+>>> can_be_judged("I love it 😀", "I love it 😡")
+False
 """
 
 import re
 
 import regex
 
+from ..results import TextFault
+
 MAX_WORDS, MAX_CHARACTERS, MAX_SUBWORDS = 200, 1500, 512
-UNREADABLE = "unreadable"
+UNREADABLE: TextFault = "unreadable"
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_EMOJI = r"[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}\u20e3]"
+_OTHER_LETTER = r"[\p{L}\p{Nd}--[\p{Latin}\p{Common}]]"
+_UNREAD = regex.compile(rf"{_EMOJI}|{_OTHER_LETTER}[{_OTHER_LETTER}\p{{M}}]*", regex.V1)
+_OTHER = regex.compile(_OTHER_LETTER, regex.V1)
+_READ = regex.compile(r"\p{Latin}|[0-9](?!\ufe0f?\u20e3)")  # A digit on a keycap emoji is not read.
 _MESSAGES = {
     "empty": "is empty. Give a text with something in it.",
     "too_long": (
@@ -28,8 +40,8 @@ _MESSAGES = {
 }
 
 
-def fault(text: str | None) -> str | None:
-    """Why a text cannot be compared, if it cannot. A run of white space counts as one character."""
+def fault(text: str | None) -> TextFault | None:
+    """Return why a text is refused, if it is. A run of white space counts as one character."""
     if text is None:
         return "invalid"
     words = text.split(maxsplit=MAX_WORDS)
@@ -39,14 +51,8 @@ def fault(text: str | None) -> str | None:
 
 
 def describe(code: str, subject: str) -> str:
+    """Return a message about `subject` that explains a verdict's status and names the remedy."""
     return f"{subject} {_MESSAGES[code]}"
-
-
-_EMOJI = r"[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}\u20e3]"
-_OTHER_LETTER = r"[\p{L}\p{Nd}--[\p{Latin}\p{Common}]]"
-_UNREAD = regex.compile(rf"{_EMOJI}|{_OTHER_LETTER}[{_OTHER_LETTER}\p{{M}}]*", regex.V1)
-_OTHER = regex.compile(_OTHER_LETTER, regex.V1)
-_READ = regex.compile(r"\p{Latin}|[0-9](?!\ufe0f?\u20e3)")  # but no digit on a keycap emoji
 
 
 def unread_parts(text: str) -> list[str]:
@@ -55,17 +61,21 @@ def unread_parts(text: str) -> list[str]:
 
 
 def is_readable(text: str) -> bool:
-    """Say whether the text has Latin letters or digits, and more of them than other letters."""
+    """Return whether the text has Latin letters or digits, and more of them than other letters."""
     return len(_READ.findall(text)) > len(_OTHER.findall(text))
 
 
 def can_be_judged(first: str, second: str) -> bool:
-    """Say whether a score would mean anything for these two tidied texts.
+    """Return whether a score would mean anything for these two tidied texts.
 
-    It would not if either is unreadable, or if one has an unread part in place of another.
-    Equal texts need no reading.
+    It would not if either is unreadable, or if one has an unread part in place of another. Equal
+    texts need no reading.
     """
     if first == second:
         return True
-    own, theirs = set(unread_parts(first)), set(unread_parts(second))
-    return is_readable(first) and is_readable(second) and (own <= theirs or theirs <= own)
+    first_parts, second_parts = set(unread_parts(first)), set(unread_parts(second))
+    return (
+        is_readable(first)
+        and is_readable(second)
+        and (first_parts <= second_parts or second_parts <= first_parts)
+    )

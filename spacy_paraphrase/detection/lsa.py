@@ -15,7 +15,7 @@ from .recipes import Recipe
 
 
 def _rows(recipe: Recipe, pairs: Sequence[Comparison]) -> list[dict[str, float]]:
-    """Two rows a pair: counts, or counts times PageRank in the pair's merged graph."""
+    """Return two rows a pair: counts, or counts times PageRank in the pair's merged graph."""
     terms = words if recipe.lsa_terms == "words" else concepts
     return [
         {
@@ -36,7 +36,10 @@ def _matrix(rows: list[dict[str, float]], terms: dict[str, int]) -> Any:
 
 @dataclass(frozen=True)
 class Lsa:
-    """With T ≈ U S V', `projection` is V / S, times IDF if asked for. It takes T's rows to U's."""
+    """A fitted LSA.
+
+    With T ≈ U S V', `projection` is V / S, times IDF if asked for. It takes T's rows to U's.
+    """
 
     recipe: Recipe
     terms: dict[str, int]
@@ -44,6 +47,7 @@ class Lsa:
 
     @classmethod
     def fit(cls, recipe: Recipe, pairs: Sequence[Comparison]) -> "Lsa":
+        """Fit the projection to both texts of every pair."""
         with loading():
             from sklearn.feature_extraction.text import TfidfTransformer
             from sklearn.utils.extmath import randomized_svd
@@ -61,7 +65,7 @@ class Lsa:
         return cls(recipe, terms, weights[:, None] * vectors[kept].T / values[kept])
 
     def features(self, pairs: Sequence[Comparison]) -> np.ndarray:
-        """u1 + u2 and |u1 - u2|, as far as the recipe has them."""
+        """Return u1 + u2 and |u1 - u2| for each pair's rows of U, as far as the recipe has them."""
         vectors = _matrix(_rows(self.recipe, pairs), self.terms) @ self.projection
         first, second = vectors[::2], vectors[1::2]
         parts = {"lsa_sum": first + second, "lsa_difference": abs(first - second)}

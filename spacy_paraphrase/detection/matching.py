@@ -5,7 +5,7 @@ first neighbour that is neither a paraphrase nor close. Close ones do not stop i
 copy with another meaning is often nearer than a true paraphrase. It also stops when no score could
 lift its next neighbour into the `top_k`, which changes no result.
 
-Finding the nearest unit vectors: exactly in small collections, and through HNSW in large ones.
+An `Index` finds the neighbours: exactly in small collections, and through HNSW in large ones.
 
 >>> index = Index(np.eye(3, dtype="f"), queries=1)
 >>> index.add([0, 2])
@@ -22,19 +22,22 @@ import numpy as np
 
 from ..results import Match
 from ..runtime.loading import imported
+from .thresholds import CLOSE_SIMILARITY, SCORE_MARGIN, SCORE_WEIGHT
 
 # Up to about so many texts, or so many queries, all cosines cost less than building the graph.
 EXACT_LIMIT = 30_000
-STRIP = 256  # queries whose cosines are held at a time
+STRIP = 256  # The cosines of so many queries are held at a time.
 
-_SPARE = 10  # further neighbours to ask the graph for, since it ranks them in int8
+_SPARE = 10  # The graph is asked for so many further neighbours, since it ranks them in int8.
 
-Neighbours = dict[int, float]  # each one's cosine, nearest first
+Neighbours = dict[int, float]  # This gives each one's cosine, nearest first.
+Pair = tuple[int, int]
+Accept = Callable[[list[Pair]], Sequence[float | None]]  # It gives None for no paraphrase.
 Steps = Callable[[str, int, int], Iterable[range]]
 
 
 def steps(what: str, total: int, size: int) -> Iterable[range]:
-    """Cut `total` items into ranges of `size`. A command's version shows `what` on a bar."""
+    """Return `total` items as ranges of `size`. A command's version shows `what` on a bar."""
     return (range(start, min(start + size, total)) for start in range(0, total, size))
 
 
@@ -87,32 +90,21 @@ class Index:
         """Return, for each query, up to `size` rows whose cosines reach `floor`."""
         if self._graph is not None and self._end:
             return [self._in_graph(query, size, floor) for query in queries]
-        rows, found = np.arange(self._end), []
+        rows, neighbours = np.arange(self._end), []
         for start in range(0, len(queries), STRIP):
             strip = cosines(queries[start : start + STRIP], self._vectors[: self._end])
             strip[:, ~self._is_added[: self._end]] = -np.inf
-            found += [closest(rows, similarities, size, floor) for similarities in strip]
-        return found
+            neighbours += [closest(rows, similarities, size, floor) for similarities in strip]
+        return neighbours
 
     def _in_graph(self, query: np.ndarray, size: int, floor: float) -> Neighbours:
         rows = self._graph.search(query, size + _SPARE, threads=1).keys.astype(int)
         return closest(rows, cosines(query, self._vectors[rows]), size, floor)
 
 
-CANDIDATES, MIN_SIMILARITY, CLOSE = 10, 0.3, 0.8
-MAX_CANDIDATES = 1000
-
-# What a unit of log-odds is worth in cosine, and how near 0 and 1 a score is believed. They were
-# chosen on development data: see benchmarks/matching.py.
-SCORE_WEIGHT, _DOUBT = 0.03, 0.01
-
-Pair = tuple[int, int]
-Accept = Callable[[list[Pair]], Sequence[float | None]]  # a score for a paraphrase, else None
-
-
 def relevance(score: float, similarity: float, weight: float = SCORE_WEIGHT) -> float:
     """Return what matches are ranked by. It rises with both the score and the cosine."""
-    return similarity + weight * math.log((score + _DOUBT) / (1 - score + _DOUBT))
+    return similarity + weight * math.log((score + SCORE_MARGIN) / (1 - score + SCORE_MARGIN))
 
 
 def ranked(matches: Sequence[Match], top_k: int | None) -> list[Match]:
@@ -121,17 +113,17 @@ def ranked(matches: Sequence[Match], top_k: int | None) -> list[Match]:
 
 
 def _walk(
-    neighbours: Neighbours, top_k: int | None, found: list[Match]
+    neighbours: Neighbours, top_k: int | None, matches: list[Match]
 ) -> Generator[int, float | None, None]:
-    """Yield each text that is to be judged, take its score, and keep the best ones in `found`."""
+    """Yield each text that is to be judged, take its score, and keep the best ones in `matches`."""
     for text, similarity in neighbours.items():
-        if len(found) == top_k:
-            last = found[-1]
+        if len(matches) == top_k:
+            last = matches[-1]
             if relevance(1.0, similarity) < relevance(last.score, last.similarity):
                 return
         if (score := (yield text)) is not None:
-            found[:] = ranked([*found, Match(text, score, similarity)], top_k)
-        elif similarity < CLOSE:
+            matches[:] = ranked([*matches, Match(text, score, similarity)], top_k)
+        elif similarity < CLOSE_SIMILARITY:
             return
 
 
@@ -139,8 +131,10 @@ def look_up(
     neighbours: Sequence[Neighbours], accept: Accept, top_k: int | None = None
 ) -> list[list[Match]]:
     """Return each query's matches, best first. `accept` is asked about (query, text) pairs."""
-    found: list[list[Match]] = [[] for _ in neighbours]
-    walks = [_walk(near, top_k, own) for near, own in zip(neighbours, found, strict=True)]
+    all_matches: list[list[Match]] = [[] for _ in neighbours]
+    walks = [
+        _walk(near, top_k, matches) for near, matches in zip(neighbours, all_matches, strict=True)
+    ]
     answers: dict[int, float | None] = dict.fromkeys(range(len(walks)))
     while answers:
         pairs = []
@@ -148,4 +142,4 @@ def look_up(
             with suppress(StopIteration):
                 pairs.append((query, walks[query].send(score)))
         answers = {query: score for (query, _), score in zip(pairs, accept(pairs), strict=True)}
-    return found
+    return all_matches

@@ -11,6 +11,7 @@ True
 
 import re
 from collections.abc import Callable
+from typing import Literal
 
 from ..english.negation import ANY_NEGATION, OPPOSING_AFFIX
 from ..english.numbers import CARDINALS, ORDINALS, SCALES
@@ -18,6 +19,8 @@ from ..english.vocabulary import DATES
 from ..text.words import STOP_WORDS, fingerprint, stem
 from .limits import unread_parts
 from .restating import restate
+
+Particular = Literal["emoji", "number", "date", "negation", "identifier"]
 
 _TOKEN = re.compile(
     r"""
@@ -58,21 +61,23 @@ class _Text:
 
 def _numbers(text: _Text) -> list[str]:
     """Return the numbers and signs in order, each number with the word that may be its unit."""
-    found = []
+    numbers = []
     for i, word in enumerate(text.lowers):
         following = text.lower(i + 1 + (text.lower(i + 1) == "-"))
         is_unit = following.isalpha() and following not in STOP_WORDS
         unit = stem(following) if is_unit and text.lower(i - 1) not in _CURRENCIES else ""
         if word in _SIGNS:
-            found.append(word)
+            numbers.append(word)
         elif any(map(str.isnumeric, word)):
-            found.append(f"{text.tokens[i]} {unit}")
+            numbers.append(f"{text.tokens[i]} {unit}")
         elif (word in _NUMBER_WORDS or _HIGH_ORDINAL.fullmatch(word)) and (word != "one" or unit):
-            found.append(f"{word} {unit}")
-    return found
+            numbers.append(f"{word} {unit}")
+    return numbers
 
 
 def _dates(text: _Text) -> list[str]:
+    """Return the text's words for dates in order, without the verb "may"."""
+
     def is_verb(i: int) -> bool:
         is_name = text.tokens[i].istitle() and text.lower(i + 1) not in ("i", "we", "you")
         return text.lowers[i] == "may" and not is_name and text.lower(i - 1) not in _BEFORE_A_MONTH
@@ -82,15 +87,15 @@ def _dates(text: _Text) -> list[str]:
 
 def _identifiers(text: _Text) -> set[str]:
     """Return the codes, names, acronyms, single letters and foreign words, in lower case."""
-    found = set()
+    identifiers = set()
     for i, (token, word) in enumerate(zip(text.tokens, text.lowers, strict=True)):
         capitals = token[1:] if text.starts_sentence(i) else token
         is_name = capitals != capitals.lower() and word != "i" and word not in DATES
         is_letter = len(word) == 1 and word.isalpha() and word not in ("a", "i")
         is_foreign = word.isalpha() and not word.isascii()
         if is_name or is_letter or is_foreign or _CODE.fullmatch(word):
-            found.add(word)
-    return found
+            identifiers.add(word)
+    return identifiers
 
 
 def _negations(text: _Text) -> int:
@@ -102,7 +107,7 @@ def _emoji(text: _Text) -> list[str]:
 
 
 def _has_opposites(first: _Text, second: _Text) -> bool:
-    """Say whether the texts differ by an affix, as in lock and unlock, or enable and disable."""
+    """Return whether the texts differ by an affix, as in lock and unlock, or enable and disable."""
 
     def roots(text: _Text, other: _Text) -> tuple[set[str], set[str]]:
         known = set(map(stem, other.lowers))
@@ -110,11 +115,14 @@ def _has_opposites(first: _Text, second: _Text) -> bool:
         bare = {stem(root) for word in lone if (root := OPPOSING_AFFIX.sub("", word)) != word}
         return set(map(stem, lone)), bare
 
-    (own, own_bare), (theirs, their_bare) = roots(first, second), roots(second, first)
-    return bool(own_bare & (theirs | their_bare) or their_bare & own)
+    (first_lone, first_bare), (second_lone, second_bare) = (
+        roots(first, second),
+        roots(second, first),
+    )
+    return bool(first_bare & (second_lone | second_bare) or second_bare & first_lone)
 
 
-_COMPARED: dict[str, Callable[[_Text], object]] = {
+_COMPARED: dict[Particular, Callable[[_Text], object]] = {
     "emoji": _emoji,
     "number": _numbers,
     "date": _dates,
@@ -122,7 +130,7 @@ _COMPARED: dict[str, Callable[[_Text], object]] = {
 }
 
 
-def differing_particular(first: str, second: str) -> str | None:
+def differing_particular(first: str, second: str) -> Particular | None:
     """Return a kind of detail in which two tidied texts differ, or None if there is none.
 
     The kinds are "emoji" (with words in other scripts), "number", "date", "negation" and

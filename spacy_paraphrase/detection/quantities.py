@@ -1,9 +1,10 @@
 """Finding a text's quantities: counts, shares, measures and times of day.
 
->>> [(found.number, found.unit.name) for found in find_quantities("an hour and a half, or 2k")]
+>>> [(x.number, x.unit.name) for x in find_quantities("an hour and a half, or 2k")]
 [(1.5, 'hour'), (2000.0, '')]
 
-Each reader takes the lower-cased tokens and an index, and gives what starts there with its end.
+Most private functions here are readers. A reader takes the lower-cased tokens and an index, and
+returns the value that starts there with the index after its end, or None if there is none.
 """
 
 import re
@@ -40,7 +41,10 @@ _Read = tuple[float, Unit, int] | None
 
 
 class Quantity(NamedTuple):
-    """A time of day counts minutes. `digits` is the number as written, if that is a decimal."""
+    """A number with its unit, and its place in the text.
+
+    A time of day counts minutes. `digits` is the number as written, if that is a decimal.
+    """
 
     number: float
     unit: Unit
@@ -49,13 +53,14 @@ class Quantity(NamedTuple):
 
 
 def _after(tokens: _Tokens, i: int, *optional: str) -> int:
-    """The index after those of the `optional` tokens that stand at `i`, in their order."""
+    """Return the index after those of the `optional` tokens that stand at `i`, in their order."""
     for token in optional:
         i += tokens[i] == token
     return i
 
 
 def _cardinal(tokens: _Tokens, i: int) -> _Number:
+    """Read a number in digits or in words, such as "1,200" or "two point five"."""
     word = tokens[i]
     if not (word in CARDINALS or word in SCALES or _DECIMAL.fullmatch(word)):
         return None
@@ -74,6 +79,7 @@ def _cardinal(tokens: _Tokens, i: int) -> _Number:
 
 
 def _fraction(tokens: _Tokens, i: int) -> _Number:
+    """Read a fraction below 1, such as "half", "3/4" or "two thirds"."""
     if tokens[i] in _SIGNS:
         return _SIGNS[tokens[i]], i + 1
     if ratio := _RATIO.fullmatch(tokens[i]):
@@ -90,24 +96,24 @@ def _fraction(tokens: _Tokens, i: int) -> _Number:
 
 
 def _mixed(tokens: _Tokens, i: int) -> _Number:
-    """What a fraction adds to the number before it: "and a half", or "1/2"."""
+    """Read what a fraction adds to the number before it: "and a half", or "1/2"."""
     if tokens[i] == "and":
-        found = _fraction(tokens, i + 1) if tokens[i + 1] in (*_ARTICLES, "three") else None
-        return found if found and tokens[found[1]] != "of" else None
+        fraction = _fraction(tokens, i + 1) if tokens[i + 1] in (*_ARTICLES, "three") else None
+        return fraction if fraction and tokens[fraction[1]] != "of" else None
     return None if tokens[i].isalpha() else _fraction(tokens, i)
 
 
 def _number(tokens: _Tokens, i: int) -> tuple[float, int, bool] | None:
-    """With whether it is a mere fraction."""
-    if found := _fraction(tokens, i):
-        scale = _after(tokens, found[1], "-", "of", "a", "-")
+    """Read any number. The result also says whether it is a mere fraction."""
+    if reading := _fraction(tokens, i):
+        scale = _after(tokens, reading[1], "-", "of", "a", "-")
         if tokens[scale] in SCALES:
-            return found[0] * SCALES[tokens[scale]], scale + 1, False
-        return *found, True
+            return reading[0] * SCALES[tokens[scale]], scale + 1, False
+        return *reading, True
     article = tokens[i] == "a" and tokens[i + 1] in SCALES
-    if not (found := _cardinal(tokens, i + article)):
+    if not (reading := _cardinal(tokens, i + article)):
         return None
-    number, end = found
+    number, end = reading
     if more := _mixed(tokens, end):
         number, end = number + more[0], more[1]
     suffix = tokens[end] == "k" or (tokens[end] in _SUFFIXES and tokens[i - 1] in ("$", "£", "€"))
@@ -121,14 +127,14 @@ def _is_numeral(word: str) -> bool:
 
 
 def _means_per(tokens: _Tokens, i: int) -> bool:
-    """Whether the article at `i` is that of "$9 an hour", "two pills a day" or "twice a week"."""
+    """Return whether the article is that of "$9 an hour", "two pills a day" or "twice a week"."""
     before = tokens[i - 1]
     counted = _is_numeral(tokens[i - 2]) and before.isalpha() and before not in STOP_WORDS
     return counted or _is_numeral(before) or before in UNITS or before in _FREQUENCIES
 
 
 def _article(tokens: _Tokens, i: int) -> tuple[float, int, bool] | None:
-    """The one in "an hour", but not in a rate, "a second try" or "an MS"."""
+    """Read the article in "an hour" as 1, but not that in a rate, "a second try" or "an MS"."""
     unit = UNITS.get(tokens[i + 1])
     named = unit and len(tokens[i + 1]) > 2 and unit.name != "second"
     is_one = tokens[i] in _ARTICLES and named and not _means_per(tokens, i)
@@ -136,7 +142,7 @@ def _article(tokens: _Tokens, i: int) -> tuple[float, int, bool] | None:
 
 
 def _range_unit(tokens: _Tokens, number: float, end: int) -> Unit | None:
-    """The unit that a bare number takes from the end of its range, as in "2 to 3 hours"."""
+    """Return the unit that a bare number takes from the end of its range, as in "2 to 3 hours"."""
     upper = _number(tokens, end + 1) if tokens[end] in _RANGE_LINKS else None
     if not upper or upper[0] <= number:
         return None
@@ -145,13 +151,13 @@ def _range_unit(tokens: _Tokens, number: float, end: int) -> Unit | None:
 
 
 def _measure(tokens: _Tokens, i: int) -> _Read:
-    """A number with its unit, which is COUNT if it has none."""
+    """Read a number with its unit, which is COUNT if it has none."""
     word = tokens[i]
     if word in UNITS and tokens[i - 1] == "every":
         return 1, UNITS[word], i + 1
-    if not (found := _number(tokens, i) or _article(tokens, i)):
+    if not (reading := _number(tokens, i) or _article(tokens, i)):
         return None
-    number, end, fraction = found
+    number, end, fraction = reading
     at = _after(tokens, end, "-", "of", "a", "an", "-") if fraction else _after(tokens, end, "-")
     if unit := UNITS.get(tokens[at]):
         more = _mixed(tokens, at + 1) or (0, at + 1)
@@ -168,36 +174,40 @@ def _measure(tokens: _Tokens, i: int) -> _Read:
 
 
 def _compound(tokens: _Tokens, i: int) -> _Read:
-    """A measure with those that refine it, as in "two hours and ten minutes"."""
-    found = _measure(tokens, i)
-    while found and (more := _measure(tokens, _after(tokens, found[2], "and"))):
-        (number, unit, _), (added, smaller, end) = found, more
+    """Read a measure with those that refine it, as in "two hours and ten minutes"."""
+    total = _measure(tokens, i)
+    while total and (more := _measure(tokens, _after(tokens, total[2], "and"))):
+        (number, unit, _), (added, smaller, end) = total, more
         alike = (unit.dimension, unit.system) == (smaller.dimension, smaller.system)
         if not alike or unit.size <= max(added, 1) * smaller.size:
             break
-        found = number * unit.size / smaller.size + added, smaller, end
-    return found
+        total = number * unit.size / smaller.size + added, smaller, end
+    return total
 
 
 def _whole(tokens: _Tokens, i: int, limit: int) -> tuple[int, int] | None:
-    found = _cardinal(tokens, i)
-    return (int(found[0]), found[1]) if found and found[0] in range(1, limit + 1) else None
+    """Read a whole number from 1 to `limit`."""
+    cardinal = _cardinal(tokens, i)
+    return (
+        (int(cardinal[0]), cardinal[1]) if cardinal and cardinal[0] in range(1, limit + 1) else None
+    )
 
 
 def _offset(tokens: _Tokens, i: int) -> tuple[int, int] | None:
-    """The minutes of "half past" or "ten to". The latter is a range unless it follows "at"."""
+    """Read the minutes of "half past" or "ten to". The latter is a range unless it follows "at"."""
     start = _after(tokens, i, "a")
     named = {"half": 30, "quarter": 15}.get(tokens[start])
-    if not (found := (named, start + 1) if named else _whole(tokens, i, 29)):
+    if not (minutes := (named, start + 1) if named else _whole(tokens, i, 29)):
         return None
-    end = _after(tokens, found[1], "-", "minutes")
+    end = _after(tokens, minutes[1], "-", "minutes")
     if tokens[end] == "past":
-        return found[0], end + 1
-    plain = named == 15 or (tokens[i - 1] == "at" and found[0] % 5 == 0 and tokens[i].isalpha())
-    return (-found[0], end + 1) if tokens[end] == "to" and plain else None
+        return minutes[0], end + 1
+    plain = named == 15 or (tokens[i - 1] == "at" and minutes[0] % 5 == 0 and tokens[i].isalpha())
+    return (-minutes[0], end + 1) if tokens[end] == "to" and plain else None
 
 
 def _clock(tokens: _Tokens, i: int) -> _Read:
+    """Read a time of day, as minutes after midnight."""
     minutes, start = _offset(tokens, i) or (0, i)
     sure, word = start > i, tokens[start]
     named = _after(tokens, start, "12", "twelve")
@@ -205,8 +215,8 @@ def _clock(tokens: _Tokens, i: int) -> _Read:
         return (60 * _NAMED_HOURS[tokens[named]] + minutes) % 1440, CLOCK, named + 1
     if time := _TIME.fullmatch(word):
         hour, end, minutes, sure = int(time[1]), start + 1, minutes + int(time[3]), time[2] == ":"
-    elif found := _whole(tokens, start, 12):
-        hour, end = found
+    elif hours := _whole(tokens, start, 12):
+        hour, end = hours
         more = _whole(tokens, _after(tokens, end, "-"), 59) if word.isalpha() and not sure else None
         if more and more[0] >= 10:  # six thirty
             (minutes, end), sure = more, True
@@ -226,11 +236,12 @@ def _clock(tokens: _Tokens, i: int) -> _Read:
 
 
 def _folded(token: str) -> str:
-    """These capitals stay, and so name no unit: "5G" is no mass, and "5M users" no length."""
+    """Return a token in lower case, except capitals that name no unit, as in "5G" or "5M users"."""
     return token if token in ("G", "H", "M") else token.lower().replace(" ", "")
 
 
 def find_quantities(text: str) -> Iterator[Quantity]:
+    """Yield the text's quantities in order."""
     matches = list(_TOKEN.finditer(text))
     tokens = defaultdict(str, enumerate(_folded(match[0]) for match in matches))
     end = 0
@@ -238,8 +249,8 @@ def find_quantities(text: str) -> Iterator[Quantity]:
         word = tokens[i]
         if i < end or not (word in _OPENERS or word[0].isdigit() or tokens[i - 1] == "every"):
             continue
-        if found := _clock(tokens, i) or _compound(tokens, i):
-            number, unit, end = found
+        if reading := _clock(tokens, i) or _compound(tokens, i):
+            number, unit, end = reading
             place = match.start(), matches[end - 1].end()
             # "21st", "4x4", ".5" and "twenty-first" only start with a number.
             glued = text[place[1] : place[1] + 1].isalnum() or text[: place[0]].endswith(".")

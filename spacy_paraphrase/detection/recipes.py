@@ -29,6 +29,12 @@ def _check_choice(name: str, value: Any, choices: Any) -> None:
 
 @dataclass(frozen=True)
 class Recipe:
+    """The settings that SVMs are fitted with. The features are put into a fixed order.
+
+    Without `annotate`, the pipeline's annotators do not run. With `cascade`, cheaper stages decide
+    the clear pairs first.
+    """
+
     features: tuple[str, ...]
     graphs: str = "amr"
     lsa_terms: str = "concepts"
@@ -59,10 +65,12 @@ class Recipe:
 
     @property
     def has_lsa(self) -> bool:
+        """Whether any of the features come from LSA."""
         return any(name in self.features for name in _LSA)
 
     @property
     def has_encoder(self) -> bool:
+        """Whether the features include the pair encoder's log-odds."""
         return "encoder" in self.features
 
     def to_dict(self) -> dict[str, Any]:
@@ -86,6 +94,10 @@ FORMAT_1_PRESETS = {  # what the same names meant when weights of format 1 were 
 
 
 def make_recipe(method: str, presets: Mapping[str, Recipe] = PRESETS, **changes: Any) -> Recipe:
-    """Return the preset, with those of `changes` that are not None."""
+    """Return the preset, with those of `changes` that are not None.
+
+    >>> make_recipe("amr", features=["smatch", "word_overlap"], c=None).features
+    ('word_overlap', 'smatch')
+    """
     _check_choice("method", method, presets)
     return replace(presets[method], **{k: v for k, v in changes.items() if v is not None})

@@ -11,7 +11,7 @@ from .analysis import Range
 from .quantities import Quantity, find_quantities
 from .units import CLOCK, COUNT, HALF_DAY, PERCENT, Unit, plural
 
-_ROUNDING = 0.02  # between systems: five miles are eight kilometres
+_ROUNDING = 0.02  # People round between systems: five miles are eight kilometres.
 
 
 def are_equal(a: Quantity, b: Quantity) -> bool:
@@ -33,7 +33,7 @@ def _digits(number: float) -> str:
 
 
 def _written(quantity: Quantity, unit: Unit, text: str, place: Range) -> str:
-    """The quantity in digits and in `unit`, as it can stand at that place of the text."""
+    """Return the quantity in digits and in `unit`, as it can stand at that place of the text."""
     if unit.dimension == CLOCK.dimension:
         hour, minute = divmod(int(quantity.number), 60)
         half = "" if quantity.unit == HALF_DAY else " pm" if hour >= 12 else " am"
@@ -50,16 +50,19 @@ def _written(quantity: Quantity, unit: Unit, text: str, place: Range) -> str:
 
 
 def _changes(
-    text: str, own: list[Quantity], other: str, others: list[Quantity]
+    text: str, quantities: list[Quantity], other: str, others: list[Quantity]
 ) -> Iterator[tuple[Range, str]]:
-    """Each choice is one that the other text makes too, so that both end in the same terms."""
+    """Yield the places of `text` to rewrite, each with its new words.
+
+    Each choice is one that the other text makes too, so that both end in the same terms.
+    """
 
     def spelling(source: str, quantity: Quantity) -> str:
         return source[slice(*quantity.place)].lower()
 
-    lone = [a for a in own if not any(are_equal(a, b) for b in others)]
-    rivals = [b for b in others if not any(are_equal(a, b) for a in own)]
-    for quantity in own:
+    lone = [a for a in quantities if not any(are_equal(a, b) for b in others)]
+    rivals = [b for b in others if not any(are_equal(a, b) for a in quantities)]
+    for quantity in quantities:
         said, kind = spelling(text, quantity), quantity.unit.dimension
         if twins := [b for b in others if are_equal(quantity, b)]:
             if any(spelling(other, twin) == said for twin in twins):
@@ -76,11 +79,14 @@ def _changes(
 
 
 def restate(first: str, second: str) -> tuple[str, str]:
-    """Equal quantities get one spelling. If each text has one more of a kind, they get one unit."""
+    """Return both texts with their quantities in the same terms.
+
+    Equal quantities get one spelling. If each text has one more of a kind, those get one unit.
+    """
     sides = [(text, list(find_quantities(text))) for text in (first, second)]
     restated = []
-    for (text, own), other in zip(sides, sides[::-1], strict=True):
-        for (start, end), written in reversed(list(_changes(text, own, *other))):
+    for (text, quantities), other in zip(sides, sides[::-1], strict=True):
+        for (start, end), written in reversed(list(_changes(text, quantities, *other))):
             text = text[:start] + written + text[end:]
         restated.append(text)
     return restated[0], restated[1]

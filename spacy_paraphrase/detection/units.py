@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 
 class Unit(NamedTuple):
-    """Within a `system` sizes are exact. Between two, such as miles and metres, people round."""
+    """A unit of measure, with its size in the dimension's base unit.
+
+    Within a `system` sizes are exact. Between two, such as miles and metres, people round.
+    """
 
     name: str
     dimension: str
@@ -83,4 +86,5 @@ _PLURALS |= {"": "", "percent": "percent"}
 
 
 def plural(unit: Unit) -> str:
+    """Return the plural of the unit's name."""
     return _PLURALS.get(unit.name, f"{unit.name}s")

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from spacy_paraphrase.amr.anchored import Node
-from spacy_paraphrase.amr.decoding import connect, settled
+from spacy_paraphrase.amr.decoding import connect
 from spacy_paraphrase.amr.inventory import Inventory
+from spacy_paraphrase.amr.negation import settled
 from spacy_paraphrase.amr.words import Words
 
 SEEN = {"armed": "arm-01", "modified": "modify-01", "wrapped": "wrap-01", "come": "come-01"}

@@ -15,8 +15,8 @@ from spacy_paraphrase import (
     Verdict,
     WeightsError,
 )
-from spacy_paraphrase.components.reading import Reader
 from spacy_paraphrase.detection.encoder import PairNetwork
+from spacy_paraphrase.detection.reader import Reader
 
 NAME = "amr_paraphrase_detector"
 SAME = ("The committee rejected the plan.", "The plan was turned down by the committee.")

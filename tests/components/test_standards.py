@@ -9,9 +9,9 @@ import pytest
 import spacy
 
 from spacy_paraphrase import DataError, ParaphraseWarning, SettingError, WeightsError
-from spacy_paraphrase.components.reading import Reader, Source
 from spacy_paraphrase.detection.classifier import FULL, ONE_WAY, SCREEN
 from spacy_paraphrase.detection.encoder import PairNetwork
+from spacy_paraphrase.detection.reader import Reader, Source
 
 NAME = "amr_paraphrase_detector"
 SAME = [("the red car", "The red car."), ("big old dog", "Big old dog!"), ("we left", "We left.")]
@@ -99,14 +99,12 @@ def test_the_encoder_and_the_parser_see_only_pairs_in_doubt(detector, monkeypatc
         return np.zeros((len(pairs), 2))
 
     monkeypatch.setattr(PairNetwork, "log_odds", log_odds)
-    judge = detector.judge()
-    judge.cascades = {
-        "strict": [
-            (SCREEN, Scores(cat=0.001, dog=0.999, fox=0.5)),
-            (ONE_WAY, Scores(dog=0.95, fox=0.5)),
-            (FULL, Scores(fox=0.6)),
-        ]
-    }
+    cascade = [
+        (SCREEN, Scores(cat=0.001, dog=0.999, fox=0.5)),
+        (ONE_WAY, Scores(dog=0.95, fox=0.5)),
+        (FULL, Scores(fox=0.6)),
+    ]
+    judge = replace(detector.judge(), cascades={"strict": cascade})
     pairs = [(Source(text), Source("ant")) for text in ("cat", "dog", "fox", "ant")]
     assert judge.scores(pairs) == [0.001, 0.95, 0.6, 1.0]
     assert read == [("ant", "dog"), ("ant", "fox"), ("fox", "ant")]
@@ -115,11 +113,11 @@ def test_the_encoder_and_the_parser_see_only_pairs_in_doubt(detector, monkeypatc
 
 def test_a_loose_score_is_never_below_the_strict_one(detector, monkeypatch):
     pairs = [(Source("ant"), Source(text)) for text in ("cat", "dog")]
-    judge = detector.judge("loose")
-    judge.cascades = {
+    cascades = {
         "strict": [(SCREEN, Scores(cat=0.9, dog=0.1))],
         "loose": [(SCREEN, Scores(cat=0.4, dog=0.8))],
     }
+    judge = replace(detector.judge("loose"), cascades=cascades)
     assert judge.scores(pairs) == [0.9, 0.8]
     assert replace(judge, standard="strict").scores(pairs) == [0.9, 0.1]
 
@@ -138,8 +136,8 @@ def test_a_clear_verdict_is_explained_when_it_is_read_or_copied(detector, monkey
         return analyse(self, sources, docs)
 
     monkeypatch.setattr(Reader, "_analyse", counted)
-    judge = detector.judge()
-    judge.cascades = {"strict": [(SCREEN, Scores(**{"Book 6 seats.": 0.0, "Go.": 0.0}))]}
+    cascades = {"strict": [(SCREEN, Scores(**{"Book 6 seats.": 0.0, "Go.": 0.0}))]}
+    judge = replace(detector.judge(), cascades=cascades)
     first, second = judge.verdicts([("Book 4 seats.", "Book 6 seats."), ("Go.", "Come.")])
     assert (first.is_paraphrase, first.status, batches) == (False, "ok", [])
     stored = pickle.dumps(second)

@@ -6,12 +6,13 @@ import spacy
 from sklearn.preprocessing import StandardScaler
 
 from spacy_paraphrase import DataError, SettingError
-from spacy_paraphrase.components.reading import Reader, Source
+from spacy_paraphrase.components.reading import ReaderPipeline
 from spacy_paraphrase.detection.analysis import Comparison
 from spacy_paraphrase.detection.classifier import Classifier, Svm, estimator, feature_table
 from spacy_paraphrase.detection.features import GROUPS
 from spacy_paraphrase.detection.labelled import best_threshold, measure
 from spacy_paraphrase.detection.lsa import Lsa
+from spacy_paraphrase.detection.reader import Reader, Source
 from spacy_paraphrase.detection.recipes import Recipe, make_recipe
 
 LSA = ("lsa_sum", "lsa_difference")
@@ -19,7 +20,7 @@ LSA = ("lsa_sum", "lsa_difference")
 
 def pair(*graphs):
     sources = [Source(text, graph) for text, graph in graphs]
-    return Comparison(*Reader(spacy.blank("en"), "amr", 1)(sources))
+    return Comparison(*Reader(ReaderPipeline(spacy.blank("en"), 1), "amr")(sources))
 
 
 SEE = ("boy sees", "(s / see-01 :ARG0 (b / boy))")

@@ -6,15 +6,16 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_paraphrase.components.reading import Reader, Source
+from spacy_paraphrase.components.reading import ReaderPipeline
 from spacy_paraphrase.detection.clashes import count_clashes
 from spacy_paraphrase.detection.differences import Findings
+from spacy_paraphrase.detection.reader import Reader, Source
 from spacy_paraphrase.runtime.embedder import StaticVectors
 
 
 @pytest.fixture(scope="module")
 def read(parser):
-    return Reader(parser, "amr", 1)
+    return Reader(ReaderPipeline(parser, 1), "amr")
 
 
 @pytest.fixture(scope="module")
@@ -146,7 +147,7 @@ def test_offsets_count_in_the_texts_as_given(detector, parser):
 
 
 def test_a_pipeline_without_a_tagger_gets_differences_too():
-    read = Reader(spacy.blank("en"), "amr", 1)
+    read = Reader(ReaderPipeline(spacy.blank("en"), 1), "amr")
     sides = read([Source("Archive the ticket."), Source("Reopen the ticket.")])
     assert [d.message for d in Findings(*sides, StaticVectors()).differences(False, {})] == [
         'The action is "Archive" in the first text and "Reopen" in the second.'

@@ -6,10 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_paraphrase import ParaphraseWarning, SettingError
-from spacy_paraphrase.components import reading
-from spacy_paraphrase.components.judging import Judge
-from spacy_paraphrase.detection import duplicates
-from spacy_paraphrase.detection import matching as neighbours
+from spacy_paraphrase.detection import duplicates, matching, reader
+from spacy_paraphrase.detection.judge import Judge
 
 QUESTIONS = [
     "How do I reset my password?",
@@ -77,14 +75,14 @@ def test_the_graph_finds_the_groups_of_the_exact_search(monkeypatch):
     arguments = vectors, [None] * 1000, lambda pairs: [1.0] * len(pairs), 10, 0.9
     exact = duplicates.find_duplicates(*arguments).groups()
     assert len(exact) == sum(np.bincount(classes) > 1)
-    monkeypatch.setattr(neighbours, "EXACT_LIMIT", 0)
+    monkeypatch.setattr(matching, "EXACT_LIMIT", 0)
     monkeypatch.setattr(duplicates, "_BLOCK", 1)
     assert duplicates.find_duplicates(*arguments).groups() == exact
 
 
 def test_duplicates_are_grouped_and_each_text_is_parsed_once(detector, monkeypatch):
-    parsed, analyse = [], reading.analyse
-    monkeypatch.setattr(reading, "analyse", lambda d, *a: parsed.append(d.text) or analyse(d, *a))
+    parsed, analyse = [], reader.analyse
+    monkeypatch.setattr(reader, "analyse", lambda d, *a: parsed.append(d.text) or analyse(d, *a))
     assert detector.find_duplicates(iter(QUESTIONS), min_similarity=0.8) == [[0, 2, 5], [1, 4]]
     assert len(parsed) == len(set(parsed)) and QUESTIONS[-1] not in parsed
 

@@ -4,8 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_paraphrase import Match, ParaphraseWarning, SettingError
-from spacy_paraphrase.components import searching as search_models
-from spacy_paraphrase.detection import matching as neighbours
+from spacy_paraphrase.detection import matching, search
 from spacy_paraphrase.detection.matching import Index, look_up
 
 FAQ = [
@@ -27,7 +26,7 @@ def indices(found):
 
 @pytest.mark.parametrize("limit", [0, 100], ids=["graph", "exact"])
 def test_an_index_keeps_to_its_rows_its_size_and_its_floor(monkeypatch, limit):
-    monkeypatch.setattr(neighbours, "EXACT_LIMIT", limit)
+    monkeypatch.setattr(matching, "EXACT_LIMIT", limit)
     angles = np.array([0.0, 0.1, 0.3, 0.3, 0.6, 3.0])
     vectors = unit(np.column_stack([np.cos(angles), np.sin(angles)]))
     index = Index(vectors, len(vectors))
@@ -48,7 +47,7 @@ def test_the_graph_is_built_alike_each_time_and_misses_little(monkeypatch):
         return index.nearest(queries, 10, -1)
 
     exact = search()
-    monkeypatch.setattr(neighbours, "EXACT_LIMIT", 0)
+    monkeypatch.setattr(matching, "EXACT_LIMIT", 0)
     found = search()
     recall = np.mean([len(a.keys() & b.keys()) for a, b in zip(exact, found, strict=True)]) / 10
     assert 0.9 < recall < 1 and search() == found
@@ -127,6 +126,6 @@ def test_a_bad_setting_is_named(detector, setting):
 
 def test_renewing_the_judge_changes_nothing_and_forgets_no_status(detector, monkeypatch):
     whole = indices(detector.match(FAQ, FAQ))
-    monkeypatch.setattr(search_models, "_MEMORY", 0)
+    monkeypatch.setattr(search, "_MEMORY", 0)
     with pytest.warns(ParaphraseWarning, match=r"`queries` at \[5\]"):
         assert indices(detector.match([*FAQ, ""], FAQ)) == [*whole, []]

@@ -2,8 +2,7 @@
 
 The texts' terms are linked where they say the same, and what is left gives findings. The detector
 says which of those are mere rewordings, by scoring a text against a copy with that one change.
-
-Choosing and ordering the differences that explain a verdict.
+`Findings` runs the finders, and then chooses and orders the differences that explain a verdict.
 """
 
 from collections.abc import Mapping
@@ -12,6 +11,12 @@ from dataclasses import replace
 from ...results import Difference
 from ...runtime.embedder import StaticVectors
 from ..analysis import Analysis
+from ..thresholds import (
+    MIN_FAINT_WEIGHT,
+    MIN_NEAR_COPY_SHARE,
+    REWORDING_IF_ACCEPTED,
+    REWORDING_IF_REJECTED,
+)
 from .findings import Finding, Trial
 from .linking import link_terms
 from .phrases import find_additions, find_opposed_words, find_subjects, find_substitutions
@@ -21,15 +26,11 @@ from .wording import changed_wording, find_moves
 
 _MAX_TRIALS = 4
 _MAX_MINOR = 3  # Beyond so many differences, content and what only one text has are left out.
-_MIN_BESIDE_OTHERS = 5  # A faint finding of less weight may be a scrap of a rewording.
-# A change is a rewording if its trial scores this much, in an accepted and in a rejected pair.
-_REWORDING = {True: 0.85, False: 0.9}
-_MIN_NEAR_COPY = 0.6  # Near copies have this share of their terms in common.
 
 
 def _without_scraps(ranked: list[Finding]) -> list[Finding]:
     """Drop the faint and light findings, except the best one on a text that nothing else quotes."""
-    strong = [x for x in ranked if not x.faint or x.weight >= _MIN_BESIDE_OTHERS]
+    strong = [x for x in ranked if not x.faint or x.weight >= MIN_FAINT_WEIGHT]
     if not strong:
         return ranked
     for quoted, other in (("first", "second"), ("second", "first")):
@@ -66,7 +67,7 @@ class Findings:
         shared, size = len(first.known) + len(second.known), len(first.terms) + len(second.terms)
         is_short = max(len(first.terms), len(second.terms)) <= 3
         return first.analysis.text != second.analysis.text and (
-            is_short or shared >= _MIN_NEAR_COPY * size
+            is_short or shared >= MIN_NEAR_COPY_SHARE * size
         )
 
     def differences(self, accepted: bool, scores: Mapping[Trial, float]) -> list[Difference]:
@@ -82,16 +83,16 @@ class Findings:
                 continue
             if score is None:
                 weighed.append((finding.weight - is_untried, finding))
-            elif score < _REWORDING[accepted]:
+            elif score < (REWORDING_IF_ACCEPTED if accepted else REWORDING_IF_REJECTED):
                 weighed.append((finding.weight + 1 - 3 * score, finding))
         ranked = [finding for _, finding in sorted(weighed, key=lambda row: -row[0])]
-        found = [
+        chosen = [
             x
             for i, x in enumerate(finding.difference for finding in _without_scraps(ranked))
             if i < _MAX_MINOR or (x.kind != "content" and x.first and x.second)
         ]
-        if found or accepted:
-            return found
+        if chosen or accepted:
+            return chosen
         # The detector sees a difference, so a change that passed for a rewording is the likeliest.
         tried = [(scores[x.trial], x) for x in self.findings if x.trial and x.trial in scores]
         if tried:

@@ -9,6 +9,27 @@ from .linking import Side
 
 Trial = tuple[str, str]
 
+# What each sort of finding weighs. An addition's weight grows with its size instead.
+WEIGHTS = {
+    "negation": 10,
+    "roles": 9,
+    "question": 8,
+    "number": 8,
+    "period": 7,
+    "name": 7,
+    "action": 7,
+    "exchanged_words": 6,
+    "roles_in_graphs": 5,
+    "content": 5,
+    "subject": 5,
+    "moved_into_slot": 4.9,
+    "moved_name": 4.5,
+    "opposed_words": 4.5,
+    "open_question": 4,
+    "light_words": 3.5,
+    "moved_words": 2.5,
+}
+
 SIDES = ("first", "second")
 _LONGEST_QUOTE = 14  # This counts words.
 _REACH = 3  # So many terms after a function word are searched for its noun or verb.
@@ -16,7 +37,7 @@ _REACH = 3  # So many terms after a function word are searched for its noun or v
 
 @dataclass(frozen=True)
 class Finding:
-    """A heavier finding is likelier to decide the verdict.
+    """A difference with its `weight`, which is higher the likelier it is to decide the verdict.
 
     One that might be a mere rewording has a `trial`: one of the texts, and that text with this
     change alone. One that is `faint` is worth reporting only if the pair was rejected.
@@ -60,10 +81,10 @@ def contrast(kind: str, first: Side, a: Range, second: Side, b: Range) -> Differ
 
 
 def one_sided(
-    kind: str, message: str, number: int, own: Range, other: Range | None = None
+    kind: str, message: str, number: int, place: Range, other: Range | None = None
 ) -> Difference:
-    """Return a difference whose `own` place is in the text with this `number`, 0 or 1."""
-    return Difference(kind, message, *((other, own) if number else (own, other)))
+    """Return a difference whose `place` is in the text with this `number`, 0 or 1."""
+    return Difference(kind, message, *((other, place) if number else (place, other)))
 
 
 def lacking(kind: str, number: int, side: Side, place: Range) -> Difference:
@@ -74,12 +95,12 @@ def lacking(kind: str, number: int, side: Side, place: Range) -> Difference:
 
 
 def swap(
-    first: Side, left: list[int], right: list[int], second: Side, theirs: list[int]
+    first: Side, left: list[int], right: list[int], second: Side, counterparts: list[int]
 ) -> Difference:
     """Return the difference of two runs of terms that have exchanged their roles."""
     one, two = (quote(first, first.place(run)) for run in (left, right))
     message = f"{one} and {two} have swapped roles."
-    return Difference("roles", message, first.place(left + right), second.place(theirs))
+    return Difference("roles", message, first.place(left + right), second.place(counterparts))
 
 
 def substitution(first: Side, a: Range, second: Side, b: Range) -> Trial:

@@ -106,29 +106,31 @@ def _compounds(side: Side) -> Iterator[tuple[range, set[str | int]]]:
 def _link_phrases(first: Side, second: Side) -> None:
     """Link "log in" to "login" and to "sign in", and "UN" to "United Nations"."""
 
-    def link(own: Side, run: range, other: Side, twin: range) -> None:
-        for side, indices, target in ((own, run, twin[0]), (other, twin, run[0])):
+    def link(text: Side, run: range, other: Side, twin: range) -> None:
+        for side, indices, target in ((text, run, twin[0]), (other, twin, run[0])):
             side.known.update(indices)
             side.links.update({i: target for i in indices if i not in side.links})
 
-    theirs = list(_compounds(second))
+    second_compounds = list(_compounds(second))
     for run, keys in list(_compounds(first)):
-        for twin, others in theirs:
+        for twin, others in second_compounds:
             if len(run) + len(twin) > 2 and not keys.isdisjoint(others):
                 link(first, run, second, twin)
-    for own, other in ((first, second), (second, first)):
-        for i, term in enumerate(own.terms):
-            if own.is_lone(i) and own.analysis.text[slice(*term.place)].isupper():
+    for text, other in ((first, second), (second, first)):
+        for i, term in enumerate(text.terms):
+            if text.is_lone(i) and text.analysis.text[slice(*term.place)].isupper():
                 for run in list(_runs(other, _LONGEST_NAME)):
                     if abbreviates(term.spelling, [other.terms[j].spelling for j in run]):
-                        link(own, range(i, i + 1), other, run)
+                        link(text, range(i, i + 1), other, run)
 
 
 def link_terms(one: Analysis, two: Analysis) -> tuple[Side, Side]:
     """Return both sides, linked first along their common wording and then wherever they agree."""
     first, second = Side(one, read_terms(one)), Side(two, read_terms(two))
-    own, theirs = ([term.spelling for term in side.terms] for side in (first, second))
-    for i, j, size in SequenceMatcher(None, own, theirs, autojunk=False).get_matching_blocks():
+    first_words, second_words = ([term.spelling for term in side.terms] for side in (first, second))
+    for i, j, size in SequenceMatcher(
+        None, first_words, second_words, autojunk=False
+    ).get_matching_blocks():
         for k in range(size):
             first.links[i + k], second.links[j + k] = j + k, i + k
     first.known, second.known = set(first.links), set(second.links)

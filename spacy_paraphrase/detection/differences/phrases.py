@@ -1,6 +1,7 @@
-"""The phrases that stand in each other's place in two texts.
+"""Phrases that stand in each other's place in two texts, and phrases that only one text has.
 
-What only one text has: an added phrase, or a subject of its own.
+Both are made of lone terms, which are those with a meaning that the other text lacks. Texts that
+consist mostly of lone terms are reported as having different subjects.
 """
 
 import re
@@ -14,17 +15,18 @@ from ...english.vocabulary import ARTICLES, are_opposed
 from ...runtime.embedder import StaticVectors
 from ...text.typography import tidy
 from ..analysis import Range
-from .findings import Finding, contrast, in_context, lacking, substitution
+from ..thresholds import MIN_OTHER_SUBJECT_SHARE, MIN_OTHER_SUBJECT_TERMS, MIN_SUBSTITUTION_FIT
+from .findings import WEIGHTS, Finding, contrast, in_context, lacking, substitution
 from .linking import Side
 from .polarity import are_opposites
 from .terms import is_requested
 
 Phrase = list[int]  # The indices of its terms, in order.
 
-_WEIGHTS = {"number": 8.0, "period": 7.0, "name": 7.0, "action": 7.0, "content": 5.0}
 EXACT = ("number", "period", "name")  # Another word of these kinds is never a rewording.
 _LONGEST_GAP = 3  # So many function words may stand inside a phrase.
-_MIN_FIT = 1.2
+_LONGEST_SUBJECT = 11  # This counts terms.
+_SENTENCE_BREAK = re.compile(r"[?!(]|\. ")
 _START, _END = -1, -2
 
 
@@ -92,8 +94,8 @@ def _same_slot(first: Side, a: Phrase, second: Side, b: Phrase) -> float:
     agreeing = np.zeros(2)
     for strict in (True, False):
         around = zip(_neighbours(first, a, strict), _neighbours(second, b, strict), strict=True)
-        found = [(first.links.get(i, i) == j) * (0.6 if i < 0 else 1) for i, j in around]
-        agreeing = np.maximum(agreeing, found)
+        agreement = [(first.links.get(i, i) == j) * (0.6 if i < 0 else 1) for i, j in around]
+        agreeing = np.maximum(agreeing, agreement)
     crowded = np.maximum(_beside_lone_words(first, a), _beside_lone_words(second, b))
     return float(agreeing @ (1 - crowded / 2))
 
@@ -124,20 +126,21 @@ def _fit(first: Side, a: Phrase, second: Side, b: Phrase, vectors: StaticVectors
 
 
 def _substituted(first: Side, a: Phrase, second: Side, b: Phrase) -> Finding:
+    """Return the finding that two phrases stand in each other's place, and mark them as used."""
     x, y = first.terms[a[-1]], second.terms[b[-1]]
     kind: str = x.kind if x.kind == y.kind and x.kind in EXACT else "content"
     if {x.kind, y.kind} & {"number", "period"} and kind == "content":
         kind = "number"
     elif is_requested(first.terms, a[0]) and is_requested(second.terms, b[0]):
         kind = "action"
-    own, theirs = widened(first, a), widened(second, b)
-    first.used.update(own)
-    second.used.update(theirs)
-    places = first, first.place(own), second, second.place(theirs)
+    whole_a, whole_b = widened(first, a), widened(second, b)
+    first.used.update(whole_a)
+    second.used.update(whole_b)
+    places = first, first.place(whole_a), second, second.place(whole_b)
     is_negated = are_opposites(x, y) and any(SURE_AFFIX.search(term.spelling) for term in (x, y))
     is_sure = kind in EXACT or is_negated
     return Finding(
-        contrast(kind, *places), _WEIGHTS[kind], None if is_sure else substitution(*places)
+        contrast(kind, *places), WEIGHTS[kind], None if is_sure else substitution(*places)
     )
 
 
@@ -163,7 +166,7 @@ def find_substitutions(first: Side, second: Side, vectors: StaticVectors) -> Ite
     pairs = product(lone_runs(first), lone_runs(second))
     fits = [(_fit(first, a, second, b, vectors), a, b) for a, b in pairs]
     for fit, a, b in sorted(fits, key=lambda row: -row[0]):
-        if fit >= _MIN_FIT and first.used.isdisjoint(a) and second.used.isdisjoint(b):
+        if fit >= MIN_SUBSTITUTION_FIT and first.used.isdisjoint(a) and second.used.isdisjoint(b):
             yield _substituted(first, a, second, b)
     for a in lone_runs(first):
         if len(a) <= 2 and (b := _in_place_of(first, a, second)):
@@ -181,10 +184,10 @@ def _has_same_frame(first: Side, i: int, second: Side, j: int) -> bool:
 
 def find_opposed_words(first: Side, second: Side) -> Iterator[Finding]:
     """Yield small words that change the sense in one place, as "after" does for "before"."""
-    own, theirs = (
+    first_unlinked, second_unlinked = (
         [i for i in range(len(side.terms)) if i not in side.links] for side in (first, second)
     )
-    for i, j in product(own, theirs):
+    for i, j in product(first_unlinked, second_unlinked):
         x, y = first.terms[i], second.terms[j]
         is_light = x.kind == y.kind == "light" and x.tag[:1] == y.tag[:1]
         if not (is_light or are_opposed(x.spelling, y.spelling)):
@@ -194,14 +197,8 @@ def find_opposed_words(first: Side, second: Side) -> Iterator[Finding]:
             second.used.add(j)
             a, b = in_context(first, [i]), in_context(second, [j])
             trial = substitution(first, x.place, second, y.place)
-            yield Finding(contrast("content", first, a, second, b), 4.5 - is_light, trial, is_light)
-
-
-_SUBJECT_WEIGHT = 5
-# Texts have other subjects when each has this share of lone terms, and together so many.
-_MIN_OTHER_SHARE, _MIN_OTHER_TERMS = 0.45, 4
-_LONGEST_SUBJECT = 11  # This counts terms.
-_SENTENCE_BREAK = re.compile(r"[?!(]|\. ")
+            weight = WEIGHTS["light_words" if is_light else "opposed_words"]
+            yield Finding(contrast("content", first, a, second, b), weight, trial, is_light)
 
 
 def _subject(side: Side, lone: list[int]) -> Range:
@@ -224,12 +221,14 @@ def find_subjects(first: Side, second: Side) -> Finding | None:
     sides = (first, second)
     lone = [list(filter(side.is_lone, range(len(side.terms)))) for side in sides]
     sizes = [sum(term.has_meaning for term in side.terms) for side in sides]
-    if not all(lone) or sum(map(len, lone)) < _MIN_OTHER_TERMS:
+    if not all(lone) or sum(map(len, lone)) < MIN_OTHER_SUBJECT_TERMS:
         return None
-    if any(len(own) < _MIN_OTHER_SHARE * size for own, size in zip(lone, sizes, strict=True)):
+    if any(
+        len(terms) < MIN_OTHER_SUBJECT_SHARE * size for terms, size in zip(lone, sizes, strict=True)
+    ):
         return None
     a, b = _subject(first, lone[0]), _subject(second, lone[1])
-    return Finding(contrast("subject", first, a, second, b), _SUBJECT_WEIGHT)
+    return Finding(contrast("subject", first, a, second, b), WEIGHTS["subject"])
 
 
 def _with_light_words(side: Side, phrase: Phrase) -> Phrase:
@@ -238,10 +237,8 @@ def _with_light_words(side: Side, phrase: Phrase) -> Phrase:
     def goes_with(i: int, j: int, new: int) -> bool:
         if not 0 <= new < len(side.terms) or new in side.links or new in side.used:
             return False
-        return side.terms[new].kind not in ("function", "question") and side.between(i, j) in (
-            " ",
-            "-",
-        )
+        touches = side.between(i, j) in (" ", "-")
+        return touches and side.terms[new].kind not in ("function", "question")
 
     start, end = phrase[0], phrase[-1]
     while goes_with(start - 1, start, start - 1):
@@ -271,13 +268,13 @@ def _additions(side: Side) -> list[Phrase]:
 def find_additions(first: Side, second: Side) -> Iterator[Finding]:
     """Yield what only one text has. Where both have words left, some may be a rewording."""
     sides = (first, second)
-    found = [_additions(side) for side in sides]
+    additions = [_additions(side) for side in sides]
     sizes = [
-        [sum(map(side.is_lone, phrase)) for phrase in own]
-        for side, own in zip(sides, found, strict=True)
+        [sum(map(side.is_lone, phrase)) for phrase in phrases]
+        for side, phrases in zip(sides, additions, strict=True)
     ]
     for number, side in enumerate(sides):
-        for phrase, size in zip(found[number], sizes[number], strict=True):
+        for phrase, size in zip(additions[number], sizes[number], strict=True):
             kinds = {side.terms[i].kind for i in phrase if side.is_lone(i)}
             exact = kinds.intersection(EXACT)
             kind: str = min(kinds) if len(kinds) == 1 else "content"

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 
 from ...english.negation import NEGATIVE_LEMMAS, OPPOSING_AFFIX
-from .findings import SIDES, Finding, contrast, one_sided, quote
+from .findings import SIDES, WEIGHTS, Finding, contrast, one_sided, quote
 from .linking import Side
 from .terms import Term
 
-_NEGATION_WEIGHT, _QUESTION_WEIGHT = 10, 8
 _REACH = 4  # A negated word stands within so many terms of its negation.
 _CLAUSE_BREAK = re.compile(r"[,.;:?!] ")
 
@@ -16,7 +15,9 @@ _CLAUSE_BREAK = re.compile(r"[,.;:?!] ")
 def are_opposites(a: Term, b: Term) -> bool:
     """Return whether two words differ by an affix, as "lock" and "unlock" do."""
     forms = [{term.spelling, term.lemma} for term in (a, b)]
-    roots = [{OPPOSING_AFFIX.sub("", form) for form in own} - own for own in forms]
+    roots = [
+        {OPPOSING_AFFIX.sub("", form) for form in spellings} - spellings for spellings in forms
+    ]
     return bool(roots[0] & (roots[1] | forms[1]) or roots[1] & forms[0])
 
 
@@ -64,8 +65,12 @@ def find_negations(first: Side, second: Side) -> Iterator[Finding]:
         for side, other in (sides, sides[::-1])
     ]
     lone = [
-        {c: i for c, i in own.items() if i is None or side.links.get(i, -1) not in theirs.values()}
-        for side, own, theirs in zip(sides, scopes, scopes[::-1], strict=True)
+        {
+            c: i
+            for c, i in scope.items()
+            if i is None or side.links.get(i, -1) not in other_scope.values()
+        }
+        for side, scope, other_scope in zip(sides, scopes, scopes[::-1], strict=True)
     ]
     for number, (side, other) in enumerate((sides, sides[::-1])):
         spare, implied = len(lone[1 - number]), _implies_negation(other, side)
@@ -74,7 +79,9 @@ def find_negations(first: Side, second: Side) -> Iterator[Finding]:
                 place, twin = side.terms[word].place, other.terms[side.links[word]].place
                 message = f"{quote(side, place)} is negated in the {SIDES[number]} text only."
                 side.used.add(cue)
-                yield Finding(one_sided("negation", message, number, place, twin), _NEGATION_WEIGHT)
+                yield Finding(
+                    one_sided("negation", message, number, place, twin), WEIGHTS["negation"]
+                )
             elif word is not None and (
                 opposites := [j for j in implied if are_opposites(side.terms[word], other.terms[j])]
             ):
@@ -84,11 +91,18 @@ def find_negations(first: Side, second: Side) -> Iterator[Finding]:
 
 def find_questions(first: Side, second: Side) -> Iterator[Finding]:
     """Yield the question words, if the texts ask for nothing of the same sort."""
-    own, theirs = ([t for t in side.terms if t.kind == "question"] for side in (first, second))
-    if own and theirs and {t.lemma for t in own}.isdisjoint(t.lemma for t in theirs):
-        a, b = own[0], theirs[0]
+    first_asks, second_asks = (
+        [t for t in side.terms if t.kind == "question"] for side in (first, second)
+    )
+    if (
+        first_asks
+        and second_asks
+        and {t.lemma for t in first_asks}.isdisjoint(t.lemma for t in second_asks)
+    ):
+        a, b = first_asks[0], second_asks[0]
         words = [x.analysis.text[slice(*t.place)].lower() for x, t in ((first, a), (second, b))]
         if words[0] != words[1] and set(words) != {"what", "which"}:
             is_open = bool({a.lemma, b.lemma} & {"thing", "degree"})  # These can ask for anything.
             difference = contrast("question", first, a.place, second, b.place)
-            yield Finding(difference, _QUESTION_WEIGHT - 4 * is_open, faint=is_open)
+            weight = WEIGHTS["open_question" if is_open else "question"]
+            yield Finding(difference, weight, faint=is_open)

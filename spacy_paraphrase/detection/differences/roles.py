@@ -8,11 +8,10 @@ from ...english.vocabulary import ARTICLES, COORDINATORS, COPULAS, GOAL_MARKERS,
 from ...results import Difference
 from ..analysis import Range
 from ..clashes import swapped_keys
-from .findings import Finding, Trial, quote, swap
+from ..thresholds import MIN_SAME_MIDDLE
+from .findings import WEIGHTS, Finding, Trial, quote, swap
 from .linking import Side
 
-_WEIGHT = 9
-_MIN_SAME_MIDDLE = 0.75
 _LONGEST_NOUN_PHRASE = 4  # This counts terms.
 
 
@@ -68,13 +67,15 @@ def _marker(side: Side, i: int) -> int | None:
     return None
 
 
-def _reversal(first: Side, own: list[int], second: Side, theirs: list[int]) -> Difference:
+def _reversal(first: Side, in_first: list[int], second: Side, in_second: list[int]) -> Difference:
     def route(side: Side, indices: list[int]) -> str:
         marker = _marker(side, min(indices))
         return quote(side, side.place(indices if marker is None else [marker, *indices]))
 
-    message = f"The direction is reversed: {route(first, own)} against {route(second, theirs)}."
-    return Difference("roles", message, first.place(own), second.place(theirs))
+    message = (
+        f"The direction is reversed: {route(first, in_first)} against {route(second, in_second)}."
+    )
+    return Difference("roles", message, first.place(in_first), second.place(in_second))
 
 
 def _directions(first: Side, second: Side) -> Iterator[Finding]:
@@ -89,10 +90,10 @@ def _directions(first: Side, second: Side) -> Iterator[Finding]:
         if sources[0] != sources[1]:
             turned.append((chunk, is_verb))
     if len(turned) > 1 or (turned and not turned[0][1]):
-        own = [i for chunk, _ in turned for i in chunk]
-        difference = _reversal(first, own, second, [first.links[i] for i in own])
-        first.used.update(own)
-        yield Finding(difference, _WEIGHT, faint=len(turned) == 1)
+        indices = [i for chunk, _ in turned for i in chunk]
+        difference = _reversal(first, indices, second, [first.links[i] for i in indices])
+        first.used.update(indices)
+        yield Finding(difference, WEIGHTS["roles"], faint=len(turned) == 1)
 
 
 def _swaps_in_wording(first: Side, second: Side) -> Iterator[Finding]:
@@ -101,19 +102,23 @@ def _swaps_in_wording(first: Side, second: Side) -> Iterator[Finding]:
         new_right, new_left = ([first.links[i] for i in run] for run in (left, right))
         if max(new_left) >= min(new_right) or not first.used.isdisjoint(left + right):
             continue
-        middle, theirs = _middle(first, left, right), _middle(second, new_left, new_right)
-        if not middle or SequenceMatcher(None, middle, theirs).ratio() < _MIN_SAME_MIDDLE:
+        middle, new_middle = _middle(first, left, right), _middle(second, new_left, new_right)
+        if not middle or SequenceMatcher(None, middle, new_middle).ratio() < MIN_SAME_MIDDLE:
             continue
-        if ("by" in middle) != ("by" in theirs) or not are_alike(first, left, right):
+        if ("by" in middle) != ("by" in new_middle) or not are_alike(first, left, right):
             continue
         if is_list(first, left, right) or is_list(second, new_left, new_right):
             continue
         first.used.update(left + right)
         if len(middle) == 1 and middle[0] in GOAL_MARKERS:
-            yield Finding(_reversal(first, left + right, second, new_left + new_right), _WEIGHT)
+            yield Finding(
+                _reversal(first, left + right, second, new_left + new_right), WEIGHTS["roles"]
+            )
         else:
             trial = min(_exchanged(first, left, right), _exchanged(second, new_left, new_right))
-            yield Finding(swap(first, left, right, second, new_left + new_right), _WEIGHT, trial)
+            yield Finding(
+                swap(first, left, right, second, new_left + new_right), WEIGHTS["roles"], trial
+            )
 
 
 def _terms_at(side: Side, place: Range | None) -> list[int]:
@@ -139,8 +144,12 @@ def _swaps_in_graphs(first: Side, second: Side) -> Iterator[Finding]:
         is_swap = crossed == (passive[0] == passive[1]) and not is_list(first, left, right)
         if is_swap and are_alike(first, left, right):
             first.used.update(left + right)
-            theirs = [first.links[i] for i in left + right]
-            yield Finding(swap(first, left, right, second, theirs), _WEIGHT - 4, faint=True)
+            counterparts = [first.links[i] for i in left + right]
+            yield Finding(
+                swap(first, left, right, second, counterparts),
+                WEIGHTS["roles_in_graphs"],
+                faint=True,
+            )
 
 
 def find_swaps(first: Side, second: Side) -> Iterator[Finding]:

@@ -28,7 +28,10 @@ _CURRENCY_SIGN = re.compile(f"[{''.join(_CURRENCIES)}]")
 
 @dataclass(frozen=True, slots=True)
 class Term:
-    """`spelling` and `lemma` are plain spellings. The `tag` is empty if no tagger has run."""
+    """A word, a quantity or a currency sign. A "light" one is a word of little meaning.
+
+    `spelling` and `lemma` are plain spellings. The `tag` is empty if no tagger has run.
+    """
 
     kind: Kind
     spelling: str
@@ -51,21 +54,24 @@ def _within(place: Range, spans: list[Range]) -> bool:
 def _quantities(text: str) -> Iterator[Term]:
     """Yield the quantities, but not the digits of a code such as "COVID-19", or a bare "one"."""
     grouped = _SPACED_DIGITS.sub(lambda digits: digits[0].replace(" ", ","), text)
-    for found in find_quantities(grouped):
-        start, end = found.place
+    for quantity in find_quantities(grouped):
+        start, end = quantity.place
         if re.search(r"\w-$", text[:start]) and not re.search(r"\d-$", text[:start]):
             continue
         if re.search(r"(^|[\s($€£])[-−]$", text[:start]):
-            found, start = found._replace(number=-found.number), start - 1
+            quantity, start = quantity._replace(number=-quantity.number), start - 1
         spelling = plain_spelling(grouped[start:end].lower())
-        kind: Kind = "period" if found.unit.dimension in ("time", "clock") else "number"
-        if spelling == "one" and found.unit == COUNT:
+        kind: Kind = "period" if quantity.unit.dimension in ("time", "clock") else "number"
+        if spelling == "one" and quantity.unit == COUNT:
             kind = "light"
-        yield Term(kind, spelling, spelling, (start, end), "CD", quantity=found)
+        yield Term(kind, spelling, spelling, (start, end), "CD", quantity=quantity)
 
 
 def _is_name(text: Analysis, word: Word) -> bool:
-    """A capital shows a name, unless it opens a sentence or most words have one."""
+    """Return whether a word is a name.
+
+    A capital shows one, unless the word opens a sentence or most words have one.
+    """
     start, end = word.place
     if text.text[start:end].islower():
         return False
@@ -123,8 +129,8 @@ def _with_whole_periods(terms: list[Term]) -> list[Term]:
 def read_terms(text: Analysis) -> list[Term]:
     """Return the text's terms in order. They do not overlap."""
     terms = [
-        Term("question", found.asked, found.asked, found.place)
-        for found in find_questions(text.text)
+        Term("question", question.asked, question.asked, question.place)
+        for question in find_questions(text.text)
     ]
     # Words between "what" and its noun stay terms of their own: "what is the *cheapest* way".
     terms = [replace(term, place=_question_word(text.text, term)) for term in terms]

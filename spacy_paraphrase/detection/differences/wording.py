@@ -8,14 +8,13 @@ from os.path import commonprefix
 from ...english.vocabulary import is_quantifier
 from ...results import Difference
 from ..analysis import Range
-from .findings import Finding, contrast, in_context, lacking, quote, swap
+from .findings import WEIGHTS, Finding, contrast, in_context, lacking, quote, swap
 from .linking import Side
 from .roles import are_alike, is_list
 
 Unit = list[int]  # The indices of a term, or of the terms of a name.
 Key = tuple[str, ...]
 
-_SWAP_WEIGHT, _SLOT_WEIGHT, _MOVED_NAME_WEIGHT, _MOVED_WEIGHT = 6, 4.9, 4.5, 2.5
 _LONGEST_EDIT = 3  # This counts units.
 
 
@@ -37,8 +36,8 @@ def _keys(first: Side, second: Side, units: list[list[Unit]]) -> list[list[Key]]
     def key(j: int) -> str:
         return first.terms[second.links[j]].lemma if j in second.links else second.terms[j].lemma
 
-    own = [tuple(first.terms[i].lemma for i in unit) for unit in units[0]]
-    return [own, [tuple(map(key, unit)) for unit in units[1]]]
+    first_keys = [tuple(first.terms[i].lemma for i in unit) for unit in units[0]]
+    return [first_keys, [tuple(map(key, unit)) for unit in units[1]]]
 
 
 def _with_neighbour(side: Side, units: list[Unit], at: range) -> Range:
@@ -51,18 +50,18 @@ def _with_neighbour(side: Side, units: list[Unit], at: range) -> Range:
     return side.place([*units[max(at[0] - 1, 0)], end])
 
 
-def _exchanges(own: list[Key], theirs: list[Key]) -> Iterator[tuple[int, int, int, int]]:
+def _exchanges(before: list[Key], after: list[Key]) -> Iterator[tuple[int, int, int, int]]:
     """Yield two units' places in both texts, if each has taken over a neighbour of the other."""
 
     def takes_over(i: int, j: int) -> bool:
-        return own[max(i - 1, 0) : i] == theirs[max(j - 1, 0) : j] or (
-            own[i + 1 : i + 2] == theirs[j + 1 : j + 2]
+        return before[max(i - 1, 0) : i] == after[max(j - 1, 0) : j] or (
+            before[i + 1 : i + 2] == after[j + 1 : j + 2]
         )
 
     single = [
-        (i, theirs.index(key))
-        for i, key in enumerate(own)
-        if own.count(key) == theirs.count(key) == 1
+        (i, after.index(key))
+        for i, key in enumerate(before)
+        if before.count(key) == after.count(key) == 1
     ]
     for (a, new_a), (b, new_b) in combinations(single, 2):
         is_apart = b - a > 1 and new_a - new_b > 1
@@ -70,14 +69,14 @@ def _exchanges(own: list[Key], theirs: list[Key]) -> Iterator[tuple[int, int, in
             yield a, b, new_a, new_b
 
 
-def _moves(own: list[Key], theirs: list[Key]) -> Iterator[tuple[range, range, bool]]:
+def _moves(before: list[Key], after: list[Key]) -> Iterator[tuple[range, range, bool]]:
     """Yield the two ends of each move, and whether they are the same place of both texts."""
-    opcodes = SequenceMatcher(None, own, theirs, autojunk=False).get_opcodes()
+    opcodes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     edits = [(range(a, b), range(c, d)) for change, a, b, c, d in opcodes if change != "equal"]
-    left = {own[k]: k for a, _ in edits for k in a}
-    arrived = {theirs[k]: k for _, b in edits for k in b}
+    left = {before[k]: k for a, _ in edits for k in a}
+    arrived = {after[k]: k for _, b in edits for k in b}
     for a, b in edits:
-        has_moved = any(own[k] in arrived for k in a) or any(theirs[k] in left for k in b)
+        has_moved = any(before[k] in arrived for k in a) or any(after[k] in left for k in b)
         if has_moved and 0 < len(a) <= _LONGEST_EDIT and 0 < len(b) <= _LONGEST_EDIT:
             yield a, b, True
     for key, k in left.items():
@@ -94,19 +93,26 @@ def find_moves(first: Side, second: Side) -> Iterator[Finding]:
         is_listed = is_list(first, left, right) or is_list(second, others[new_b], others[new_a])
         if first.used.isdisjoint(left + right) and are_alike(first, left, right) and not is_listed:
             difference = swap(first, left, right, second, others[new_a] + others[new_b])
-            yield Finding(difference, _SWAP_WEIGHT, faint=True)
+            yield Finding(difference, WEIGHTS["exchanged_words"], faint=True)
             return
-    found = []
-    for own, theirs, is_one_place in _moves(*keys):
-        moved = [i for k in own for i in units[k]]
-        one, two = _with_neighbour(first, units, own), _with_neighbour(second, others, theirs)
+    findings = []
+    for origin, destination, is_one_place in _moves(*keys):
+        moved = [i for k in origin for i in units[k]]
+        one, two = (
+            _with_neighbour(first, units, origin),
+            _with_neighbour(second, others, destination),
+        )
         kinds = {first.terms[i].kind for i in moved if first.terms[i].has_meaning}
         differs = quote(first, one).lower() != quote(second, two).lower()
         if kinds and differs and first.used.isdisjoint(moved):
-            weight = _MOVED_NAME_WEIGHT if "name" in kinds else _MOVED_WEIGHT
+            weight = WEIGHTS["moved_name"] if "name" in kinds else WEIGHTS["moved_words"]
             difference = contrast("wording", first, one, second, two)
-            found.append(Finding(difference, _SLOT_WEIGHT if is_one_place else weight, faint=True))
-    yield from sorted(found, key=lambda finding: -finding.weight)[:1]
+            findings.append(
+                Finding(
+                    difference, WEIGHTS["moved_into_slot"] if is_one_place else weight, faint=True
+                )
+            )
+    yield from sorted(findings, key=lambda finding: -finding.weight)[:1]
 
 
 def _changed_characters(first: str, second: str) -> tuple[Range, Range]:
@@ -133,13 +139,15 @@ def changed_wording(first: Side, second: Side) -> Difference:
         return contrast("wording", first, one, second, two)
 
     def size(edit: tuple[range, range]) -> int:
-        terms = ((side, i) for side, own in zip(sides, edit, strict=True) for i in own)
+        terms = ((side, i) for side, in_first in zip(sides, edit, strict=True) for i in in_first)
         return sum(1 + 2 * x.terms[i].has_meaning + 2 * (i not in x.known) for x, i in terms)
 
-    own, theirs = max(edits, key=size)
-    if own and theirs:
+    in_first, in_second = max(edits, key=size)
+    if in_first and in_second:
         return contrast(
-            "wording", first, in_context(first, own), second, in_context(second, theirs)
+            "wording", first, in_context(first, in_first), second, in_context(second, in_second)
         )
-    number = int(bool(theirs))
-    return lacking("wording", number, sides[number], in_context(sides[number], own or theirs))
+    number = int(bool(in_second))
+    return lacking(
+        "wording", number, sides[number], in_context(sides[number], in_first or in_second)
+    )

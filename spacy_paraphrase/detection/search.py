@@ -1,6 +1,7 @@
-"""Grouping a collection, and looking one list up in another.
+"""Grouping a collection of texts, and looking one list up in another.
 
-What a search asks of the detector's models: texts' vectors, and pairs' scores.
+A `Search` embeds each distinct text, and has a judge score only the pairs that lie near each other.
+Which pairs those are is decided by `duplicates` and `matching`, which see vectors alone.
 """
 
 import warnings
@@ -12,23 +13,23 @@ from numbers import Real
 import numpy as np
 from spacy.util import minibatch
 
-from ..detection.duplicates import Duplicates, find_duplicates
-from ..detection.limits import UNREADABLE, can_be_judged, describe, is_readable
-from ..detection.matching import MAX_CANDIDATES, Index, Pair, Steps, look_up, ranked, steps
-from ..detection.particulars import differing_particular
 from ..errors import ParaphraseWarning, SettingError
-from ..results import Match
+from ..results import Match, TextFault
 from ..text.limits import check_range
 from ..text.words import fingerprint
-from .judging import Judge
-from .reading import Source, TextLike
+from .duplicates import Duplicates, find_duplicates
+from .judge import Judge, Scores, TextPair
+from .limits import UNREADABLE, can_be_judged, describe, is_readable
+from .matching import Index, Pair, Steps, look_up, ranked, steps
+from .particulars import differing_particular
+from .reader import Source, TextLike
+from .thresholds import MAX_CANDIDATES
 
-# A judge remembers what it has read, so it is replaced once that comes to about `_MEMORY`.
-_MEMORY, _TEXT_SIZE, _PAIR_SIZE = 300_000, 2, 50  # kilobytes
-_PAIRS_AT_ONCE = 1024
-
-TextPair = tuple[Source, Source]
-Scores = list[float | None]
+# A judge remembers what it has read, so it is replaced once that comes to about `_MEMORY`. These
+# three sizes are in kilobytes.
+_MEMORY, _TEXT_SIZE, _PAIR_SIZE = 300_000, 2, 50
+_TEXTS_AT_ONCE, _QUERIES_AT_ONCE, _PAIRS_AT_ONCE = 4096, 1024, 1024
+_LISTED = 20  # A message names so many items of a list.
 
 
 class SearchModels:
@@ -43,10 +44,6 @@ class SearchModels:
         if self._used > _MEMORY:
             self.judge, self._used = self.new_judge(), kilobytes
 
-    def fault(self, source: Source) -> str | None:
-        """Return the status of a text that is refused."""
-        return self.judge.reader.status(source)
-
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """Return a vector for each of one or more texts, in float16, as a job saves them."""
         self._make_room(_TEXT_SIZE * len(texts))
@@ -54,18 +51,14 @@ class SearchModels:
 
     def score(self, pairs: Sequence[TextPair]) -> Scores:
         """Return each pair's score."""
-        found: Scores = []
+        scores: Scores = []
         for chunk in minibatch(pairs, _PAIRS_AT_ONCE):
             self._make_room(_PAIR_SIZE * len(chunk))
-            found += self.judge.scores(chunk)
-        return found
+            scores += self.judge.scores(chunk)
+        return scores
 
 
-_CHUNK, _QUERIES = 4096, 1024  # texts that are embedded, and queries that are judged, together
-_LISTED = 20
-
-
-def listed(items: Sequence[object]) -> str:
+def _listed(items: Sequence[object]) -> str:
     """Return the start of a list, for a message."""
     more = f" and {len(items) - _LISTED} more" if len(items) > _LISTED else ""
     return f"{list(items[:_LISTED])}{more}"
@@ -77,25 +70,25 @@ def _equal(place: int) -> Match:
 
 
 class Collection:
-    """The distinct texts, each with the places where it stands.
+    """The distinct texts of a list, each with the places where it stands.
 
-    The models can read those in `readable`. Those in `unreadable` match only their equals, and
-    the rest cannot be compared at all: `faults` says why.
+    The models can read those in `readable`. Those in `unreadable` match only their equals, and the
+    rest cannot be compared at all: `faults` says why.
     """
 
     def __init__(self, name: str, texts: Iterable[TextLike], models: SearchModels) -> None:
         if isinstance(texts, TextLike):
             raise SettingError(f"`{name}` is one text. Give a list of texts.")
-        self.name, self.size = name, 0
+        self.name, self.size, reader = name, 0, models.judge.reader
         self.places: dict[Source, list[int]] = {}
         for text in texts:
-            self.places.setdefault(Source.of(text), []).append(self.size)
+            self.places.setdefault(reader.source(text), []).append(self.size)
             self.size += 1
         self.readable: list[Source] = []
         self.unreadable: list[Source] = []
-        self.faults: dict[Source, str] = {}
+        self.faults: dict[Source, TextFault] = {}
         for source in self.places:
-            if code := models.fault(source):
+            if code := reader.fault(source):
                 self.faults[source] = code
             else:
                 (self.readable if is_readable(source.text) else self.unreadable).append(source)
@@ -108,16 +101,31 @@ class Collection:
         return {code: sorted(places) for code, places in flagged.items()}
 
     def warn(self) -> None:
-        """Name the texts that were left out."""
+        """Warn of the texts that were left out, by their places."""
         for code, places in self.statuses().items():
             if code != UNREADABLE:
-                subject = f"Each of `{self.name}` at {listed(places)} was left out: it"
+                subject = f"Each of `{self.name}` at {_listed(places)} was left out: it"
                 warnings.warn(describe(code, subject), ParaphraseWarning, stacklevel=3)
 
 
-@dataclass
+def warn_of_conflicts(duplicates: Duplicates) -> None:
+    """Name the pairs of texts that match but were not grouped, because their labels differ."""
+    if pairs := sorted((kept.index, row) for row, kept in duplicates.conflicts.items()):
+        warnings.warn(
+            f"The texts of each of the pairs {_listed(pairs)} mean the same, but have "
+            "different labels, so they are not grouped. Correct a label, or reword a text.",
+            ParaphraseWarning,
+            stacklevel=3,
+        )
+
+
+@dataclass(frozen=True)
 class Search:
-    """The commands replace `models`, to spread and save their work, and `steps`, to show it."""
+    """The models and the settings for finding duplicates and matches.
+
+    The commands use a copy with other `models`, to spread and save the work, and other `steps`, to
+    show its progress.
+    """
 
     models: SearchModels
     candidates: int
@@ -136,7 +144,7 @@ class Search:
 
     def _embed(self, what: str, sources: list[Source]) -> np.ndarray:
         """Return a unit vector for each of one or more texts."""
-        chunks = self.steps(f"Reading {what}", len(sources), _CHUNK)
+        chunks = self.steps(f"Reading {what}", len(sources), _TEXTS_AT_ONCE)
         parts = [self.models.embed([sources[i].text for i in chunk]) for chunk in chunks]
         vectors = np.concatenate(parts, dtype=np.float32)
         vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
@@ -147,8 +155,8 @@ class Search:
         wanted = [(a, b) for a, b in dict.fromkeys(pairs) if a != b and may_match(a.text, b.text)]
         scores = dict(zip(wanted, self.models.score(wanted), strict=True))
         scores |= {(a, b): 1.0 for a, b in pairs if a == b}
-        found = map(scores.get, pairs)
-        return [None if score is None or score < self.threshold else score for score in found]
+        ordered = map(scores.get, pairs)
+        return [None if score is None or score < self.threshold else score for score in ordered]
 
     def _among_readable(self, name: str, rows: list[tuple[Source, Hashable]]) -> Duplicates:
         if not rows:
@@ -180,16 +188,16 @@ class Search:
             for matches in (among.dropped, among.conflicts)
         )
 
-        found = Duplicates()
+        duplicates = Duplicates()
         for row, (first, *repeats) in rows.items():
             if row in dropped:
-                found.dropped |= dict.fromkeys([first, *repeats], dropped[row])
+                duplicates.dropped |= dict.fromkeys([first, *repeats], dropped[row])
             else:
-                found.dropped |= dict.fromkeys(repeats, _equal(first))
-            earliest = texts.places[row[0]][0]  # of the same text, under any label
+                duplicates.dropped |= dict.fromkeys(repeats, _equal(first))
+            earliest = texts.places[row[0]][0]  # It has the same text, under any label.
             if conflict := conflicts.get(row) or (first != earliest and _equal(earliest)):
-                found.conflicts[first] = conflict
-        return found
+                duplicates.conflicts[first] = conflict
+        return duplicates
 
     def _look_up(
         self, queries: Collection, texts: Collection, top_k: int | None
@@ -199,20 +207,20 @@ class Search:
             return {}
         index = Index(self._embed(texts.name, texts.readable), len(queries.readable))
         vectors = self._embed(queries.name, queries.readable)
-        for chunk in self.steps("Indexing", len(texts.readable), _CHUNK):
+        for chunk in self.steps("Indexing", len(texts.readable), _TEXTS_AT_ONCE):
             index.add(chunk)
 
         def accept(asked: list[Source], pairs: list[Pair]) -> Scores:
             both = [(asked[i], texts.readable[j]) for i, j in pairs]
             return self._accept(both, can_be_judged)
 
-        found: dict[Source, list[Match]] = {}
+        matches: dict[Source, list[Match]] = {}
         size = max(self.candidates, top_k or 0)
-        for chunk in self.steps("Comparing", len(vectors), _QUERIES):
+        for chunk in self.steps("Comparing", len(vectors), _QUERIES_AT_ONCE):
             asked = queries.readable[chunk.start : chunk.stop]
             near = index.nearest(vectors[chunk.start : chunk.stop], size, self.min_similarity)
-            found.update(zip(asked, look_up(near, partial(accept, asked), top_k), strict=True))
-        return found
+            matches.update(zip(asked, look_up(near, partial(accept, asked), top_k), strict=True))
+        return matches
 
     def matches(
         self, queries: Collection, texts: Collection, top_k: int | None = None
@@ -221,7 +229,7 @@ class Search:
         if top_k is not None:
             top_k = check_range("top_k", top_k, 1, MAX_CANDIDATES)
         near = self._look_up(queries, texts, top_k)
-        found: list[list[Match]] = [[] for _ in range(queries.size)]
+        results: list[list[Match]] = [[] for _ in range(queries.size)]
         for query in [*queries.readable, *queries.unreadable]:
             matches = {
                 place: replace(match, index=place)
@@ -232,5 +240,5 @@ class Search:
             matches |= {place: _equal(place) for place in texts.places.get(query, ())}
             best = ranked(list(matches.values()), top_k)
             for place in queries.places[query]:
-                found[place] = list(best)
-        return found
+                results[place] = list(best)
+        return results
