@@ -34,7 +34,7 @@ def _passed_over(data: Path, output: Path, mix: "Mix", kind: str) -> bool:
 
 def survey(context: typer.Context) -> None:
     """Keep the project's workflow from starting steps that have no data. It takes --vars.NAME."""
-    from spacy.cli._util import parse_config_overrides
+    from weasel.util import parse_config_overrides
 
     from ..training.idle_steps import skip_idle_steps
 

@@ -30,7 +30,7 @@ def train(
     save_every: _SaveEvery = 120,
 ) -> None:
     """Train as `spacy train` does, with its overrides. Run it again to go on after a stop."""
-    from spacy.cli._util import parse_config_overrides
+    from weasel.util import parse_config_overrides
 
     from ..training import runs
 
