@@ -12,7 +12,7 @@ sources:
   - {files: pairs/sgd.train.groups.jsonl.gz, pairs: 1200}
   - {files: pairs/paws.dev.jsonl.gz, pairs: 1000}
   - {files: pairs/advising.train.groups.jsonl.gz, pairs: 500}
-  # Only there if you add it (docs/corpora.md). Its terms are not stated.
+  # Only there if you add it (docs/data.md). Its terms are not stated.
   - {files: pairs/paranmt-50m.train.jsonl.gz}
 
 # Sentences from which passives, clefts and causal rewrites are made.

@@ -45,5 +45,5 @@ def test_the_mix_and_the_benchmarks_find_their_files():
 
 
 def test_every_corpus_is_documented():
-    page = (ROOT / "docs/corpora.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/data.md").read_text(encoding="utf-8")
     assert [name for name in CORPORA if f"| `{name}` |" not in page] == []
