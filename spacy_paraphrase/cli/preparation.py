@@ -1,7 +1,4 @@
-"""The commands that turn one's data into the corpora that training reads.
-
-The command that turns the downloaded corpora into a data folder.
-"""
+"""The commands that turn downloads and a user's data into the corpora that training reads."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,7 +9,7 @@ from .options import DEFAULT_PIPELINE, GpuOption, PipelineOption, load_pipeline
 from .terminal import say
 
 if TYPE_CHECKING:
-    from ..training.corpora.mix import Mix
+    from ..training.corpora.mix import DataKind, Mix
 
 _Output = Annotated[Path, typer.Argument(help="The folder for the prepared corpus.")]
 _Mix = Annotated[Path, typer.Option(help="Which files to read, and how much of each.")]
@@ -22,7 +19,8 @@ _Optional = Annotated[
 ]
 
 
-def _passed_over(data: Path, output: Path, mix: "Mix", kind: str) -> bool:
+def _note_absence(data: Path, output: Path, mix: "Mix", kind: "DataKind") -> bool:
+    """If the data is all of other kinds, note that in `output` and return True."""
     from ..training.corpora.mix import absence
     from ..training.corpora.prepared import write_absence
 
@@ -62,15 +60,15 @@ def prepare(
     from ..training.prepare import paraphrases as preparation
 
     use_device(gpu_id)
-    shares = Mix.read(mix)
-    for path in unread_files(data, shares):
+    data_mix = Mix.read(mix)
+    for path in unread_files(data, data_mix):
         say(f"Not reading '{path}', which no pattern in '{mix}' names.")
-    if optional and _passed_over(data, output, shares, PARAPHRASES):
+    if optional and _note_absence(data, output, data_mix, PARAPHRASES):
         return
     preparation.prepare(
         data,
         output,
-        shares,
+        data_mix,
         load_pipeline(pipeline),
         written=Path(written) if written else None,
         rewrites=Path(rewrites) if rewrites else None,
@@ -124,13 +122,13 @@ def prepare_amr(
     from ..training.prepare import amr as preparation
 
     use_device(gpu_id)
-    shares = Mix.read(mix)
-    if optional and _passed_over(data, output, shares, GRAPHS):
+    data_mix = Mix.read(mix)
+    if optional and _note_absence(data, output, data_mix, GRAPHS):
         return
     preparation.prepare_amr(
         data,
         output,
-        shares,
+        data_mix,
         load_pipeline(pipeline),
         written=Path(written) if written else None,
         cache=Path(cache) if cache else None,
@@ -162,13 +160,13 @@ def prepare_pairs(
     from ..training.prepare import pairs as preparation
 
     use_device(gpu_id)
-    shares = Mix.read(mix)
-    if optional and _passed_over(data, output, shares, LABELLED):
+    data_mix = Mix.read(mix)
+    if optional and _note_absence(data, output, data_mix, LABELLED):
         return
     preparation.prepare_pairs(
         data,
         output,
-        shares,
+        data_mix,
         load_pipeline(pipeline),
         written=[Path(folder) for folder in written or () if folder],
         rewrites=Path(rewrites) if rewrites else None,
@@ -204,6 +202,8 @@ def convert(
     from ..training.conversion.paranmt import ParaNmt
     from ..training.corpora.mix import Mix
 
-    large = ParaNmt(Path(paranmt), paranmt_pairs, paranmt_score) if paranmt else None
-    run.convert(assets, output, project, Mix.read(mix), only=only or (), large=large, log=say)
+    paranmt_file = ParaNmt(Path(paranmt), paranmt_pairs, paranmt_score) if paranmt else None
+    run.convert(
+        assets, output, project, Mix.read(mix), only=only or (), paranmt_file=paranmt_file, log=say
+    )
     say(f"To train on them: spacy project run train . --vars.data {output}")

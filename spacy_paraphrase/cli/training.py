@@ -1,9 +1,4 @@
-"""The commands that train models, and then join, score and package them.
-
-The commands that train a model and write its weights.
-
-The commands that follow training: join the components, score them, and make a wheel.
-"""
+"""The commands that train models, and then join, score and package them."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,6 +10,9 @@ from .options import DEFAULT_PIPELINE, GpuOption, PipelineOption, SizeOption, lo
 from .terminal import say
 
 _SaveEvery = Annotated[float, typer.Option(min=0, help="Seconds between checkpoints.")]
+_Pipeline = Annotated[str, typer.Argument(help="A pipeline, such as the one that assemble wrote.")]
+_AmrData = Annotated[str, typer.Option(help="The dev.spacy of prepare-amr, for the parser.")]
+_PairData = Annotated[str, typer.Option(help="That of prepare-pairs, for the detector.")]
 
 
 def train(
@@ -87,14 +85,12 @@ def train_critic(
     use_device(gpu_id)
     public, tests = dict[str, str](), set[str]()
     if data:
-        shares = Mix.read(mix)
-        public, tests = (
-            public_sources(Path(data), shares.rewritten),
-            shares.test_sentences(Path(data)),
-        )
+        data_mix = Mix.read(mix)
+        public = public_sources(Path(data), data_mix.rewritten)
+        tests = data_mix.test_sentences(Path(data))
     sound = read_sound(Path(rewrites), public, tests) if rewrites else []
-    hard = read_contrasts(Path(contrasts)) if contrasts else []
-    learnt = [row for folder in rehearse or () for row in read_judged(folder, public, tests)]
+    hard_cases = read_contrasts(Path(contrasts)) if contrasts else []
+    rehearsed = [row for folder in rehearse or () for row in read_judged(folder, public, tests)]
     models = SIZES[size or "large"]
     start = str(shipped_path(models.verifier)) if start == SHIPPED else start
     weights = verifier_weights(start) if start else None
@@ -103,9 +99,9 @@ def train_critic(
         read_judged(judged, public, tests),
         [
             (sound, verifier.SOUND_SHARE),
-            (hard, verifier.CONTRAST_SHARE),
+            (hard_cases, verifier.CONTRAST_SHARE),
             (read_judged(edited, public, tests) if edited else [], verifier.EDITED_SHARE),
-            (learnt, verifier.REHEARSAL_SHARE),
+            (rehearsed, verifier.REHEARSAL_SHARE),
         ],
         pinned(base, None) if base else default_base,
         output,
@@ -150,12 +146,8 @@ def promote(
         say(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB)")
 
 
-_Pipeline = Annotated[str, typer.Argument(help="A pipeline, such as the one that assemble wrote.")]
-_AmrData = Annotated[str, typer.Option(help="The dev.spacy of prepare-amr, for the parser.")]
-_PairData = Annotated[str, typer.Option(help="That of prepare-pairs, for the detector.")]
-
-
 def _part(what: str, usual: str) -> Any:
+    """Return the option that names a trained part, which is at `usual` by default."""
     return typer.Option(help=f'{what}, if not TRAINING/{usual}; "default" for the shipped weights.')
 
 
@@ -215,8 +207,7 @@ def report(
     """Show each trained part before and after its training, on held-out rows."""
     from ..runtime.devices import use_device
     from ..training.evaluation import comparison
-    from ..training.evaluation.comparison import describe
-    from ..training.evaluation.reports import check_paths, write_json
+    from ..training.evaluation.reports import check_paths, describe_comparison, write_json
     from ..training.packaging.assembly import DETECTOR, PARSER, REAP, SOW, trained_parts
 
     named = {SOW: str(data), REAP: str(data), PARSER: amr, DETECTOR: pairs}
@@ -227,7 +218,7 @@ def report(
     parts = comparison.compare(load_pipeline(str(pipeline)), trained, files, size)
     write_json(output, {"pipeline": str(pipeline), "parts": parts}, comparison.FORMAT_VERSION)
     say(f"Wrote {output}\n")
-    say("\n".join(describe(parts)))
+    say("\n".join(describe_comparison(parts)))
 
 
 def evaluate(
@@ -245,7 +236,7 @@ def evaluate(
 ) -> None:
     """Score the returned paraphrases, and REAP in each kind of order, as JSON and as a table."""
     from ..runtime.devices import use_device
-    from ..training.evaluation import scoring as evaluation
+    from ..training.evaluation import scoring
     from ..training.evaluation.reports import check_paths, write_report
 
     named = {"generation": str(data), "parser": amr, "detector": pairs}
@@ -253,7 +244,7 @@ def evaluate(
     rows_file = Path(save) if save else None
     check_paths(output, rows_file, files.values())
     use_device(gpu_id)
-    results, rows = evaluation.evaluate(load_pipeline(pipeline), files, size=size, n=n)
+    results, rows = scoring.evaluate(load_pipeline(pipeline), files, size=size, n=n)
     say(write_report({"pipeline": pipeline, **results}, output, rows, rows_file))
     say(f"Wrote {output} and {output.with_suffix('.md')}")
 

@@ -1,4 +1,7 @@
-"""The Thinc models around the networks. Each maps training examples to their losses."""
+"""The registered architectures, each a Thinc model around a torch network.
+
+Thinc runs them only in training, so each maps a list of training items to their losses.
+"""
 
 from collections import UserList
 from collections.abc import Callable
@@ -28,7 +31,10 @@ def build_reap(
     rank: int = 16,
     sampled_softmax: bool = False,
 ) -> Model:
-    """`base` names a T5 or BART model, or its folder. `rank` is the size of a new adapter."""
+    """Build REAP as an adapter on a pretrained model.
+
+    `base` names a T5 or BART model, or its folder. `rank` is the size of a new adapter.
+    """
     if rank < 1:
         raise SettingError(f"`rank` is {rank}. Give 1 or more.")
     named = pinned(base or FLAN.name, revision) if base or revision else None
@@ -45,8 +51,11 @@ def build_paper_reap(
     coverage: float = 0.0,
     top_k: int = 20,
 ) -> Model:
-    """`coverage` weighs the coverage loss. Outputs are sampled from the `top_k` likeliest tokens,
-    or with 0, searched for. The sizes are for a new network: saved weights bring their own.
+    """Build the paper's REAP, a small Transformer that is trained from nothing.
+
+    `coverage` weighs the coverage loss. Outputs are sampled from the `top_k` likeliest tokens, or
+    found by beam search if that is 0. The sizes are for a new network: saved weights bring their
+    own.
     """
     if min(width, depth, heads) < 1 or width % heads:
         raise SettingError("REAP's sizes must be positive, and `width` a multiple of `heads`.")
@@ -65,7 +74,7 @@ def build_paper_reap(
 
 @registry.architectures("spacy_paraphrase.Sow.v1")
 def build_sow(width: int = 128, depth: int = 2, heads: int = 4, words: int = 400) -> Model:
-    """The shape of a newly trained network. Saved weights bring their own."""
+    """Build SOW. The sizes are for a new network: saved weights bring their own."""
     if min(width, depth, heads, words) < 1 or width % heads:
         raise SettingError("SOW's sizes must be positive, and `width` a multiple of `heads`.")
     return _wrap(SowNetwork(width, depth, heads, words))
@@ -73,15 +82,16 @@ def build_sow(width: int = 128, depth: int = 2, heads: int = 4, words: int = 400
 
 @registry.architectures("spacy_paraphrase.Amr.v1")
 def build_amr(base: str = MINILM.name, revision: str | None = None) -> Model:
-    """`base` is the name or folder of a BERT model with a WordPiece tokenizer."""
+    """Build the AMR parser on `base`, which names a BERT model with a WordPiece tokenizer."""
     return _wrap(AmrNetwork(pinned(base, revision)))
 
 
 @registry.architectures("spacy_paraphrase.Tok2VecAmr.v1")
 def build_tok2vec_amr(tok2vec: Model, learn_rate_factor: float = 1.0) -> Model:
-    """`tok2vec` is any layer from Docs to their tokens' vectors, such as a transformer's listener.
+    """Build the AMR parser on any layer that maps Docs to their tokens' vectors.
 
-    The parser's own layers learn at `learn_rate_factor` times the optimiser's rate.
+    `tok2vec` may be a transformer's listener. The parser's own layers learn at `learn_rate_factor`
+    times the optimiser's rate.
     """
     if not learn_rate_factor > 0:
         raise SettingError(f"`learn_rate_factor` is {learn_rate_factor}. Give more than 0.")
@@ -92,9 +102,10 @@ def build_tok2vec_amr(tok2vec: Model, learn_rate_factor: float = 1.0) -> Model:
 def build_pair_encoder(
     base: str = NLI.name, revision: str | None = None, rank: int = 32, embedder: str = MINILM.name
 ) -> Model:
-    """`base` is a DeBERTa v3 entailment model, and `rank` the size of a newly trained adapter.
+    """Build the detector's pair encoder as an adapter on a DeBERTa v3 entailment model, `base`.
 
-    `embedder` is the sentence encoder that gives word vectors and shortlists duplicates.
+    `rank` is the size of a new adapter. `embedder` is the sentence encoder that gives word vectors
+    and shortlists duplicates.
     """
     if rank < 1:
         raise SettingError(f"`rank` is {rank}. Give 1 or more.")
@@ -102,16 +113,19 @@ def build_pair_encoder(
 
 
 def pinned(name: str, revision: str | None) -> BaseModel:
+    """Return a base model at `revision`, or else at the one that this package pins, if any."""
     models = BART, FLAN, SMALL_FLAN, MINILM, NLI, VERIFIER, SMALL_VERIFIER
     known = {model.name: model.revision for model in models}
     return BaseModel(name, revision or known.get(name))
 
 
 def network_of(model: Model) -> Any:
+    """Return the torch network inside a Thinc model, whether or not it has weights."""
     return model.shims[0]._model
 
 
 def _wrap(network: LazyNetwork) -> Model:
+    """Return a Thinc model that saves only the network's trained weights."""
     return PyTorchWrapper_v3(
         network,
         convert_inputs=_convert_inputs,
@@ -126,8 +140,10 @@ def _convert_inputs(model: Model, examples: list, is_train: bool) -> tuple[ArgsK
     return ArgsKwargs(args=(UserList(examples),), kwargs={}), lambda gradients: []
 
 
-def _convert_outputs(model: Model, both: tuple, is_train: bool) -> tuple[Any, Callable]:
-    losses = both[1]
+def _convert_outputs(
+    model: Model, inputs_and_outputs: tuple, is_train: bool
+) -> tuple[Any, Callable]:
+    losses = inputs_and_outputs[1]
 
     def backprop(gradient: Any) -> ArgsKwargs:
         tensor = xp2torch(gradient, device=losses.device)

@@ -1,4 +1,4 @@
-"""What the components share: where weights come from, training steps and saving."""
+"""The base class of the trainable components: their weights, training steps and saving."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -20,10 +20,15 @@ FORMAT_VERSION = 1
 
 
 class NetworkPipe(TrainablePipe):
-    """Weights come from a saved pipeline, from `initialize`, or else from `pretrained` on use."""
+    """A trainable component whose Thinc model wraps one torch network.
 
-    latest_format = FORMAT_VERSION  # of the component's own saved settings
-    items_seen = 0  # for components that vary how they present training items
+    Its weights come from a saved pipeline, from `initialize`, or else from `pretrained` when they
+    are first needed. A subclass implements `register_extensions`, `training_items` and
+    `fresh_settings`.
+    """
+
+    latest_format = FORMAT_VERSION  # This is the newest format of saved settings that it reads.
+    items_seen = 0  # Some components vary how they present a training item by this count.
 
     def __init__(
         self, vocab: Vocab, model: Model, name: str, pretrained: str | None, scorer: Callable | None
@@ -33,10 +38,11 @@ class NetworkPipe(TrainablePipe):
         self.register_extensions()
 
     def register_extensions(self) -> None:
+        """Register the extension attributes that the component writes."""
         raise NotImplementedError
 
     def training_items(self, doc: Doc) -> list[Any]:
-        """What the network learns from one training Doc."""
+        """Return the items that the network learns from one training Doc."""
         raise NotImplementedError
 
     def example_items(self, example: Example) -> list[Any]:
@@ -44,12 +50,12 @@ class NetworkPipe(TrainablePipe):
         return self.training_items(example.reference)
 
     def fresh_settings(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:
-        """The settings of an untrained network."""
+        """Return the settings of an untrained network for these examples."""
         raise NotImplementedError
 
     @property
     def network(self) -> Any:
-        """The torch module, with weights."""
+        """Return the torch module, after loading its pretrained weights if it has none yet."""
         network = network_of(self.model)
         self._load_pretrained()
         if not network.has_weights:
@@ -60,9 +66,11 @@ class NetworkPipe(TrainablePipe):
         return network
 
     def _shipped_name(self) -> str:
+        """Return the name of the weight file that `pretrained="default"` stands for."""
         return str(network_of(self.model).name)
 
     def _load_pretrained(self) -> None:
+        """Load the weights that `pretrained` names, unless the network has weights already."""
         network = network_of(self.model)
         if not network.has_weights and self.pretrained is not None:
             with loading():
@@ -72,9 +80,14 @@ class NetworkPipe(TrainablePipe):
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
+        """Load the pretrained weights, or start from random ones if `pretrained` is None."""
         if self.pretrained is None:
             network_of(self.model).start(self.fresh_settings(get_examples))
         self._load_pretrained()
+
+    def resume_after(self, items_seen: int) -> None:
+        """Go on from a checkpoint, before which the component had seen so many items."""
+        self.items_seen = items_seen
 
     def update(
         self,
@@ -84,7 +97,7 @@ class NetworkPipe(TrainablePipe):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
-        """One training step. `drop` has no effect: each network sets its own dropout."""
+        """Take one training step. `drop` has no effect: each network sets its own dropout."""
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         examples = list(examples)
@@ -101,10 +114,11 @@ class NetworkPipe(TrainablePipe):
         return losses
 
     def get_loss(self, examples: Iterable[Example], scores: Any) -> tuple[float, Any]:
-        """The model's outputs are already losses, so their mean has a constant gradient."""
+        """Return the mean loss and its gradient. The model's outputs are already losses."""
         return float(scores.mean()), self.model.ops.xp.full_like(scores, 1 / len(scores))
 
     def finish_update(self, sgd: Optimizer) -> None:
+        """Apply the gradients, each parameter at its share of the learning rate."""
         network = network_of(self.model)
         if network.layers is not None:
 
@@ -115,25 +129,30 @@ class NetworkPipe(TrainablePipe):
             network.changed()
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        self._load_pretrained()  # a saved pipeline keeps its weights when the package is upgraded
+        """Serialise the component with its weights, which an upgrade then cannot change."""
+        self._load_pretrained()
         return super().to_bytes(exclude=exclude)
 
     def to_disk(self, path: Any, *, exclude: Iterable[str] = ()) -> None:
+        """Save the component with its weights, which an upgrade then cannot change."""
         self._load_pretrained()
         super().to_disk(path, exclude=exclude)
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "NetworkPipe":
+        """Load the component from what `to_bytes` returned."""
         with self._reading("the given bytes"):
             super().from_bytes(bytes_data, exclude=exclude)
         return self
 
     def from_disk(self, path: Any, *, exclude: Iterable[str] = ()) -> "NetworkPipe":
+        """Load the component from what `to_disk` wrote."""
         with self._reading(f"'{path}'"):
             super().from_disk(path, exclude=exclude)
         return self
 
     @contextmanager
     def _reading(self, origin: str) -> Iterator[None]:
+        """Raise a `WeightsError` if what is read is damaged or of a later format."""
         try:
             yield
         except ParaphraseError:

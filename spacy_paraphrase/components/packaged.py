@@ -12,6 +12,7 @@ PACKAGED_FOLDER = "spacy_paraphrase.PackagedFolder.v1"
 
 @registry.misc(PACKAGED_FOLDER)
 def packaged_folder(package: str, path: str) -> str:
+    """Return the absolute path of a folder inside an installed package."""
     spec = find_spec(package) if package.isidentifier() else None
     folder = Path(spec.origin).parent / path if spec and spec.origin else None
     if folder is None or not folder.is_dir():

@@ -1,4 +1,4 @@
-"""Scores on development Docs, each of which knows its target paraphrase, graph or label."""
+"""The registered scorers, for development Docs that carry a target paraphrase, graph or label."""
 
 from collections.abc import Callable, Iterable
 from statistics import fmean
@@ -18,12 +18,14 @@ from .graphs import get_text
 from .owners import LABEL, get_verdict, read_labelled
 from .targets import get_target, get_target_graph, has_target, has_target_graph
 
-_CLOSE = 0.9  # the tau from which an order counts as the target's
+_MATCHING_TAU = 0.9  # From this Kendall's tau, an order counts as the target's.
 
 
 def score_orders(examples: Iterable[Example], **settings: Any) -> dict[str, float | None]:
-    """Over the targets that change the word order: the best tau that a proposal reaches against
-    the target's order, and how often that is close while the source order's is not.
+    """Score the proposed orders against the targets that change the word order.
+
+    `order_tau` is the mean of the best Kendall's tau that a proposal reaches. `order_recall` is how
+    often a proposal matches the target's order where the source order does not.
     """
     taus, hits = [], []
     for example in examples:
@@ -31,16 +33,21 @@ def score_orders(examples: Iterable[Example], **settings: Any) -> dict[str, floa
             words = [token.i for token in example.reference if not token.is_punct]
             places = ranks(order)
             wanted = [places[i] for i in words]
-            proposals = [ranks(found.order) for found in get_reorderings(example.predicted)]
+            proposals = [ranks(proposal.order) for proposal in get_reorderings(example.predicted)]
             if proposals and wanted != sorted(wanted):
-                taus.append(max(kendall_tau(wanted, [at[i] for i in words]) for at in proposals))
-                if kendall_tau(wanted, words) < _CLOSE:
-                    hits.append(taus[-1] >= _CLOSE)
+                taus.append(
+                    max(kendall_tau(wanted, [proposed[i] for i in words]) for proposed in proposals)
+                )
+                if kendall_tau(wanted, words) < _MATCHING_TAU:
+                    hits.append(taus[-1] >= _MATCHING_TAU)
     return {"order_tau": _mean(taus), "order_recall": _mean(hits)}
 
 
 def score_paraphrases(examples: Iterable[Example], **settings: Any) -> dict[str, float | None]:
-    """BLEU (0 to 1) against the targets, and mean compliance. The source stands in for a miss."""
+    """Return the best paraphrases' BLEU against the targets, from 0 to 1, and mean compliance.
+
+    A source that has no paraphrase is scored as its own output.
+    """
     from sacrebleu import corpus_bleu
 
     outputs, targets, compliances = [], [], []
@@ -55,7 +62,7 @@ def score_paraphrases(examples: Iterable[Example], **settings: Any) -> dict[str,
 
 
 def score_graphs(examples: Iterable[Example], **settings: Any) -> dict[str, float | None]:
-    """Smatch and its parts against a prepared target, or else the reference's own `._.amr`."""
+    """Return Smatch and its parts, against a prepared target or else the reference's `._.amr`."""
     pairs = []
     for example in examples:
         reference = example.reference
@@ -74,7 +81,10 @@ def score_verdicts(
     standard: Standard = "strict",
     **settings: Any,
 ) -> dict[str, Any]:
-    """`spacy evaluate` prints only names that it knows, so the scores stand under `cats` too."""
+    """Return the detector's scores on the pairs that have a label under `standard`.
+
+    `spacy evaluate` prints only names that it knows, so the scores stand under `cats` too.
+    """
     scores, labels = [], []
     for i, example in enumerate(examples):
         row, verdict = read_labelled(example.reference, f"Doc {i}"), get_verdict(example.predicted)
@@ -87,14 +97,14 @@ def score_verdicts(
             labels.append(label)
     if not scores:
         return dict.fromkeys(["detection_accuracy", "detection_f1", "detection_auc"])
-    found = measure(scores, labels, threshold)
-    return {f"detection_{name}": value for name, value in found.items()} | {
-        "cats_score": found["accuracy"],
+    measures = measure(scores, labels, threshold)
+    return {f"detection_{name}": value for name, value in measures.items()} | {
+        "cats_score": measures["accuracy"],
         "cats_score_desc": "accuracy",
         "cats_f_per_type": {
-            LABEL: {"p": found["precision"], "r": found["recall"], "f": found["f1"]}
+            LABEL: {"p": measures["precision"], "r": measures["recall"], "f": measures["f1"]}
         },
-        "cats_auc_per_type": {LABEL: found["auc"]},
+        "cats_auc_per_type": {LABEL: measures["auc"]},
     }
 
 
@@ -104,19 +114,23 @@ def _mean(values: list) -> float | None:
 
 @registry.scorers("spacy_paraphrase.OrderScorer.v1")
 def create_order_scorer() -> Callable:
+    """Return the scorer of `reorder_sow`."""
     return score_orders
 
 
 @registry.scorers("spacy_paraphrase.ParaphraseScorer.v1")
 def create_paraphrase_scorer() -> Callable:
+    """Return the scorer of `reap_paraphraser`."""
     return score_paraphrases
 
 
 @registry.scorers("spacy_paraphrase.AmrScorer.v1")
 def create_amr_scorer() -> Callable:
+    """Return the scorer of `amr_parser`."""
     return score_graphs
 
 
 @registry.scorers("spacy_paraphrase.DetectionScorer.v1")
 def create_detection_scorer() -> Callable:
+    """Return the scorer of `amr_paraphrase_detector`."""
     return score_verdicts

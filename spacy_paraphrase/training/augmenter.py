@@ -1,4 +1,7 @@
-"""The augmenter for `[corpora.train.augmenter]`."""
+"""A spaCy augmenter that adds paraphrased copies of the examples during `spacy train`.
+
+A config names it under `[corpora.train.augmenter]`.
+"""
 
 import hashlib
 import json
@@ -24,17 +27,20 @@ from ..text.limits import check_range
 from .corpora.prepared import progress
 
 _NAME, _COMPONENT = "spacy_paraphrase.ParaphraseAugmenter.v1", "reap_paraphraser"
-_KEPT = ["ORTH", "ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "ENT_ID"]
+_STORED_ATTRIBUTES = ["ORTH", "ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "ENT_ID"]
+# The corpus is read ahead only if the config names this reader and this augmenter.
 _READ_AHEAD = ("spacy.Corpus.v1", _NAME)
-_BATCH = 64  # examples, between two steps of the progress bar
+_BATCH = 64  # So many examples are paraphrased between two steps of the progress bar.
 
 
 def _key(gold: Doc) -> bytes:
-    return hashlib.sha256(DocBin(_KEPT, docs=[gold]).to_bytes()).digest()
+    """Return a hash of an example's words and entities."""
+    return hashlib.sha256(DocBin(_STORED_ATTRIBUTES, docs=[gold]).to_bytes()).digest()
 
 
 def _packed(copies: list[Doc]) -> bytes:
-    return DocBin(_KEPT, docs=copies).to_bytes() if copies else b""
+    """Serialise an example's copies, which take far less memory as bytes."""
+    return DocBin(_STORED_ATTRIBUTES, docs=copies).to_bytes() if copies else b""
 
 
 def _configured_corpus(nlp: Language) -> Corpus | None:
@@ -54,11 +60,12 @@ def _configured_corpus(nlp: Language) -> Corpus | None:
 
 
 class ParaphraseAugmenter:
-    """Yields each example and then its copies, which it remembers for later epochs.
+    """An augmenter that yields each example and then its copies, the same in every epoch.
 
     spaCy shows an augmenter one example at a time. So this one reads the corpus for itself, and
-    chooses all the copies at the first call. An example that is not in it joins the data set then.
-    It has a pipeline of its own, because the one in training cannot parse yet.
+    chooses all the copies at the first call. An example that is not in the corpus joins the data
+    set when it comes. The augmenter loads a separate pipeline, because the one in training cannot
+    parse yet.
     """
 
     def __init__(
@@ -82,13 +89,14 @@ class ParaphraseAugmenter:
         if self.balance and level < 1:
             raise SettingError("`level` and balancing both say who gets copies. Give only one.")
         protection_rules(settings.get("protect"))
-        self._trained: Callable[[], Language | None] = lambda: None
+        self._pipeline_in_training: Callable[[], Language | None] = lambda: None
         self._corpus_keys: list[bytes] = []
         self._data_set = empty_data_set(embedder)
-        self._known: dict[bytes, list[bytes]] = {}
+        self._copies_by_key: dict[bytes, list[bytes]] = {}
 
     @loaded_property
     def paraphraser(self) -> Any:
+        """Return the paraphraser of the augmenter's pipeline, which is added if there is none."""
         try:
             nlp = spacy.load(self.pipeline)
         except OSError as error:
@@ -103,9 +111,10 @@ class ParaphraseAugmenter:
         return nlp.get_pipe(_COMPONENT)
 
     def _is_wanted(self, gold: Doc) -> bool:
+        """Say whether an example is among the share, `level`, that gets copies."""
         return zlib.crc32(gold.text.encode()) < self.level * 2**32
 
-    def _write(self, nlp: Language, docs: Iterable[Doc]) -> Iterator[Candidates]:
+    def _candidates(self, nlp: Language, docs: Iterable[Doc]) -> Iterator[Candidates]:
         settings = {"n": self.n, "tokenizer": nlp.make_doc, "batch_size": _BATCH}
         yield from self.paraphraser.candidates(docs, **settings)  # It loads if it is needed.
 
@@ -130,37 +139,40 @@ class ParaphraseAugmenter:
             )
         if keys == self._corpus_keys:
             return
-        data_set, known = empty_data_set(self.embedder), dict[bytes, list[bytes]]()
+        data_set, copies_by_key = empty_data_set(self.embedder), dict[bytes, list[bytes]]()
         if keys:
             augmenter = DocAugmenter(
-                data_set, partial(self._write, nlp), self.balance, self.class_size
+                data_set, partial(self._candidates, nlp), self.balance, self.class_size
             )
-            found = progress(augmenter.grow(read, self._is_wanted), "Augmenting", len(keys))
-            for copies, key in zip(found, keys, strict=True):
-                known.setdefault(key, []).append(_packed(copies))
-        self._corpus_keys, self._data_set, self._known = keys, data_set, known
+            grown = progress(augmenter.grow(read, self._is_wanted), "Augmenting", len(keys))
+            for copies, key in zip(grown, keys, strict=True):
+                copies_by_key.setdefault(key, []).append(_packed(copies))
+        self._corpus_keys, self._data_set, self._copies_by_key = keys, data_set, copies_by_key
 
     def _copies(self, nlp: Language, gold: Doc) -> Iterator[Doc]:
         """Return an example's copies. Equal examples of the corpus take turns with theirs."""
-        if self._trained() is not nlp:
+        if self._pipeline_in_training() is not nlp:
             self._read_corpus(nlp, gold)
-            self._trained = weakref.ref(nlp)
-        if (key := _key(gold)) not in self._known:
-            augmenter = DocAugmenter(self._data_set, partial(self._write, nlp))
-            self._known[key] = [_packed(next(augmenter.grow(lambda: [gold], self._is_wanted)))]
-        turns = self._known[key]
+            self._pipeline_in_training = weakref.ref(nlp)
+        if (key := _key(gold)) not in self._copies_by_key:
+            augmenter = DocAugmenter(self._data_set, partial(self._candidates, nlp))
+            self._copies_by_key[key] = [
+                _packed(next(augmenter.grow(lambda: [gold], self._is_wanted)))
+            ]
+        turns = self._copies_by_key[key]
         turns.append(packed := turns.pop(0))
         return DocBin().from_bytes(packed).get_docs(nlp.vocab) if packed else iter(())
 
     def __call__(self, nlp: Language, example: Example) -> Iterator[Example]:
+        """Yield the example, and then an example for each of its copies."""
         yield example
         for copy in self._copies(nlp, example.reference) if self.level else ():
             yield Example(nlp.make_doc(copy.text), copy)
 
 
 @load_once(keep=2)
-def _shared(arguments: str) -> ParaphraseAugmenter:
-    """`spacy train` builds its corpus once to initialise and again to train."""
+def _shared_augmenter(arguments: str) -> ParaphraseAugmenter:
+    """Return one augmenter for equal arguments, since `spacy train` builds its corpus twice."""
     return ParaphraseAugmenter(**json.loads(arguments))
 
 
@@ -180,8 +192,8 @@ def create_augmenter(
 
     `settings` configure REAP. `corpus` is the data set's path, where the config does not give it.
     """
-    own = dict(settings or {}) | ({"protect": list(protect)} if protect else {})
-    arguments = {"n": n, "level": level, "pipeline": pipeline, "settings": own}
+    reap_settings = dict(settings or {}) | ({"protect": list(protect)} if protect else {})
+    arguments = {"n": n, "level": level, "pipeline": pipeline, "settings": reap_settings}
     arguments |= {"corpus": corpus and str(corpus), "embedder": embedder}
     arguments |= {"balance": balance, "class_size": class_size}
-    return _shared(json.dumps(arguments, sort_keys=True))
+    return _shared_augmenter(json.dumps(arguments, sort_keys=True))

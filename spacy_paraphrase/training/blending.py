@@ -51,13 +51,14 @@ def _auc(detector: ParaphraseDetector, rows: Sequence[LabelledPair]) -> float | 
     from sklearn.metrics import roc_auc_score
 
     texts = [(first.text, second.text) for first, second in detector.judge().restated_rows(rows)]
-    log_odds, found = detector.network.log_odds(texts, detector.threads), []
+    log_odds = detector.network.log_odds(texts, detector.threads)
+    aucs = []
     for standard, head in zip(STANDARDS, log_odds.T, strict=False):
         labels = [row.label(standard) for row in labelled_under(standard, rows)]
         if len(set(labels)) == 2:
             is_labelled = np.array([row.label(standard) is not None for row in rows])
-            found.append(roc_auc_score(labels, head[is_labelled]))
-    return fmean(found) if found else None
+            aucs.append(roc_auc_score(labels, head[is_labelled]))
+    return fmean(aucs) if aucs else None
 
 
 def blend_encoder(nlp: Language, pairs: Path, log: Callable[[str], None] = print) -> PairNetwork:
@@ -77,13 +78,15 @@ def blend_encoder(nlp: Language, pairs: Path, log: Callable[[str], None] = print
     trained, means = network.weights(), {}
     for share in SHARES:
         network.load(blended(trained, start, share))
-        found = {name: _auc(detector, rows) for name, rows in sorted(sources.items())}
-        aucs = {name: auc for name, auc in found.items() if auc is not None}
+        by_source = {name: _auc(detector, rows) for name, rows in sorted(sources.items())}
+        aucs = {name: auc for name, auc in by_source.items() if auc is not None}
         if not aucs:
             raise DataError(f"No source in '{pairs}' has pairs of both classes. Give more pairs.")
         means[share] = fmean(aucs.values())
-        each = ", ".join(f"{name} {auc:.3f}" for name, auc in aucs.items())
-        log(f"With {share:.0%} of the trained weights, the mean AUC is {means[share]:.4f}: {each}")
+        detail = ", ".join(f"{name} {auc:.3f}" for name, auc in aucs.items())
+        log(
+            f"With {share:.0%} of the trained weights, the mean AUC is {means[share]:.4f}: {detail}"
+        )
     best = max(means, key=means.__getitem__)
     log(f"Keeping {best:.0%}")
     network.load(blended(trained, start, best))

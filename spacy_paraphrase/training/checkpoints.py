@@ -1,4 +1,7 @@
-"""A training run's state in one file, from which it goes on as if it had not stopped."""
+"""Checkpoints: a run's state in one file, from which it goes on as if it had not stopped.
+
+The state is the weights, the optimiser's moments and the random generators' states.
+"""
 
 import hashlib
 import os
@@ -21,7 +24,7 @@ _KIND = "checkpoint"
 
 
 def run_digest(config: Config) -> str:
-    """Equal for two runs that have the same settings, corpus and starting weights."""
+    """Return a hash that is equal for runs with the same settings, corpus and starting weights."""
     filled = config.interpolate()
     digest = hashlib.sha256(filled.to_str().encode())
     starts = [component.get("pretrained") for component in filled["components"].values()]
@@ -31,7 +34,7 @@ def run_digest(config: Config) -> str:
     return digest.hexdigest()[:12]
 
 
-def _learners(name: str, model: Model) -> Iterator[tuple[str, int]]:
+def _weight_holders(name: str, model: Model) -> Iterator[tuple[str, int]]:
     """Yield a lasting label and the optimiser's id for each part of a model that can have weights.
 
     A component's own network is labelled with just the component's name.
@@ -45,15 +48,15 @@ def _learners(name: str, model: Model) -> Iterator[tuple[str, int]]:
 def _random_states() -> dict[str, np.ndarray]:
     """Return the states of the generators that dropout draws from, in torch and in Thinc."""
     state: Any = np.random.get_state()
-    found = {"random": torch.get_rng_state().numpy(), "random numpy": np.append(*state[1:3])}
+    states = {"random": torch.get_rng_state().numpy(), "random numpy": np.append(*state[1:3])}
     if (device := current_device()).type != "cpu":
-        own = torch.get_device_module(device).get_rng_state(device)
-        found[f"random {device.type}"] = own.numpy()
-    return found
+        device_state = torch.get_device_module(device).get_rng_state(device)
+        states[f"random {device.type}"] = device_state.numpy()
+    return states
 
 
 def _set_random_states(tensors: dict[str, np.ndarray]) -> None:
-    """Restore those that were saved. The run may have been on another kind of device."""
+    """Restore the generators that were saved. The run may have been on another kind of device."""
     torch.set_rng_state(torch.tensor(tensors["random"]))
     if (state := tensors.get("random numpy")) is not None:
         np.random.set_state(("MT19937", state[:-1].astype(np.uint32), int(state[-1]), 0, 0.0))
@@ -63,7 +66,10 @@ def _set_random_states(tensors: dict[str, np.ndarray]) -> None:
 
 
 class Checkpoint:
-    """Its name holds the run's digest, so that another run neither reads nor replaces it."""
+    """The file that holds a run's state.
+
+    Its name includes the run's digest, so that another run neither reads nor replaces it.
+    """
 
     def __init__(self, folder: Path, digest: str) -> None:
         self.path = folder / f"{_KIND}-{digest}.safetensors"
@@ -73,18 +79,22 @@ class Checkpoint:
         raise NotImplementedError
 
     def _set_state(self, state: Weights) -> None:
+        """Put the tensors and settings from `_state` back into the model and its optimiser."""
         raise NotImplementedError
 
     def others(self) -> list[Path]:
+        """Return the checkpoints that other runs have left in the folder."""
         return sorted(set(self.path.parent.glob(f"{_KIND}-*.safetensors")) - {self.path})
 
     def remove(self) -> None:
+        """Delete the file, and any half-written draft of it."""
         for path in (self.path, self.path.with_suffix(".draft")):
             path.unlink(missing_ok=True)
 
     def save(self, steps: int) -> None:
-        own, settings = self._state()
-        state = Weights(_KIND, _random_states() | own, settings | {"steps": steps})
+        """Write the state after so many `steps`, replacing the file in one move."""
+        tensors, settings = self._state()
+        state = Weights(_KIND, _random_states() | tensors, settings | {"steps": steps})
         draft = self.path.with_suffix(".draft")
         with draft.open("wb") as file:
             file.write(state.to_bytes())
@@ -93,7 +103,7 @@ class Checkpoint:
         draft.replace(self.path)
 
     def restore(self) -> int:
-        """The number of steps that are done, which is 0 if there is no file."""
+        """Load the state, and return the number of finished steps, or 0 if there is no file."""
         if not self.path.exists():
             return 0
         try:
@@ -120,34 +130,36 @@ class PipelineCheckpoint(Checkpoint):
             for name, pipe in nlp.pipeline
             if name not in frozen and getattr(pipe, "is_trainable", False)
         }
-        self.own = {name: p for name, p in self.pipes.items() if isinstance(p, NetworkPipe)}
-        self.learners = {
+        self.network_pipes = {
+            name: p for name, p in self.pipes.items() if isinstance(p, NetworkPipe)
+        }
+        self.weight_holders = {
             label: (key, pipe.model.ops)
             for name, pipe in self.pipes.items()
-            for label, key in _learners(name, pipe.model)
+            for label, key in _weight_holders(name, pipe.model)
         }
 
     def _state(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
         tensors = {}
         for name, pipe in self.pipes.items():
             tensors[f"pipe {name}"] = np.frombuffer(pipe.to_bytes(exclude=["vocab"]), np.uint8)
-        updates: dict[str, dict[str, int]] = {label: {} for label in self.learners}
-        for label, (owner, _) in self.learners.items():
+        updates: dict[str, dict[str, int]] = {label: {} for label in self.weight_holders}
+        for label, (owner, _) in self.weight_holders.items():
             for key in self.optimizer.mom1:
                 if key[0] == owner:
                     tensors[f"mean {label} {key[1]}"] = to_numpy(self.optimizer.mom1[key])
                     tensors[f"square {label} {key[1]}"] = to_numpy(self.optimizer.mom2[key])
                     updates[label][key[1]] = self.optimizer.nr_update[key]
-        seen = {name: pipe.items_seen for name, pipe in self.own.items()}
+        seen = {name: pipe.items_seen for name, pipe in self.network_pipes.items()}
         return tensors, {"updates": updates, "seen": seen}
 
     def _set_state(self, state: Weights) -> None:
         for name, pipe in self.pipes.items():
             pipe.from_bytes(state.tensors[f"pipe {name}"].tobytes(), exclude=["vocab"])
-        for name, pipe in self.own.items():
-            pipe.items_seen = state.settings["seen"][name]
+        for name, pipe in self.network_pipes.items():
+            pipe.resume_after(state.settings["seen"][name])
         for label, counts in state.settings["updates"].items():
-            owner, ops = self.learners[label]
+            owner, ops = self.weight_holders[label]
             for parameter, count in counts.items():
                 key, array = (owner, parameter), ops.xp.array
                 self.optimizer.mom1[key] = array(state.tensors[f"mean {label} {parameter}"])
@@ -163,13 +175,15 @@ class TorchCheckpoint(Checkpoint):
     def __init__(self, folder: Path, digest: str, optimizer: torch.optim.Optimizer) -> None:
         super().__init__(folder, digest)
         self.optimizer = optimizer
-        self.parameters = [own for group in optimizer.param_groups for own in group["params"]]
+        self.parameters = [
+            parameter for group in optimizer.param_groups for parameter in group["params"]
+        ]
 
     def _state(self) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
-        tensors = {f"parameter {i}": own for i, own in enumerate(self.parameters)}
+        tensors = {f"parameter {i}": parameter for i, parameter in enumerate(self.parameters)}
         for i, moments in self.optimizer.state_dict()["state"].items():
-            tensors |= {f"optimizer {i} {name}": own for name, own in moments.items()}
-        return {name: own.detach().cpu().numpy() for name, own in tensors.items()}, {}
+            tensors |= {f"optimizer {i} {name}": tensor for name, tensor in moments.items()}
+        return {name: tensor.detach().cpu().numpy() for name, tensor in tensors.items()}, {}
 
     def _set_state(self, state: Weights) -> None:
         moments: dict[int, dict[str, torch.Tensor]] = {}
@@ -192,7 +206,7 @@ def set_aside(folder: Path, log: Callable[[str], None]) -> None:
 
 
 def replace_pipeline(nlp: Language, folder: Path, log: Callable[[str], None]) -> None:
-    """Save the pipeline. What the folder holds is moved only once the new one is whole."""
+    """Save the pipeline. The folder's earlier content is set aside once the new one is whole."""
     draft = folder.with_suffix(".draft")
     shutil.rmtree(draft, ignore_errors=True)
     nlp.to_disk(draft)

@@ -23,7 +23,10 @@ _CORPORA = {PARAPHRASES: "prepared", GRAPHS: "prepared_amr", LABELLED: "prepared
 def skip_idle_steps(
     project: Path, overrides: Mapping[str, Any], log: Callable[[str], None]
 ) -> None:
-    """Settle the idle steps of the workflow `train`. `overrides` are the run's variables."""
+    """Mark as done the steps of the workflow `train` that have no data.
+
+    `overrides` are the variables that the run was given.
+    """
     config = load_project_config(project, overrides=dict(overrides))
     variables = config["vars"] | {key.removeprefix("vars."): x for key, x in overrides.items()}
     commands = {command["name"]: command for command in config["commands"]}

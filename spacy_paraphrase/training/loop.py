@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..errors import WeightsError
 from .checkpoints import Checkpoint
 
-SAVE_EVERY = 120  # seconds
+SAVE_EVERY = 120  # This is the default number of seconds between checkpoints.
 
 _HEADINGS = {
     "paraphrase_bleu": "BLEU",
@@ -27,8 +27,8 @@ _HEADINGS = {
     "detection_f1": "F1",
     "detection_auc": "AUC",
 }
-_PROGRESS = ["step", "done", "time", "training loss"]
-_NARROWEST = 7
+_PROGRESS_HEADINGS = ["step", "done", "time", "training loss"]
+_MIN_COLUMN_WIDTH = 7
 
 
 class Step(NamedTuple):
@@ -41,25 +41,32 @@ class Step(NamedTuple):
 
 
 class ProgressTable:
-    """Prints each row as it comes. A row's loss is the mean over the steps since the last one."""
+    """A table that prints each row as it comes.
+
+    A row's loss is the mean over the steps since the row before.
+    """
 
     def __init__(self, scores: Iterable[str], log: Callable[[str], None]) -> None:
         self.scores, self.log, self.start = list(scores), log, time.monotonic()
-        self.headings = [*_PROGRESS, *(_HEADINGS.get(name, name) for name in self.scores)]
+        self.headings = [*_PROGRESS_HEADINGS, *(_HEADINGS.get(name, name) for name in self.scores)]
         self.losses: list[float] = []
         if self.scores:
             log("The columns after the bar are measured on the development data.")
         self._line(self.headings)
 
     def _line(self, cells: list[str]) -> None:
-        widths = (max(_NARROWEST, len(heading)) for heading in self.headings)
+        widths = (max(_MIN_COLUMN_WIDTH, len(heading)) for heading in self.headings)
         padded = [cell.rjust(width) for cell, width in zip(cells, widths, strict=False)]
-        if len(padded) > len(_PROGRESS):
-            padded.insert(len(_PROGRESS), "|")
+        if len(padded) > len(_PROGRESS_HEADINGS):
+            padded.insert(len(_PROGRESS_HEADINGS), "|")
         self.log("  ".join(padded))
 
+    def add_loss(self, loss: float) -> None:
+        """Count a step's loss towards the next row."""
+        self.losses.append(loss)
+
     def add_row(self, step: Step) -> None:
-        """Print the row of a step, whose loss is already among `losses`."""
+        """Print the row of a step whose loss has been added."""
         cells = [
             str(step.number),
             "" if step.done is None else f"{step.done:.0%}",
@@ -67,8 +74,8 @@ class ProgressTable:
             f"{sum(self.losses) / len(self.losses):.3f}",
         ]
         if step.scores is not None:
-            found = map(step.scores.get, self.scores)
-            cells += ["-" if score is None else f"{score:.3f}" for score in found]
+            scores = map(step.scores.get, self.scores)
+            cells += ["-" if score is None else f"{score:.3f}" for score in scores]
         self._line(cells)
         self.losses.clear()
 
@@ -88,7 +95,7 @@ def run_steps(
     """Take the steps. Each checkpoint and each evaluation gets a row, and so does the last step."""
     saved = time.monotonic()
     for step in steps:
-        table.losses.append(step.loss)
+        table.add_loss(step.loss)
         is_due = time.monotonic() - saved >= save_every
         if is_due or step.scores is not None or step.done == 1:
             table.add_row(step)

@@ -44,32 +44,38 @@ def configure(
     small: bool = False,
     on_gpu: bool = False,
 ) -> Config:
-    """`start` "auto" fine-tunes on a corpus from a single file, unless the base model changes."""
+    """Return the config with the sections of overrides that apply, and then `overrides`.
+
+    If `start` is "auto", a corpus from a single file fine-tunes the shipped weights, unless `base`
+    names another base model.
+    """
     if start not in STARTS:
         raise SettingError(f"The start is {start!r}. Give one of {', '.join(STARTS)}.")
     if not path.is_file():
         raise SettingError(f"There is no config '{path}'. Name one, such as configs/sow.cfg.")
-    sized = load_config(path).get("small") if small else {}
-    if sized is None:
+    size_overrides = load_config(path).get("small") if small else {}
+    if size_overrides is None:
         raise SettingError(f"'{path}' has no section [small]. Leave out --size, or add one.")
-    config = load_config(path, sized | dict(overrides), interpolate=True)
-    bases = {
+    config = load_config(path, size_overrides | dict(overrides), interpolate=True)
+    base_overrides = {
         f"components.{name}.model.base": base
         for name, component in config["components"].items()
         if base and component.get("model", {}).get("base", base) != base
     }
-    if start == "auto" and not bases and _corpus_meta(config).get("single_file"):
+    if start == "auto" and not base_overrides and _corpus_meta(config).get("single_file"):
         start = "shipped"
     applies = {"small": small, "fine_tuning": start == "shipped", "gpu": on_gpu}
-    chosen = {k: x for name, on in applies.items() if on for k, x in config.get(name, {}).items()}
-    config = load_config(path, chosen | bases | dict(overrides))
+    section_overrides = {
+        k: x for name, on in applies.items() if on for k, x in config.get(name, {}).items()
+    }
+    config = load_config(path, section_overrides | base_overrides | dict(overrides))
     for section in applies:
         config.pop(section, None)
     return config
 
 
 class _Run:
-    """The steps of spaCy's loop for a pipeline's config. `info` is spaCy's record of the latest."""
+    """One run of spaCy's loop. `info` is spaCy's record of the latest step."""
 
     def __init__(self, nlp: Language) -> None:
         config = nlp.config.interpolate()
@@ -84,15 +90,15 @@ class _Run:
         self.done: float | None = None
 
     def _batches(self) -> Iterator[tuple[int, list[Example]]]:
-        """Yield each batch after its epoch, and keep `done` at the share of the run with it."""
-        epochs, most = self.training["max_epochs"], self.training["max_steps"]
+        """Yield each epoch's number with each batch, and set `done` to the share of the run."""
+        epochs, max_steps = self.training["max_epochs"], self.training["max_steps"]
         examples = list(self.corpus(self.nlp)) if epochs > 0 else []
         corpus = (lambda nlp: examples) if examples else self.corpus
         batches = loop.create_train_batches(self.nlp, corpus, self.training["batcher"], epochs)
         seen = 0
-        for number, (epoch, batch) in enumerate(islice(batches, most or None), 1):
+        for number, (epoch, batch) in enumerate(islice(batches, max_steps or None), 1):
             seen += len(batch)
-            shares = [(seen, epochs * len(examples)), (number, most)]
+            shares = [(seen, epochs * len(examples)), (number, max_steps)]
             self.done = max((part / whole for part, whole in shares if whole), default=None)
             yield epoch, batch
 
@@ -128,7 +134,10 @@ class _Run:
 def _train(
     config: Config, output: Path, gpu_id: int, save_every: float, log: Callable[[str], None]
 ) -> None:
-    """A logger that the config names takes the place of the table."""
+    """Train from the last checkpoint, if there is one, and write the results.
+
+    A logger that the config names takes the place of the progress table.
+    """
     has_logger = "logger" in config["training"]
     nlp = init_nlp(config, use_gpu=gpu_id)
     run = _Run(nlp)
@@ -148,7 +157,7 @@ def _train(
     loop.update_meta(run.training, nlp, run.info)
     finished = loop.create_before_to_disk_callback(run.training["before_to_disk"])(nlp)
     replace_pipeline(finished, output / loop.DIR_MODEL_LAST, log)
-    files = write_networks([pipe.network for pipe in checkpoint.own.values()], output)
+    files = write_networks([pipe.network for pipe in checkpoint.network_pipes.values()], output)
     checkpoint.remove()
     log(f"Wrote {' and '.join(map(str, [output / loop.DIR_MODEL_LAST, *files]))}")
 
@@ -169,7 +178,10 @@ def train(
     save_every: float = SAVE_EVERY,
     log: Callable[[str], None] = print,
 ) -> None:
-    """Write `model-last` and a weight file, and until then a checkpoint `save_every` seconds."""
+    """Train a config's components, and write `model-last` and their weight files into `output`.
+
+    Until then, a checkpoint is saved every `save_every` seconds.
+    """
     use_device(gpu_id)
     try:
         config = configure(

@@ -23,11 +23,14 @@ from .packaging.promotion import write_networks
 # Each epoch draws so many other examples for each judged one.
 SOUND_SHARE, CONTRAST_SHARE, REHEARSAL_SHARE, EDITED_SHARE = 0.15, 0.06, 0.1, 0.4
 
-_BATCH, _POOL, _RUN = 16, 60, 4
+_BATCH = 16
+_POOL = 60  # So many batches' examples are sorted by length together.
+_RUN = 4  # So many rewrites of one source stay together.
 _PEAK_RATE, _WARM_UP = 4e-4, 0.06
-_UNTUNED_SHARE = 1 / 3  # of the layers, from the lowest
+_MAX_GRADIENT_NORM, _ADAM_BETAS = 1.0, (0.9, 0.98)
+_UNTUNED_SHARE = 1 / 3  # This share of the layers, from the lowest, gets no adapter.
 _HELD_EVERY = 8  # One source in so many is held out.
-_FEWEST_HELD = 20  # of each label, without which there is no calibration
+_FEWEST_HELD = 20  # Calibration needs so many held-out examples of each label.
 
 Log = Callable[[str], None]
 
@@ -50,7 +53,7 @@ def _batches(items: list[Example], rng: random.Random) -> list[list[Example]]:
     Where two texts of a batch differ in little but their label, the gradient points at the fault.
     """
     by_source = groupby(sorted(items), key=lambda example: example.source)
-    runs = [run for _, own in by_source for run in minibatch(own, _RUN)]
+    runs = [run for _, rewrites in by_source for run in minibatch(rewrites, _RUN)]
     batches = []
     for pool in minibatch(rng.sample(runs, len(runs)), _POOL * _BATCH // _RUN):
         pool.sort(key=lambda run: max(len(x.source + x.text) for x in run))
@@ -71,7 +74,7 @@ def _steps(
         optimizer.param_groups[0]["lr"] = _PEAK_RATE * min(done / _WARM_UP, 1 - done)
         loss = network(batch).mean()
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(optimizer.param_groups[0]["params"], 1.0)
+        torch.nn.utils.clip_grad_norm_(optimizer.param_groups[0]["params"], _MAX_GRADIENT_NORM)
         optimizer.step()
         optimizer.zero_grad()
         yield Step(step, step / len(batches), loss.item())
@@ -108,10 +111,11 @@ def train_verifier(
     save_every: float = SAVE_EVERY,
     log: Log = print,
 ) -> None:
-    """Write the weight file into `output`, and until then a checkpoint `save_every` seconds.
+    """Train and calibrate the verifier, and write its weight file into `output`.
 
-    `mixed_in` has other examples, each kind with how many to draw for each judged one.
-    `leniency` is added to the log-odds, which are then no longer calibrated.
+    `mixed_in` has other kinds of example, each with how many to draw for each judged one.
+    `leniency` is added to the log-odds, which are then no longer calibrated. A checkpoint is saved
+    every `save_every` seconds.
     """
     rng, batches = random.Random(seed), []
     held = _held_out(judged)
@@ -119,10 +123,13 @@ def train_verifier(
     def trainable(examples: Sequence[Example]) -> list[Example]:
         return [example for example in examples if not (held and is_held_out(example))]
 
-    own, pools = trainable(judged), [(trainable(pool), share) for pool, share in mixed_in]
+    main_examples = trainable(judged)
+    pools = [(trainable(pool), share) for pool, share in mixed_in]
     for _ in range(epochs):
-        drawn = (rng.sample(pool, min(len(pool), int(share * len(own)))) for pool, share in pools)
-        batches += _batches(own + [example for some in drawn for example in some], rng)
+        epoch = list(main_examples)
+        for pool, share in pools:
+            epoch += rng.sample(pool, min(len(pool), int(share * len(main_examples))))
+        batches += _batches(epoch, rng)
     torch.manual_seed(seed)
     network = VerifierNetwork(base, int8=True).to(current_device())
     if start:
@@ -132,7 +139,7 @@ def train_verifier(
         untuned = int(_UNTUNED_SHARE * base.config().get("num_hidden_layers", 0))
         network.start({"rank": network.rank, "untuned_layers": untuned})
     trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
-    optimizer = torch.optim.AdamW(trained, betas=(0.9, 0.98))
+    optimizer = torch.optim.AdamW(trained, betas=_ADAM_BETAS)
     recipe = repr((batches, base, seed, start and start.checksum()))
     checkpoint = TorchCheckpoint(
         output, hashlib.sha256(recipe.encode()).hexdigest()[:12], optimizer
@@ -144,8 +151,7 @@ def train_verifier(
     if (folder := Path(base.name).expanduser()).is_dir():  # It must be found from anywhere.
         base = BaseModel(str(folder.resolve()))
     shape = {key: network.settings.get(key, 0) for key in ("rank", "untuned_layers")}
-    network.settings = shape | {"base": asdict(base)}
-    network.settings["calibration"] = [slope, intercept + leniency]
-    network.changed()
+    settings = shape | {"base": asdict(base), "calibration": [slope, intercept + leniency]}
+    network.load(Weights(network.kind, network.weights().tensors, settings))
     log(f"Wrote {write_networks([network], output)[0]}")
     checkpoint.remove()

@@ -1,12 +1,8 @@
-import random
-from pathlib import Path
-
 import numpy as np
 import pytest
 import spacy
 import srsly
 from spacy.cli.evaluate import evaluate
-from spacy.cli.train import train
 from spacy.training import Example
 
 from spacy_paraphrase import DataError, SettingError, WeightsError
@@ -17,14 +13,12 @@ from spacy_paraphrase.runtime.embedder import MINILM
 from spacy_paraphrase.runtime.hub import BaseModel
 from spacy_paraphrase.runtime.weights import Weights
 from spacy_paraphrase.training.blending import blend_encoder
-from spacy_paraphrase.training.corpora.files import labelled_loosely
 from spacy_paraphrase.training.corpora.mix import HeldOut, LabelledSource, Mix
-from spacy_paraphrase.training.corpora.prepared import create_reader
 from spacy_paraphrase.training.packaging.promotion import write_networks, write_weights
-from spacy_paraphrase.training.prepare import hard_pairs as corruptions
 from spacy_paraphrase.training.prepare.pairs import prepare_pairs
+from tests.training.builders import ROOT, examples, spacy_train
 
-ROOT, NAME = Path(__file__).parents[2], "amr_paraphrase_detector"
+NAME = "amr_paraphrase_detector"
 GROUPS = [row["texts"] for row in srsly.read_jsonl(ROOT / "corpus/sample/sample.groups.jsonl")]
 # Two groups share no text, so that the pairs can be split.
 ROWS = [(texts[0], texts[1], 1) for texts in GROUPS]
@@ -46,18 +40,12 @@ def corpus(parser, tmp_path_factory):
     return folder
 
 
-def examples(corpus, name, nlp=None):
-    return list(create_reader(corpus / f"{name}.spacy")(nlp or spacy.blank("en")))
-
-
 def trained(corpus, output, config, data, **settings):
     overrides = {f"components.{NAME}.{key}": value for key, value in settings.items()}
-    overrides |= {f"paths.{name}": str(corpus / f"{data}.spacy") for name in ("train", "dev")}
     if config == "encoder.cfg":
         overrides |= {"training.max_epochs": 25, "training.optimizer.learn_rate.peak": 0.01}
         overrides |= {"corpora.dev.limit": 2}
-    train(ROOT / "configs" / config, output, overrides=overrides)
-    return spacy.load(output / "model-last")
+    return spacy_train(config, corpus / f"{data}.spacy", output, overrides)
 
 
 def test_the_parts_share_no_text_and_skipped_rows_are_counted(corpus):
@@ -117,7 +105,8 @@ def test_an_encoder_is_blended_with_its_start_as_far_as_that_helps(
 
     monkeypatch.setattr(PairNetwork, "log_odds", log_odds)
     assert blend_encoder(nlp, corpus / "held.spacy") is network and share() == pytest.approx(0.8)
-    nlp.get_pipe(NAME).pretrained = None
+    saved = nlp.remove_pipe(NAME)[1].to_bytes()
+    nlp.add_pipe(NAME, config={"pretrained": None}).from_bytes(saved)
     with pytest.raises(WeightsError, match="continue-encoder"):
         blend_encoder(nlp, corpus / "held.spacy")
 
@@ -129,27 +118,6 @@ def test_a_doc_keeps_each_standards_label(labels):
     pair = labelled_pair({"text1": "We left.", "text2": "We left at six.", **labels}, "A row")
     doc = labelled_doc(spacy.blank("en"), pair)
     assert read_labelled(doc, "A Doc")[2:4] == (labels.get("strict", labels.get("label")), 1)
-
-
-@pytest.mark.parametrize(
-    ("second", "loose", "strict"),
-    [
-        ("The company closed its plant.", 1, 1),
-        ("The firm shut its plant in Ohio on Monday, blaming costs.", 1, 0),
-        ("The company closed the factory.", 1, None),
-        ("The firm opened a plant.", 0, 0),
-    ],
-)
-def test_a_loose_label_gives_a_strict_one_only_where_the_words_show_it(second, loose, strict):
-    pair = labelled_loosely(labelled_pair(("The firm shut its plant.", second, loose), "A row"))
-    assert (pair.strict, pair.loose) == (strict, loose)
-
-
-def test_only_a_long_sentence_loses_a_detail(parser):
-    text = "After a long debate, the council voted to close the old swimming pool."
-    shorter = corruptions.without_detail(parser(text), random.Random(0))
-    assert shorter == "The council voted to close the old swimming pool."
-    assert corruptions.without_detail(parser("We met in the old park."), random.Random(0)) is None
 
 
 def test_the_encoder_learns_and_the_svm_is_fitted_over_it(corpus, tiny_deberta, tmp_path, capsys):
@@ -244,20 +212,3 @@ def test_bad_training_docs_are_refused():
     docs[1].cats["PARAPHRASE"] = 0.5
     with pytest.raises(DataError, match="Doc 1 .* has the label 0.5"):
         nlp.initialize(lambda: [Example(doc, doc) for doc in docs])
-
-
-@pytest.mark.parametrize(
-    ("text", "kind", "wanted"),
-    [
-        ("The dog chased the cat.", "swap_roles", "The cat chased the dog."),
-        ("We left because it rained.", "reverse_cause", "It rained because we left."),
-        ("She flew from Oslo to Rome.", "reverse_direction", "She flew from Rome to Oslo."),
-        ("I can't swim.", "negate", "I can swim."),
-        ("Tom met Ann.", "swap_roles", None),
-        ("Is it true?", "negate", None),
-        ("She lives in Oslo.", "change_name", "She lives in Lima."),
-    ],
-)
-def test_edits_change_the_meaning(parser, text, kind, wanted):
-    found = corruptions.corruptions(parser(text), random.Random(0), {"GPE": ["Lima"]})
-    assert found.get(kind) == wanted

@@ -1,20 +1,16 @@
 """Prepare, `spacy train` with the project's configs, and promote, on a tiny scale."""
 
-from pathlib import Path
-
 import pytest
 import spacy
 import srsly
-from spacy.cli.train import train
 
 from spacy_paraphrase import DataError
 from spacy_paraphrase.components.targets import get_target
 from spacy_paraphrase.training.corpora.mix import HeldOut, Mix, Source
-from spacy_paraphrase.training.corpora.prepared import create_reader
 from spacy_paraphrase.training.packaging.promotion import write_weights
 from spacy_paraphrase.training.prepare.paraphrases import prepare
+from tests.training.builders import ROOT, examples, spacy_train
 
-ROOT = Path(__file__).parents[2]
 GROUPS = list(srsly.read_jsonl(ROOT / "corpus/sample/sample.groups.jsonl"))[:12]
 MIX = Mix([Source("train.jsonl", both_ways=True)], [], [HeldOut("test.jsonl")])
 
@@ -26,16 +22,6 @@ def corpus(parser, tmp_path_factory):
     srsly.write_jsonl(folder / "test.jsonl", [{"text": GROUPS[0]["texts"][1].upper()}])
     prepare(folder, folder, MIX, parser)
     return folder
-
-
-def examples(corpus, name):
-    return list(create_reader(corpus / f"{name}.spacy")(spacy.blank("en")))
-
-
-def trained(corpus, output, config, overrides):
-    paths = {f"paths.{name}": str(corpus / "train.spacy") for name in ("train", "dev")}
-    train(ROOT / "configs" / config, output, overrides=paths | overrides)
-    return spacy.load(output / "model-last")
 
 
 def test_training_shares_no_sentence_with_tests_or_development(corpus):
@@ -53,7 +39,7 @@ def test_training_shares_no_sentence_with_tests_or_development(corpus):
 def test_sow_learns_its_corpus_and_can_be_promoted(corpus, parser, tmp_path):
     def recall(epochs):
         overrides = {"training.max_epochs": epochs, "training.batcher.size": 8}
-        nlp = trained(corpus, tmp_path / str(epochs), "sow.cfg", overrides)
+        nlp = spacy_train("sow.cfg", corpus / "train.spacy", tmp_path / str(epochs), overrides)
         return nlp, nlp.evaluate(examples(corpus, "train"))["order_recall"]
 
     (_, before), (nlp, after) = recall(1), recall(25)
@@ -72,7 +58,7 @@ def test_reap_learns_and_saves_only_its_adapter(corpus, tiny_bart, tmp_path):
             "training.max_epochs": epochs,
             "training.optimizer.learn_rate.peak": 0.01,
         }
-        nlp = trained(corpus, tmp_path / str(epochs), "reap.cfg", overrides)
+        nlp = spacy_train("reap.cfg", corpus / "train.spacy", tmp_path / str(epochs), overrides)
         return nlp.update(examples(corpus, "train"), sgd=False)["reap_paraphraser"]
 
     assert loss(12) < 0.8 * loss(1)

@@ -89,9 +89,9 @@ def test_a_logger_that_the_config_names_replaces_the_table(corpus, tmp_path, cap
 
 def test_the_small_size_is_fine_tuned_on_its_own_base(corpus):
     config = runs.configure(CONFIGS / "reap.cfg", paths(corpus), start="auto", small=True)
-    own = config["components"]["reap_paraphraser"]
-    assert (own["size"], own["pretrained"]) == ("small", "default")
-    assert own["model"]["base"] == "google/flan-t5-base" and "small" not in config
+    settings = config["components"]["reap_paraphraser"]
+    assert (settings["size"], settings["pretrained"]) == ("small", "default")
+    assert settings["model"]["base"] == "google/flan-t5-base" and "small" not in config
     with pytest.raises(SettingError, match=r"no section \[small\]"):
         runs.configure(CONFIGS / "sow.cfg", paths(corpus), start="auto", small=True)
 
@@ -156,10 +156,10 @@ def test_the_shipped_parser_learns_new_concepts_from_a_penman_file(parser, tmp_p
 
 
 def test_data_for_other_components_sets_an_older_model_aside(corpus, tmp_path):
-    own = shutil.copytree(corpus, tmp_path / "corpus")
-    train_sow(own, tmp_path)
-    write_absence(own, "'a.amr' holds no paraphrases")
-    assert "'a.amr' holds no paraphrases" in train_sow(own, tmp_path)
+    copy = shutil.copytree(corpus, tmp_path / "corpus")
+    train_sow(copy, tmp_path)
+    write_absence(copy, "'a.amr' holds no paraphrases")
+    assert "'a.amr' holds no paraphrases" in train_sow(copy, tmp_path)
     assert (tmp_path / "model-previous").is_dir() and not (tmp_path / "model-last").exists()
 
 

@@ -1,6 +1,6 @@
 """Turning the publishers' raw files into the data folder that training and the benchmarks read.
 
-`assets` verifies the files and `reader` reads them. One converter a corpus, listed in `catalogue`,
-turns them into `rows`. `held_out` removes test sentences from those, and `folder` writes them.
-`run` does all of this in order.
+`reader` verifies and reads the downloads. Each corpus has a converter, a function that takes a
+`Reader` and yields `rows`, and `catalogue` lists the converters. `run` calls them, removes the test
+sentences from their rows, and writes the folder.
 """

@@ -23,6 +23,7 @@ _Verses = dict[tuple[str, int, int], str]  # by book, chapter and verse
 
 
 def _berean(reader: Reader) -> _Verses:
+    """Return the verses of the Berean Standard Bible, from USFM files."""
     verses = {}
     for name in reader.names("*.usfm"):
         text = reader.text(name)
@@ -39,6 +40,7 @@ def _berean(reader: Reader) -> _Verses:
 
 
 def _world(reader: Reader) -> _Verses:
+    """Return the verses of the World English Bible, from JSON files."""
     verses: _Verses = defaultdict(str)
     for name in reader.names("json/*.json"):
         book = name.removeprefix("json/").removesuffix(".json")
@@ -49,6 +51,7 @@ def _world(reader: Reader) -> _Verses:
 
 
 def _open_english(reader: Reader, books: set[str]) -> _Verses:
+    """Return the verses of the Open English Bible, under the names of `books`."""
     verses = {}
     for line in reader.lines("oeb.txt", "mac-roman"):
         short, chapter, verse, text = re.split("[ :]", line, maxsplit=3)
@@ -60,20 +63,22 @@ def _open_english(reader: Reader, books: set[str]) -> _Verses:
 
 
 def _clean(verse: str) -> str:
-    """Quotations run across verses, so their marks go. God's name is made the same in all."""
+    """Remove quotation marks, since quotations run across verses, and spell God's name one way."""
     text = plain(_QUOTE.sub("", verse))
-    text = _DIVINE_NAME.sub(lambda found: f"{found[1] or 'the'} Lord", text)
+    text = _DIVINE_NAME.sub(lambda match: f"{match[1] or 'the'} Lord", text)
     text = re.sub(r" (?=[,.;:?!])", "", text)
     return re.sub(r"(?:^|(?<=[.?!] ))the Lord", "The Lord", text)
 
 
 def _is_whole(text: str) -> bool:
+    """Say whether a text is a whole sentence of a usable length."""
     return (
         text[:1].isupper() and text[-1] in ".?!" and _MIN_WORDS <= len(text.split()) <= _MAX_WORDS
     )
 
 
 def _is_close(first: str, second: str) -> bool:
+    """Say whether two translations are alike enough in length and words."""
     short, long = sorted((re.findall(r"\w+", text.lower()) for text in (first, second)), key=len)
     overlap = len(set(short) & set(long)) / len(set(long))
     return len(long) <= _MAX_RATIO * len(short) and overlap >= _MIN_OVERLAP
@@ -88,7 +93,7 @@ def _group(name: str, texts: list[str]) -> Row:
 
 
 def bible(reader: Reader) -> Iterator[Row]:
-    """A translation with as many sentences in a verse as the Berean is aligned by sentence."""
+    """Yield groups of translations of a verse, or of its sentences where their numbers agree."""
     berean = _berean(reader)
     others = [_world(reader), _open_english(reader, {book for book, _, _ in berean})]
     for key, verse in berean.items():

@@ -4,10 +4,6 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from . import bible, graphs, labelled, paraphrases, sentences
-from . import graphs as lexicons
-from . import labelled as rated
-from . import paraphrases as dialogues
-from . import sentences as trees
 from .reader import Reader
 from .rows import Row
 
@@ -43,10 +39,10 @@ CORPORA = {
     "tatoeba": Corpus(paraphrases.tatoeba, _groups("tatoeba", "train")),
     "bible": Corpus(bible.bible, _groups("bible-pd", "train")),
     "spider": Corpus(paraphrases.spider, _groups("spider", "train dev")),
-    "sgd": Corpus(dialogues.sgd, [*_groups("sgd", "train dev"), "text/sgd.jsonl.gz"]),
+    "sgd": Corpus(paraphrases.sgd, [*_groups("sgd", "train dev"), "text/sgd.jsonl.gz"]),
     "advising": Corpus(paraphrases.advising, _groups("advising", "train dev")),
     "paws": Corpus(labelled.paws, _PAWS),
-    "gum": Corpus(trees.gum, _rows("trees/gum", "train.text")),
+    "gum": Corpus(sentences.gum, _rows("trees/gum", "train.text")),
     "mrpc": Corpus(labelled.mrpc, _rows("detect/mrpc", "train test")),
     "qqp": Corpus(labelled.qqp, _rows("detect/qqp-sample", "all")),
     "lpp": Corpus(graphs.little_prince, _graphs("lpp")),
@@ -58,25 +54,23 @@ CORPORA = {
     "scout": Corpus(graphs.scout, _graphs("scout", "all")),
     "bamboo": Corpus(graphs.bamboo, _graphs("bamboo-mrpc bamboo-stsb bamboo-sick")),
     "ukp": Corpus(graphs.ukp, _graphs("ukp-aspect ukp-conclusions", "all")),
-    "propbank": Corpus(lexicons.propbank, ["amr/lexicon/propbank-lemma-rolesets.tsv.gz"]),
-    "verbalization": Corpus(
-        lexicons.verbalization, ["amr/lexicon/verbalization-list-v1.06.txt.gz"]
-    ),
+    "propbank": Corpus(graphs.propbank, ["amr/lexicon/propbank-lemma-rolesets.tsv.gz"]),
+    "verbalization": Corpus(graphs.verbalization, ["amr/lexicon/verbalization-list-v1.06.txt.gz"]),
     "wmt": Corpus(paraphrases.wmt, _WMT),
     "mlqe": Corpus(paraphrases.mlqe, _groups("mlqe-et-en", "test")),
     "paranmt-small": Corpus(paraphrases.paranmt_small, _rows("pairs/paranmt-small", "dev test")),
     "snips": Corpus(labelled.snips, _rows("downstream/snips", "train validate")),
     "banking77": Corpus(labelled.banking77, _rows("downstream/banking77", "train test")),
     "wnut17": Corpus(labelled.wnut17, _rows("downstream/wnut17", "train dev test")),
-    "masc": Corpus(trees.masc, _MASC),
+    "masc": Corpus(sentences.masc, _MASC),
     "common-voice": Corpus(sentences.common_voice, ["text/common-voice.jsonl.gz"]),
     "requests": Corpus(
         sentences.requests, ["text/requests.jsonl.gz", "downstream/clinc150.test.jsonl.gz"]
     ),
     "prose": Corpus(sentences.prose, ["text/prose.jsonl.gz"]),
-    "sts16": Corpus(rated.sts16, ["detect/sts16.jsonl.gz"]),
+    "sts16": Corpus(labelled.sts16, ["detect/sts16.jsonl.gz"]),
     "multipit": Corpus(labelled.multipit, ["detect/multipit-expert.jsonl.gz"]),
-    "parabank-eval": Corpus(rated.parabank_eval, ["judged/parabank-eval.jsonl.gz"]),
+    "parabank-eval": Corpus(labelled.parabank_eval, ["judged/parabank-eval.jsonl.gz"]),
 }
 
 # The detection paper's table needs the graphs of MRPC's whole official split. Those that are

@@ -1,6 +1,6 @@
-"""Converters for AMR corpora. Graphs are copied as they are, and `prepare-amr` checks them.
+"""Converters for the AMR parser's data: corpora of graphs, and lexicons that help to align them.
 
-Converters for the lexicons that help to align concepts to words.
+Graphs are copied as they are, and `prepare-amr` checks them.
 """
 
 import html
@@ -21,16 +21,20 @@ _NOT_SENTENCES |= {"sentence_1", "sentence_2", "none"}
 
 
 class _Block(NamedTuple):
+    """A paragraph of an AMR file: its id, the sentences in its comments, and its graph."""
+
     name: str
     sentences: list[str]
     penman: str
 
     @property
     def has_failed(self) -> bool:
+        """Say whether the block is a parser's mark of failure."""
         return not self.sentences and self.penman.endswith("/ serialize-error)")
 
     @property
     def sentence(self) -> str:
+        """Return the first sentence, which the block must have."""
         if not self.sentences:
             raise ValueError("the graph has no `# ::snt` line")
         return self.sentences[0]
@@ -46,6 +50,7 @@ def _blocks(reader: Reader, name: str) -> Iterator[_Block]:
 
 
 def little_prince(reader: Reader) -> Iterator[Row]:
+    """Yield the graphs of The Little Prince, in the official split."""
     for block in _blocks(reader, "amr-bank-struct-v3.0.txt"):
         number = int(block.name.rpartition(".")[2])
         split = next((split for split, last in _PRINCE_SPLIT.items() if number <= last), "train")
@@ -53,7 +58,10 @@ def little_prince(reader: Reader) -> Iterator[Row]:
 
 
 def bio(reader: Reader) -> Iterator[Row]:
-    """The copies of both training releases stop after 1 MiB, and the later one reaches further."""
+    """Yield the graphs of the Bio AMR corpus.
+
+    The copies of both training releases stop after 1 MiB, and the later one reaches further.
+    """
     seen = set()
     for name in ("dev", "test", "training", "v3.0"):
         split = name if name in ("dev", "test") else "train"
@@ -71,7 +79,7 @@ def bio(reader: Reader) -> Iterator[Row]:
 
 
 def guidelines(reader: Reader) -> Iterator[Row]:
-    """Several sentences may share a graph."""
+    """Yield the examples of the AMR guidelines, in which several sentences may share a graph."""
     for block in _blocks(reader, "amr-guidelines-1_2_5.txt"):
         for i, sentence in enumerate(block.sentences or [block.sentence]):
             name = f"guidelines.{block.name}.{i}"
@@ -79,12 +87,14 @@ def guidelines(reader: Reader) -> Iterator[Row]:
 
 
 def massive(reader: Reader) -> Iterator[Row]:
+    """Yield the graphs of MASSIVE's requests to assistants."""
     for row in map(json.loads, reader.lines("massive_amr.jsonl")):
         file, name = f"amr/massive.{row['partition']}.amr.gz", f"massive.{row['id']}"
         yield graph(file, name, row["utt"], row["raw_amr"], intent=row["intent"])
 
 
 def qald9(reader: Reader) -> Iterator[Row]:
+    """Yield the graphs of QALD-9's questions."""
     for split in ("train", "test"):
         for i, block in enumerate(_blocks(reader, f"{split}.txt")):
             name = f"qald9.{split}.{i}"
@@ -92,18 +102,20 @@ def qald9(reader: Reader) -> Iterator[Row]:
 
 
 def wiser(reader: Reader) -> Iterator[Row]:
+    """Yield the graphs of WISeR's dialogue corpus."""
     for block in _blocks(reader, "amr_dialogue_corpus.penman"):
         name = f"wiser.{block.name}"
         yield graph("amr/wiser-dialogue.all.amr.gz", name, block.sentence, block.penman)
 
 
 def scout(reader: Reader) -> Iterator[Row]:
+    """Yield the standard AMR graphs of the SCOUT corpus."""
     for block in _blocks(reader, "Standard-AMR-all.txt"):
         yield graph("amr/scout.all.amr.gz", f"scout.{block.name}", block.sentence, block.penman)
 
 
 def _parsed(reader: Reader, name: str) -> list[_Block]:
-    """A parser's output. Where it failed, it wrote no `::snt` line."""
+    """Return the blocks of a parser's output. Where it failed, it wrote no `::snt` line."""
     blocks = []
     for block in _blocks(reader, name):
         if not block.penman:
@@ -114,7 +126,7 @@ def _parsed(reader: Reader, name: str) -> list[_Block]:
 
 
 def ukp(reader: Reader) -> Iterator[Row]:
-    """The files hold pairs, in which each sentence occurs many times."""
+    """Yield each sentence's graph once, from UKP's pairs of arguments, which repeat them."""
     for corpus, stem in (("ukp-aspect", "amr"), ("ukp-conclusions", "amr.concl")):
         file, seen = f"amr/{corpus}.all.amr.gz", set[str]()
         for block in _parsed(reader, f"{stem}.src") + _parsed(reader, f"{stem}.tgt"):
@@ -136,7 +148,7 @@ def _bamboo_fields(corpus: str, cells: list[str], side: int) -> dict[str, str]:
 
 
 def bamboo(reader: Reader) -> Iterator[Row]:
-    """Both graphs of each pair, with its label from the table beside them."""
+    """Yield both graphs of each of BAMBOO's pairs, with its label from the table beside them."""
     for corpus, folder in (("mrpc", "para"), ("stsb", "sts"), ("sick", "sick")):
         for split in ("train", "dev", "test"):
             sides = [_parsed(reader, f"{folder}/main/{x}.{split}.amr") for x in ("src", "tgt")]
@@ -160,7 +172,7 @@ _ALIAS = re.compile(r'<alias\b[^>]*?\bpos="([^"]*)"[^>]*>([^<]*)</alias>')
 
 
 def propbank(reader: Reader) -> Iterator[Row]:
-    """Each lemma and part of speech, with its rolesets as AMR spells them."""
+    """Yield each lemma and part of speech, with its rolesets as AMR spells them."""
     concepts = defaultdict(set)
     for name in reader.names("*.xml"):
         for roleset, content in _ROLESET.findall(reader.text(name)):
@@ -168,11 +180,12 @@ def propbank(reader: Reader) -> Iterator[Row]:
             for part, alias in _ALIAS.findall(content):
                 if lemma := " ".join(html.unescape(alias).replace("_", " ").split()):
                     concepts[lemma, part].add(concept)
-    for (lemma, part), found in sorted(concepts.items()):
-        line = f"{lemma}\t{part}\t{' '.join(sorted(found))}\n"
+    for (lemma, part), rolesets in sorted(concepts.items()):
+        line = f"{lemma}\t{part}\t{' '.join(sorted(rolesets))}\n"
         yield Row("amr/lexicon/propbank-lemma-rolesets.tsv.gz", (), line.encode())
 
 
 def verbalization(reader: Reader) -> Iterator[Row]:
+    """Yield the lines of AMR's verbalization list unchanged."""
     for line in reader.lines("verbalization-list-v1.06.txt"):
         yield Row("amr/lexicon/verbalization-list-v1.06.txt.gz", (), f"{line}\n".encode())

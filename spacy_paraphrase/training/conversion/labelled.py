@@ -1,6 +1,6 @@
 """Converters for labelled pairs, and for the labelled texts that measure augmentation.
 
-Converters for pairs that people rated on a scale. A threshold on the rating gives the label.
+Where people rated pairs on a scale, a threshold on the rating gives the label.
 """
 
 import json
@@ -14,6 +14,10 @@ from ...text.words import fingerprint
 from .reader import Reader
 from .rows import Row, dropped, record, required
 
+_STS_PARAPHRASE = 4  # This is the lowest score of a paraphrase, from 0 to 5.
+_PARABANK_PARAPHRASE = 80  # This is the lowest mean score of a paraphrase, from 0 to 100.
+_PARABANK_GRAMMAR = 1.5  # A paraphrase's mean rating for grammar, from 0 to 2, must exceed this.
+
 
 def _pair(file: str, first: str, second: str, label: str, **fields: str) -> Row:
     if label not in ("0", "1", "0.0", "1.0"):
@@ -22,7 +26,10 @@ def _pair(file: str, first: str, second: str, label: str, **fields: str) -> Row:
 
 
 def mrpc(reader: Reader) -> Iterator[Row]:
-    """`amr_id` names a pair's graphs in BAMBOO, which took its development pairs from train."""
+    """Yield MRPC's pairs in the official split.
+
+    `amr_id` names a pair's graphs in BAMBOO, which took its development pairs from train.
+    """
     dev = reader.table("bamboo-dev.txt", "\t", quoted=False)
     dev_ids = {(row["#1 ID"], row["#2 ID"]): f"mrpc.dev.{i}" for i, row in enumerate(dev)}
     counts = Counter[str]()
@@ -36,7 +43,7 @@ def mrpc(reader: Reader) -> Iterator[Row]:
 
 
 def paws(reader: Reader) -> Iterator[Row]:
-    """The development set's paraphrases also train the generator, detokenised."""
+    """Yield PAWS's pairs, and the development set's paraphrases again, detokenised, for REAP."""
     positives = "pairs/paws.dev.jsonl.gz"
     for split in ("dev", "test"):
         for row in reader.table(f"{split}.tsv", "\t", quoted=False):
@@ -59,20 +66,22 @@ def multipit(reader: Reader) -> Iterator[Row]:
 
 
 def qqp(reader: Reader) -> Iterator[Row]:
+    """Yield the sample of Quora Question Pairs."""
     file = "detect/qqp-sample.all.jsonl.gz"
     for row in reader.table("quora-dev.csv", "\t", quoted=True):
         texts = _unquoted(row["sentence1"]), _unquoted(row["sentence2"])
-        label = row["is_duplicate"]  # the second saving lost two labels
+        label = row["is_duplicate"]  # This copy has lost two labels.
         yield _pair(file, *texts, label) if label else dropped(file, "no_label")
 
 
 def _unquoted(text: str) -> str:
-    """This copy was saved as CSV twice, so a cell with a quotation mark is still quoted."""
+    """Remove the quotes that a cell still has because this copy was saved as CSV twice."""
     is_quoted = text.startswith('"') and text.endswith('"') and '""' in text
     return text[1:-1].replace('""', '"') if is_quoted else text
 
 
 def snips(reader: Reader) -> Iterator[Row]:
+    """Yield SNIPS's queries with their intents and slots."""
     for split, pattern in (("train", "*/train_*_full.json"), ("validate", "*/validate_*.json")):
         for name in reader.names(pattern):
             # One file spells an emoji as two UTF-8 surrogates.
@@ -91,6 +100,7 @@ def snips(reader: Reader) -> Iterator[Row]:
 
 
 def banking77(reader: Reader) -> Iterator[Row]:
+    """Yield BANKING77's queries with their intents."""
     for split in ("train", "test"):
         file = f"downstream/banking77.{split}.jsonl.gz"
         for row in reader.table(f"{split}.csv", ",", quoted=True):
@@ -98,7 +108,7 @@ def banking77(reader: Reader) -> Iterator[Row]:
 
 
 def wnut17(reader: Reader) -> Iterator[Row]:
-    """Tokens are joined by spaces."""
+    """Yield WNUT-17's texts with their entities. Tokens are joined by spaces."""
     for split in ("train", "dev", "test"):
         for lines in reader.paragraphs(f"{split}.conll"):
             text = ""
@@ -110,11 +120,6 @@ def wnut17(reader: Reader) -> Iterator[Row]:
                 elif tag.startswith("I-"):
                     entities[-1][1] = start + len(token)
             yield record(f"downstream/wnut17.{split}.jsonl.gz", text=text[:-1], entities=entities)
-
-
-_STS_PARAPHRASE = 4  # the lowest score of a paraphrase, from 0 to 5
-_PARABANK_PARAPHRASE = 80  # the lowest mean score of a paraphrase, from 0 to 100
-_PARABANK_GRAMMAR = 1.5  # the mean rating that a paraphrase must exceed, from 0 to 2
 
 
 def sts16(reader: Reader) -> Iterator[Row]:

@@ -21,14 +21,17 @@ _SHAPE = "Each line must hold a sentence, its paraphrase and their score, separa
 
 @dataclass(frozen=True)
 class ParaNmt:
-    """`pairs` is the sample's size. A file with no third column has no scores to filter by."""
+    """A sample of so many `pairs` from a user's copy of the corpus.
+
+    `min_score` has no effect on a file without a third column of scores.
+    """
 
     path: Path
     pairs: int
     min_score: float
 
     def _lines(self) -> Iterator[tuple[str, str, str]]:
-        """Each line's texts, and the reason to drop it, if there is one."""
+        """Yield each line's texts and the reason to drop it, which is "" for a good line."""
         width = 0
         for number, line in read_lines(self.path):
             cells = line.rstrip("\n").split("\t")
@@ -48,6 +51,7 @@ class ParaNmt:
         return DataError(f"'{self.path}', line {number}: {cause}. {_SHAPE}")
 
     def rows(self) -> Iterator[Row]:
+        """Yield a row for every line, in which those outside the sample are marked as dropped."""
         if extension(self.path) == ".zip" or not self.path.is_file():
             raise DataError(f"'{self.path}' is no text file. Name the unzipped para-nmt-50m.txt.")
         left = sum(not reason for _, _, reason in self._lines())

@@ -1,6 +1,6 @@
-"""Converters for corpora of translations and questions, into groups that mean the same.
+"""Converters for corpora that give groups of texts with the same meaning.
 
-The converter for Schema-Guided Dialogue: turns with the same dialogue acts are paraphrases.
+The texts of a group translate one sentence, ask for one SQL query, or have the same dialogue acts.
 """
 
 import re
@@ -28,11 +28,11 @@ _PRONOUNS = {
     for word in forms.split()
 }
 _GROUP_SIZE = 8
-_MIN_TRANSLATION_SCORE = 0.5  # standard deviations above the raters' mean
+_MIN_TRANSLATION_SCORE = 0.5  # This is in standard deviations above the raters' mean.
 
 
 def tatoeba(reader: Reader) -> Iterator[Row]:
-    """English sentences that translate the same sentence.
+    """Yield groups of English sentences that translate the same sentence.
 
     Other languages leave out or merge persons, so the sentences must agree in their pronouns.
     """
@@ -43,7 +43,7 @@ def tatoeba(reader: Reader) -> Iterator[Row]:
         translations = defaultdict(list)
         for line in reader.lines(f"{language}.txt"):
             english, _, rest = line.partition("\t")
-            foreign = required(rest.partition("\t")[0])  # a third column gives the credit
+            foreign = required(rest.partition("\t")[0])  # A third column gives the credit.
             words = re.findall(r"[a-z]+", english.lower())
             persons = frozenset(_PRONOUNS[word] for word in words if word in _PRONOUNS)
             translations[foreign, persons].append(required(english))
@@ -56,7 +56,7 @@ def tatoeba(reader: Reader) -> Iterator[Row]:
 
 
 def spider(reader: Reader) -> Iterator[Row]:
-    """Questions with the same SQL query."""
+    """Yield groups of Spider's questions that have the same SQL query."""
     for split, name in (("train", "train_spider.json"), ("dev", "dev.json")):
         questions = defaultdict(list)
         for item in reader.items(name):
@@ -69,7 +69,7 @@ def spider(reader: Reader) -> Iterator[Row]:
 
 
 def advising(reader: Reader) -> Iterator[Row]:
-    """Questions with the same SQL query and variables. A group shares one set of values."""
+    """Yield groups of questions with the same SQL query and variables, filled with equal values."""
     for i, item in enumerate(reader.items("advising.json")):
         split = item["query-split"]
         if split not in ("train", "dev"):
@@ -87,12 +87,13 @@ def advising(reader: Reader) -> Iterator[Row]:
 
 
 def _filled(text: str, values: dict[str, str]) -> str:
+    """Return a question with values in place of its variables."""
     text = re.sub(r"\w+", lambda word: values.get(word[0], word[0]), text)
     return tidy(re.sub(r"(?<=\d) -(?=[A-Za-z])", "-", text))[0]
 
 
 def mlqe(reader: Reader) -> Iterator[Row]:
-    """Two human translations, and the machine's where its raters found it good."""
+    """Yield groups of two human translations, and the machine's where its raters found it good."""
     reader.unpack("data.tar.gz")
     lines = reader.parallel("ref-1.en", "ref-2.en", "mt.en", "DA-z.scores")
     for i, (first, second, machine, score) in enumerate(lines):
@@ -101,13 +102,14 @@ def mlqe(reader: Reader) -> Iterator[Row]:
 
 
 def wmt(reader: Reader) -> Iterator[Row]:
-    """Each set's two human translations."""
+    """Yield the two human translations of each sentence in WMT's test sets."""
     for name in WMT_SETS:
         for i, texts in enumerate(reader.parallel(f"{name}.1.txt", f"{name}.2.txt")):
             yield group(f"pairs/{name}.test.groups.jsonl.gz", f"{name}-{i}", texts)
 
 
 def paranmt_small(reader: Reader) -> Iterator[Row]:
+    """Yield the development and test pairs of ParaNMT-small."""
     for split, name in (("dev", "valid"), ("test", "test")):
         for first, second in reader.parallel(f"{name}_src.txt", f"{name}_trg.txt"):
             yield record(
@@ -115,19 +117,23 @@ def paranmt_small(reader: Reader) -> Iterator[Row]:
             )
 
 
-_TURNS_A_GROUP = 4
-_MOST_GROUPS = 10  # for one set of acts, since a few sets are very common
+_TURNS_PER_GROUP = 4
+_MOST_GROUPS = 10  # One set of acts gives no more, since a few sets are very common.
 
 
 class _Turn(NamedTuple):
+    """A turn of Schema-Guided Dialogue, with the start, end and name of each slot in it."""
+
     text: str
     spans: list[tuple[int, int, str]]
 
     @property
     def values(self) -> dict[str, str]:
+        """Return each slot's text."""
         return {slot: self.text[start:end] for start, end, slot in self.spans}
 
     def filled(self, values: dict[str, str]) -> str:
+        """Return the text with these values in its slots."""
         text = self.text
         for start, end, slot in sorted(self.spans, reverse=True):
             text = text[:start] + values[slot] + text[end:]
@@ -135,7 +141,7 @@ class _Turn(NamedTuple):
 
 
 def _acts(frame: dict[str, Any], marked: set[str]) -> tuple[tuple[str, ...], ...]:
-    """The acts, without the values that are marked in the text and can thus be swapped."""
+    """Return the acts, without the values that are marked in the text and can thus be swapped."""
     acts = [
         (act["act"], act["slot"], *(() if act["slot"] in marked else act["values"]))
         for act in frame["actions"]
@@ -144,8 +150,11 @@ def _acts(frame: dict[str, Any], marked: set[str]) -> tuple[tuple[str, ...], ...
 
 
 def sgd(reader: Reader) -> Iterator[Row]:
-    """Yield the groups, and then every training turn, since the project rewrote some of those."""
-    yield from _groups(reader)
+    """Yield groups of Schema-Guided Dialogue's turns that have the same dialogue acts.
+
+    Every training turn follows as a plain sentence, since the project rewrote some of those.
+    """
+    yield from _sgd_groups(reader)
     turns = (("sgd", said["utterance"]) for said in _turns(reader, "train"))
     yield from distinct_sentences("text/sgd.jsonl.gz", turns)
 
@@ -157,7 +166,7 @@ def _turns(reader: Reader, split: str) -> Iterator[dict[str, Any]]:
             yield from dialogue["turns"]
 
 
-def _groups(reader: Reader) -> Iterator[Row]:
+def _sgd_groups(reader: Reader) -> Iterator[Row]:
     """Yield the groups, each of which takes the slot values of its first turn."""
     for split in ("train", "dev"):
         file = f"pairs/sgd.{split}.groups.jsonl.gz"
@@ -169,7 +178,7 @@ def _groups(reader: Reader) -> Iterator[Row]:
             required(turn.text)
             if len(said["frames"]) > 1 or len(turn.values) < len(spans):
                 yield dropped(file, "ambiguous_slots")
-            elif not spans:  # mostly small talk, whose acts say little about its meaning
+            elif not spans:  # It is mostly small talk, whose acts say little about its meaning.
                 yield dropped(file, "no_slots")
             else:
                 key = said["speaker"].lower(), frame["service"], _acts(frame, set(turn.values))
@@ -178,8 +187,8 @@ def _groups(reader: Reader) -> Iterator[Row]:
                     yield dropped(file, "duplicate")
         for i, ((speaker, service, *_), wordings) in enumerate(alike.items()):
             turns = list(wordings.values())
-            for j, start in enumerate(range(0, len(turns), _TURNS_A_GROUP)):
-                chosen = turns[start : start + _TURNS_A_GROUP]
+            for j, start in enumerate(range(0, len(turns), _TURNS_PER_GROUP)):
+                chosen = turns[start : start + _TURNS_PER_GROUP]
                 texts = [turn.filled(chosen[0].values) for turn in chosen]
                 row = group(file, f"sgd-{split}-{speaker}-{service}-{i}-{j}", texts)
                 yield row if j < _MOST_GROUPS else dropped(file, "over_limit")

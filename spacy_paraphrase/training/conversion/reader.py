@@ -1,6 +1,4 @@
-"""Reading one corpus's verified files, while keeping the place that an error has to name.
-
-The `assets` of a project file, and the check that the files on disk are the declared ones.
+"""Verifying and reading the downloads that a project file declares as its `assets`.
 
 An asset at `assets/NAME/...` belongs to the corpus NAME. A single file has spaCy's `checksum`, an
 MD5. A repository's zip is made on request and its bytes may vary, so it has `members`, the patterns
@@ -29,6 +27,10 @@ from ..corpora.files import read_lines
 from .rows import Row, required
 
 _REFETCH = "Delete it and run `spacy project assets`"
+T = TypeVar("T")
+# What converters and the libraries under them raise on a file that is not of the expected shape.
+_MALFORMED = (LookupError, ValueError, TypeError, AttributeError, EOFError, csv.Error)
+_DAMAGED = (BadZipFile, tarfile.TarError, zlib.error)
 
 
 class RawFile(NamedTuple):
@@ -40,38 +42,43 @@ class RawFile(NamedTuple):
 
 @dataclass(frozen=True)
 class Asset:
+    """A declared download: a single file, or a zip of which only the `members` are read."""
+
     corpus: str
     name: str
     checksum: str
     members: tuple[str, ...] = ()
 
     def verify(self, folder: Path, stack: ExitStack) -> dict[str, RawFile]:
-        """The file by its name, or a zip's members by their paths. `stack` closes the zip."""
+        """Check the checksum, and return the file by name, or a zip's members by path.
+
+        `stack` closes the zip.
+        """
         path = folder / self.corpus / self.name
         try:
             if self.members:
                 files = self._members(path, stack.enter_context(ZipFile(path)))
                 listing = "".join(f"{_sha256(file.read())}  {x}\n" for x, file in files.items())
-                found = _sha256(listing.encode())
+                actual = _sha256(listing.encode())
             else:
                 files = {self.name: RawFile(f"'{path}'", path.read_bytes)}
-                found = hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest()
+                actual = hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest()
         except FileNotFoundError:
             raise DataError(
                 f"'{path}' is missing. Run `spacy project assets`, or put a copy there."
             ) from None
         except (OSError, EOFError, BadZipFile, zlib.error) as error:
             raise DataError(f"Cannot read '{path}' ({error}). {_REFETCH}.") from None
-        if found != self.checksum:
+        if actual != self.checksum:
             scope = f" over {len(files)} members" if self.members else ""
             raise DataError(
-                f"'{path}' has the checksum {found}{scope}, but {self.checksum} is declared. "
+                f"'{path}' has the checksum {actual}{scope}, but {self.checksum} is declared. "
                 f"{_REFETCH}, or declare the new checksum if you changed the file on purpose."
             )
         return files
 
     def _members(self, path: Path, archive: ZipFile) -> dict[str, RawFile]:
-        """The top folder, which is named after the commit, is no part of a member's path."""
+        """Return the members by their paths below the top folder, whose name is a commit's."""
         return {
             name: RawFile(f"'{name}' in '{path}'", partial(archive.read, full))
             for name, full in sorted((x.partition("/")[2], x) for x in archive.namelist())
@@ -94,34 +101,34 @@ def _asset(entry: dict[str, Any], corpus: str, *parts: str) -> Asset:
 
 
 def read_assets(project: Path, corpora: Iterable[str]) -> dict[str, list[Asset]]:
-    """The assets of each of these corpora that has any. A project's other assets are left alone."""
+    """Return the assets of each of these corpora that has any, and ignore a project's others."""
     text = "".join(line for _, line in read_lines(project))
-    found: dict[str, list[Asset]] = {name: [] for name in corpora}
+    by_corpus: dict[str, list[Asset]] = {name: [] for name in corpora}
     try:
         for entry in srsly.yaml_loads(text)["assets"]:
             parts = PurePosixPath(entry["dest"]).parts[1:]
-            if len(parts) > 1 and parts[0] in found:
-                found[parts[0]].append(_asset(entry, *parts))
+            if len(parts) > 1 and parts[0] in by_corpus:
+                by_corpus[parts[0]].append(_asset(entry, *parts))
     except (KeyError, TypeError, ValueError) as error:
         cause = f"it lacks the key {error}" if isinstance(error, KeyError) else error
         raise DataError(
             f"Cannot read the assets of '{project}' ({cause}). Start from a copy of project.yml."
         ) from None
-    return {name: assets for name, assets in found.items() if assets}
-
-
-T = TypeVar("T")
-# What converters and the libraries under them raise on a file that is not of the expected shape.
-_MALFORMED = (LookupError, ValueError, TypeError, AttributeError, EOFError, csv.Error)
-_DAMAGED = (BadZipFile, tarfile.TarError, zlib.error)
+    return {name: assets for name, assets in by_corpus.items() if assets}
 
 
 class Reader:
+    """One corpus's verified files, as a converter reads them.
+
+    `place` follows the file and the row that are being read, so that an error can name them.
+    """
+
     def __init__(self, corpus: str, files: dict[str, RawFile]) -> None:
         self.corpus, self.files = corpus, dict(files)
         self.place = f"The corpus '{corpus}'"
 
     def convert(self, converter: Callable[["Reader"], Iterator[Row]]) -> Iterator[Row]:
+        """Yield a converter's rows, and turn its failure into an error that names the place."""
         try:
             yield from converter(self)
         except DataError:
@@ -137,7 +144,7 @@ class Reader:
             ) from error
 
     def names(self, pattern: str) -> list[str]:
-        """The files that match, in the order of their declaration. There is at least one."""
+        """Return the files that match, in the order of their declaration. There is at least one."""
         if names := [name for name in self.files if fnmatchcase(name, pattern)]:
             return names
         raise self._undeclared(pattern)
@@ -149,6 +156,7 @@ class Reader:
         )
 
     def data(self, name: str) -> bytes:
+        """Return a file's bytes."""
         if name not in self.files:
             raise self._undeclared(name)
         self.place = self.files[name].label
@@ -168,24 +176,26 @@ class Reader:
             self.files[member.rpartition("/")[2]] = RawFile(label, partial(bytes, data))
 
     def text(self, name: str, encoding: str = "utf-8-sig") -> str:
+        """Return a file's text, with Unix line ends."""
         return self.data(name).decode(encoding).replace("\r\n", "\n")
 
     def each(self, name: str, items: Iterable[T], unit: str = "item") -> Iterator[T]:
-        """The items of a file, each being the place while it is in use."""
+        """Yield the items of a file, and make each the `place` while it is in use."""
         for number, item in enumerate(items, 1):
             self.place = f"{self.files[name].label}, {unit} {number}"
             yield item
 
     def items(self, name: str) -> Iterator[Any]:
-        """The items of a file that holds one JSON list."""
+        """Yield the items of a file that holds one JSON list."""
         return self.each(name, json.loads(self.text(name)))
 
     def lines(self, name: str, encoding: str = "utf-8-sig") -> Iterator[str]:
+        """Yield a file's lines."""
         # `splitlines` would also split at characters that sentences contain, such as U+0085.
         return self.each(name, self.text(name, encoding).removesuffix("\n").split("\n"), "line")
 
     def parallel(self, *names: str) -> Iterator[tuple[str, ...]]:
-        """The lines of files that have one line each for every item."""
+        """Yield the corresponding lines of files that have one line each for every item."""
         columns = [list(map(required, self.lines(name))) for name in names]
         for name, column in zip(names, columns, strict=True):
             if len(column) != len(columns[0]):
@@ -194,7 +204,7 @@ class Reader:
         return self.each(names[-1], zip(*columns, strict=True), "line")
 
     def paragraphs(self, name: str) -> Iterator[list[str]]:
-        """Runs of lines that are not blank. The place is a run's first line."""
+        """Yield the runs of lines that are not blank. The place is a run's first line."""
         run: list[str] = []
         for number, line in enumerate([*self.text(name).split("\n"), ""], 1):
             if line.strip():
@@ -205,7 +215,7 @@ class Reader:
                 run = []
 
     def table(self, name: str, separator: str, *, quoted: bool) -> Iterator[dict[str, str]]:
-        """The rows below a header. Unless they are `quoted`, a quotation mark is text."""
+        """Yield the rows below a header. Unless they are `quoted`, a quotation mark is text."""
         rows = csv.DictReader(
             io.StringIO(self.text(name)),
             delimiter=separator,

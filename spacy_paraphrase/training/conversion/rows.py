@@ -1,6 +1,7 @@
-"""What converters yield: rows in the data folder's formats, and rows that they leave out.
+"""The rows that converters yield, and how they are written to the data folder.
 
-Writing rows into the data folder, which changes only once every corpus has been converted.
+A converter also yields the rows that it leaves out, so that they can be counted. Rows are first
+written to a staging folder, and the data folder changes only once every corpus is converted.
 """
 
 import gzip
@@ -18,10 +19,19 @@ from ...errors import DataError
 from ...text.typography import plain
 
 _INVISIBLE = str.maketrans("", "", "\u200b\ufeff")
+KEPT = "kept"
+REPORT = "conversion.json"
+_VERSION = 1
+
+# For each file, this counts the rows that were kept, and those dropped for each reason.
+Counts = dict[str, Counter[str]]
 
 
 class Row(NamedTuple):
-    """`record` is written to `file`, and holds the sentences `texts`. `dropped` says why not."""
+    """A `record` to write to `file`, which holds the sentences `texts`.
+
+    If `dropped` gives a reason, the row is only counted.
+    """
 
     file: str
     texts: Sequence[str]
@@ -30,25 +40,32 @@ class Row(NamedTuple):
 
 
 def required(text: str) -> str:
-    """The text without the space around it. Call this while the reader is at the text's row."""
+    """Return a stripped text, which must not be empty. Call this while the reader is at its row."""
     if not text.strip():
         raise ValueError("a text is empty")
     return text.strip()
 
 
 def dropped(file: str, reason: str) -> Row:
+    """Return a row that is left out of `file` for a reason."""
     return Row(file, (), b"", reason)
 
 
 def record(file: str, **fields: Any) -> Row:
-    """A line of JSON, with its sentences under "texts", "text", or "text1" and "text2"."""
+    """Return a row of JSON, with its sentences under "texts", "text", or "text1" and "text2"."""
     texts = fields.get("texts") or [fields[k] for k in ("text", "text1", "text2") if k in fields]
     line = json.dumps(fields, ensure_ascii=False)
     return Row(file, list(map(required, texts)), f"{line}\n".encode())
 
 
 def group(file: str, name: str, texts: Iterable[str], machine: Iterable[str] = ()) -> Row:
-    """Texts that mean the same, without those that repeat one but for case and punctuation."""
+    """Return a row of texts that mean the same, written by people or by a `machine`.
+
+    A text that repeats another but for case and punctuation is left out.
+
+    >>> group("a.jsonl.gz", "a-1", ["We left.", "we left", "We went."]).texts
+    ['We left.', 'We went.']
+    """
     distinct: dict[str, tuple[str, bool]] = {}
     for written, human in ((texts, True), (machine, False)):
         for text in map(required, written):
@@ -61,6 +78,7 @@ def group(file: str, name: str, texts: Iterable[str], machine: Iterable[str] = (
 
 
 def graph(file: str, name: str, sentence: str, penman: str, **fields: str) -> Row:
+    """Return a row of an AMR file, with the id, the sentence and `fields` as comments."""
     sentence = required(sentence).replace("\n", " ")
     if not penman.strip():
         raise ValueError("the sentence has no graph")
@@ -69,15 +87,11 @@ def graph(file: str, name: str, sentence: str, penman: str, **fields: str) -> Ro
     return Row(file, [sentence], f"{head}{penman.strip()}\n\n".encode())
 
 
-KEPT = "kept"
-REPORT = "conversion.json"
-_VERSION = 1
-
-Counts = dict[str, Counter[str]]  # for each file, its rows that were kept, or dropped for a reason
-
-
 def write_rows(folder: Path, rows: Iterable[Row]) -> Counts:
-    """The same rows give the same bytes, so that `spacy project` can skip the later steps."""
+    """Write and count the rows.
+
+    The same rows give the same bytes, so that `spacy project` can skip the later steps.
+    """
     counts: Counts = defaultdict(Counter)
     files: dict[str, gzip.GzipFile] = {}
     with ExitStack() as stack:
@@ -94,7 +108,7 @@ def write_rows(folder: Path, rows: Iterable[Row]) -> Counts:
 
 
 def earlier_files(output: Path) -> set[str]:
-    """The files that an earlier conversion wrote. No other folder with files in it is accepted."""
+    """Return the files that an earlier conversion wrote, and refuse any other folder with files."""
     present = {path.relative_to(output).as_posix() for path in output.rglob("*") if path.is_file()}
     if not present and not output.is_file():
         return set()

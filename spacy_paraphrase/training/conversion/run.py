@@ -1,6 +1,7 @@
 """A whole conversion: verify the assets, find the test sentences, then convert and report.
 
-Keeping the sentences of the mix's test sets out of every other row.
+The corpora that have a test set are converted twice. The first pass collects the test sentences, so
+that the second can keep them out of every other row.
 """
 
 from collections import Counter
@@ -20,9 +21,15 @@ from .catalogue import CORPORA, SET_ASIDE
 from .reader import Asset, Reader, read_assets
 from .rows import KEPT, Counts, Row, dropped, earlier_files, publish, write_rows
 
+_MOST_FAULTS = 5  # An error names at most so many bad assets.
+
 
 def matches(file: str, pattern: str) -> bool:
-    """Whether `Path.glob` would find the file. Trees go with the file that has their text."""
+    """Say whether `Path.glob` would find the file. Trees go with the file that has their text.
+
+    >>> matches("amr/lpp.test.amr.gz", "amr/*.test.amr.gz"), matches("amr/lpp.test.amr.gz", "*.gz")
+    (True, False)
+    """
     parts = PurePosixPath(file.replace(".trees.gz", ".text.jsonl.gz")).parts
     wanted = PurePosixPath(pattern).parts
     if "**" in wanted:
@@ -31,11 +38,15 @@ def matches(file: str, pattern: str) -> bool:
 
 
 def tests_in(file: str, mix: Mix) -> list[HeldOut]:
+    """Return the mix's test sets that name a file."""
     return [test for test in mix.held_out if matches(file, test.files)]
 
 
 class SentenceFilter:
-    """Made from the rows of the corpora that have a test set, which it writes to `scratch`."""
+    """A filter that drops the rows that share a sentence with a test set.
+
+    It is made from the rows of the corpora that have a test set, which it writes to `scratch`.
+    """
 
     def __init__(self, mix: Mix, rows: Iterable[Row], scratch: Path) -> None:
         counts = write_rows(scratch, (row for row in rows if tests_in(row.file, mix)))
@@ -47,7 +58,7 @@ class SentenceFilter:
         }
 
     def __call__(self, rows: Iterable[Row]) -> Iterator[Row]:
-        """Test rows and official splits stay whole."""
+        """Yield the rows, some now marked as dropped. Test sets and official splits stay whole."""
         seen = Counter[str]()
         for row in rows:
             is_test = seen[row.file] >= self.first_test_row.get(row.file, float("inf"))
@@ -64,16 +75,16 @@ class SentenceFilter:
                 yield row._replace(file=SET_ASIDE[row.file])
 
 
-_MOST_FAULTS = 5
+class _Conversion(NamedTuple):
+    """One corpus to convert: where it is, the files that it must fill, and its rows."""
 
-
-class _Job(NamedTuple):
     origin: Path
     files: list[str]
     rows: Callable[[], Iterator[Row]]
 
 
 def _chosen(project: Path, only: Sequence[str], more: Sequence[str]) -> dict[str, list[Asset]]:
+    """Return the assets of the corpora to convert. `more` names corpora that have no assets."""
     declared = read_assets(project, CORPORA)
     if not declared and not more:
         raise DataError(f"'{project}' declares no known corpus. Start from a copy of project.yml.")
@@ -85,9 +96,12 @@ def _chosen(project: Path, only: Sequence[str], more: Sequence[str]) -> dict[str
     return {name: assets for name, assets in declared.items() if name in only or not only}
 
 
-def _verified(corpora: dict[str, list[Asset]], folder: Path, stack: ExitStack) -> list[_Job]:
-    """`spacy project assets` succeeds even with a failed download or a wrong checksum."""
-    jobs, faults = [], []
+def _verified(corpora: dict[str, list[Asset]], folder: Path, stack: ExitStack) -> list[_Conversion]:
+    """Verify the assets, and return their conversions.
+
+    `spacy project assets` succeeds even with a failed download or a wrong checksum.
+    """
+    conversions, faults = [], []
     for name, assets in corpora.items():
         files = {}
         for asset in assets:
@@ -96,20 +110,21 @@ def _verified(corpora: dict[str, list[Asset]], folder: Path, stack: ExitStack) -
             except DataError as error:
                 faults.append(str(error))
         rows = partial(Reader(name, files).convert, CORPORA[name].convert)
-        jobs.append(_Job(folder / name, CORPORA[name].files, rows))
+        conversions.append(_Conversion(folder / name, CORPORA[name].files, rows))
     if faults:
         shown, others = faults[:_MOST_FAULTS], faults[_MOST_FAULTS:]
         raise DataError("\n".join(shown) + (f"\nAnd {len(others)} more." if others else ""))
-    return jobs
+    return conversions
 
 
-def _report(job: _Job, counts: Counts, log: Callable[[str], None]) -> None:
-    for file in dict.fromkeys([*job.files, *counts]):
+def _report(conversion: _Conversion, counts: Counts, log: Callable[[str], None]) -> None:
+    """Log each file's counts, and refuse a corpus that leaves one of its files empty."""
+    for file in dict.fromkeys([*conversion.files, *counts]):
         reasons = ", ".join(f"{n:,} {why}" for why, n in counts[file].most_common() if why != KEPT)
         summary = f"kept {counts[file][KEPT]:,}; dropped {reasons or 'none'}"
         if not counts[file][KEPT]:
             raise DataError(
-                f"'{job.origin}' has no usable rows for {file} ({summary}). "
+                f"'{conversion.origin}' has no usable rows for {file} ({summary}). "
                 "Check its data, or leave the corpus out."
             )
         log(f"{file}: {summary}")
@@ -122,29 +137,35 @@ def convert(
     mix: Mix,
     *,
     only: Sequence[str] = (),
-    large: paranmt.ParaNmt | None = None,
+    paranmt_file: paranmt.ParaNmt | None = None,
     log: Callable[[str], None] = print,
 ) -> None:
-    """Convert the corpora that `project` declares, or `only` some, and the `large` file."""
-    corpora = _chosen(project, only, [paranmt.NAME] if large else [])
+    """Convert the corpora that `project` declares, or `only` some, and any copy of ParaNMT-50M."""
+    corpora = _chosen(project, only, [paranmt.NAME] if paranmt_file else [])
     earlier, counts = earlier_files(output), {}
     try:
         with ExitStack() as stack:
-            jobs = _verified(corpora, assets, stack)
+            conversions = _verified(corpora, assets, stack)
             log(f"Verified {sum(map(len, corpora.values()))} assets in {assets}")
-            jobs += [_Job(large.path, [paranmt.FILE], large.rows)] if large else []
-            # Beside the output, so that its files can be moved into place.
+            if paranmt_file:
+                sample = _Conversion(paranmt_file.path, [paranmt.FILE], paranmt_file.rows)
+                conversions.append(sample)
+            # The scratch folder is beside the output, so that its files can be moved into place.
             parent = output.resolve().parent
             parent.mkdir(parents=True, exist_ok=True)
             scratch = Path(stack.enter_context(TemporaryDirectory(prefix=".convert-", dir=parent)))
-            testing = [job for job in jobs if any(tests_in(file, mix) for file in job.files)]
-            rows = (row for job in testing for row in job.rows())
+            testing = [
+                conversion
+                for conversion in conversions
+                if any(tests_in(file, mix) for file in conversion.files)
+            ]
+            rows = (row for conversion in testing for row in conversion.rows())
             without_tests = SentenceFilter(mix, rows, scratch / "tests")
             log(f"Found {len(without_tests.sentences):,} test sentences")
-            for job in jobs:
-                found = write_rows(scratch / "data", without_tests(job.rows()))
-                _report(job, found, log)
-                counts.update(found)
+            for conversion in conversions:
+                corpus_counts = write_rows(scratch / "data", without_tests(conversion.rows()))
+                _report(conversion, corpus_counts, log)
+                counts.update(corpus_counts)
             stale = sorted(earlier - set(counts))
             publish(scratch / "data", output, counts, stale)
     except OSError as error:

@@ -1,9 +1,7 @@
-"""Converters for plain sentences, among which are the sources of the project's rewrites.
+"""Converters for plain sentences and treebanks, which hold the sources of the project's rewrites.
 
 A rewrite finds its source by a hash of the whole sentence. A converter that cuts or cleans its
 sentences in another way thus loses rewrites, while further sentences do no harm.
-
-Converters for treebanks: GUM's sentences, and MASC's gold trees.
 """
 
 import json
@@ -16,7 +14,7 @@ from ...text.words import fingerprint
 from .reader import Reader
 from .rows import Row, dropped, record
 
-Sentence = tuple[str, str]  # the name of the source, and the text
+Sentence = tuple[str, str]  # This is the name of the source, and the text.
 
 # Asking for three small letters or digits keeps "Dr. Lee" and "J. Smith" whole.
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)]{3}[.?!])\s+(?=[A-Z])")
@@ -60,7 +58,7 @@ def _clinc150(reader: Reader, split: str) -> Iterator[list[str]]:
 
 def _requests(reader: Reader) -> Iterator[Sentence]:
     """Yield CLINC150's training splits, all of NLU++ and the first turns of Taskmaster-4."""
-    for split in ("train", "oos_train"):  # the second has requests that fit none of the intents
+    for split in ("train", "oos_train"):  # The second's requests fit none of the intents.
         for text, _ in _clinc150(reader, split):
             yield "clinc150", text
     for name in reader.names("nlupp/*.json"):
@@ -105,7 +103,7 @@ _LEAF = re.compile(r"\([^\s()]+ ([^\s()]+)\)")
 
 
 def gum(reader: Reader) -> Iterator[Row]:
-    """The documents that the repository's `splits.md` lists for training."""
+    """Yield the sentences and parses of the documents that GUM's `splits.md` lists for training."""
     sections = re.split(r"^#+ *(\w+).*", reader.text("splits.md"), flags=re.MULTILINE)
     train = set(re.findall(r"GUM_\w+", sections[sections.index("train") + 1]))
     for name in reader.names("dep/*.conllu"):
@@ -123,7 +121,7 @@ def gum(reader: Reader) -> Iterator[Row]:
 
 
 def _trees(text: str) -> Iterator[str]:
-    """Each tree on one line, without empty elements, markup, function tags and indices."""
+    """Yield each tree on one line, without empty elements, markup, function tags and indices."""
     open_nodes: list[list[str]] = []
     for token in re.findall(r"\([^\s()]*|\)|[^\s()]+", text):
         if token.startswith("("):
@@ -143,7 +141,7 @@ def _trees(text: str) -> Iterator[str]:
 
 
 def masc(reader: Reader) -> Iterator[Row]:
-    """Each tree, and its words on the same line of a second file."""
+    """Yield each of MASC's gold trees, and its words for the same line of a second file."""
     for name in reader.names("*.mrg"):
         document = PurePosixPath(name).stem
         stem = f"trees/masc.{'test' if document in _MASC_TEST.split() else 'dev'}"

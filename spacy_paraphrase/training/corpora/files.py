@@ -1,12 +1,8 @@
-"""Reading corpus files: groups of paraphrases, labelled pairs and AMR graphs.
+"""Reading corpus files: paraphrases, labelled pairs, AMR graphs and lexicons.
 
-Reading corpus files: JSON Lines of groups, pairs or texts, and tables, gzipped or not.
-
-Labelled pairs from a table's records.
-
-Reading the detector's data: labelled pairs, groups of paraphrases, and contrasting groups.
-
-Reading AMR corpora, and the lexicon files that help to align them.
+Texts come as JSON Lines, CSV or TSV, and any file may be gzipped. `read_rows` gives all of those
+one shape, on which `read_groups` builds for SOW and REAP, and `read_pair_rows` for the detector.
+`read_entries` and `read_lexicon` serve the AMR parser.
 """
 
 import re
@@ -34,9 +30,15 @@ from ...text.words import STOP_WORDS, pieces, stem
 
 _LABEL_COLUMNS = ["label", "isduplicate", "isparaphrase", "quality"]
 _LABELS = {"1": 1, "1.0": 1, "true": 1, "yes": 1, "0": 0, "0.0": 0, "false": 0, "no": 0}
+_TABLES = {".csv": Csv, ".tsv": Tsv}
+_SHAPES = 'Each line must be {"texts": [...]}, {"text1": ..., "text2": ...} or {"text": ...}.'
+_DETAIL_WORDS = 3  # A text with so many more content words than its paraphrase adds a detail.
+_REWORDED_WORDS = 2  # Two texts that each have no more content words of their own say the same.
+_VERBALISED = re.compile(r"(?:MAYBE-)?VERBALIZE (\S+) TO (.*)")
 
 
 def _label(cell: Any) -> int | str:
+    """Return a cell's label as 0 or 1, or else its text."""
     text = cell_text(cell).strip()
     return _LABELS.get(text.lower(), text)
 
@@ -50,7 +52,7 @@ def _label_column(table: Table) -> str | None:
 
 
 def _check_unlabelled(table: Table) -> None:
-    """Labels under another name would go unseen, and every pair be taken for a paraphrase."""
+    """Refuse a table with labels under an unknown name, which would all be taken for 1."""
     rows = [record.fields for record in table.read()]
     for name in table.columns:
         labels = [label for row in rows if (label := _label(row[name])) != ""]
@@ -61,7 +63,7 @@ def _check_unlabelled(table: Table) -> None:
             )
 
 
-def read_table(table: Table) -> Iterator[tuple[int, dict[str, Any]]]:
+def _read_table(table: Table) -> Iterator[tuple[int, dict[str, Any]]]:
     """Yield each row's number, and its "text1", "text2" and, if there is such a column, "label"."""
     if (labels := _label_column(table)) is None:
         _check_unlabelled(table)
@@ -75,17 +77,14 @@ def read_table(table: Table) -> Iterator[tuple[int, dict[str, Any]]]:
         yield record.line, row | ({"label": _label(record.fields[labels])} if labels else {})
 
 
-_TABLES = {".csv": Csv, ".tsv": Tsv}
-_SHAPES = 'Each line must be {"texts": [...]}, {"text1": ..., "text2": ...} or {"text": ...}.'
-
-
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank, with their numbers."""
+    """Yield the lines that are not blank, each after its number."""
     lines = TextFile(path, f"'{path}'").lines()
     return ((number, line) for number, line in enumerate(lines, 1) if line.strip())
 
 
 def json_rows(path: Path) -> Iterator[tuple[int, Any]]:
+    """Yield the values of a JSON Lines file, each after its line's number."""
     for number, _, value in line_values(TextFile(path, f"'{path}'")):
         if isinstance(value, Exception):
             raise DataError(f"'{path}', line {number} is not JSON ({value}). {_SHAPES}")
@@ -94,12 +93,12 @@ def json_rows(path: Path) -> Iterator[tuple[int, Any]]:
 
 def _rows(path: Path) -> Iterator[tuple[int, Any]]:
     if table := _TABLES.get(extension(path)):
-        return read_table(table(path, f"'{path}'", Reading(PAIR_COLUMNS, has_options=False)))
+        return _read_table(table(path, f"'{path}'", Reading(PAIR_COLUMNS, has_options=False)))
     return json_rows(path)
 
 
 def read_rows(path: Path) -> Iterator[dict[str, Any]]:
-    """Each row, with its sentences under "texts" whichever shape it had."""
+    """Yield each row with its sentences under "texts" and its number under "line"."""
     for number, row in _rows(path):
         place, texts = f"'{path}', line {number}", None
         if isinstance(row, dict):
@@ -115,7 +114,7 @@ def read_rows(path: Path) -> Iterator[dict[str, Any]]:
 
 
 def means_the_same(row: dict[str, Any], path: Path) -> bool:
-    """Whether a row's texts do, as they all do unless they are a pair with the label 0."""
+    """Say whether a row's texts are paraphrases, as they are unless they are a pair labelled 0."""
     given = (row[key] for key in ("strict", "label", "loose") if key in row)
     label = next(given, 1) if len(row["texts"]) == 2 else 1
     if label not in (0, 1):
@@ -127,7 +126,7 @@ def means_the_same(row: dict[str, Any], path: Path) -> bool:
 
 
 def read_groups(path: Path) -> Iterator[list[str]]:
-    """Groups of texts that mean the same. A pair labelled 0 gives two groups of one."""
+    """Yield groups of texts that mean the same. A pair labelled 0 gives two groups of one."""
     for row in read_rows(path):
         if means_the_same(row, path):
             yield row["texts"]
@@ -135,11 +134,7 @@ def read_groups(path: Path) -> Iterator[list[str]]:
             yield from ([text] for text in row["texts"])
 
 
-_DETAIL = 3  # A text with so many more content words than its paraphrase adds a detail.
-_REWORDED = 2  # Two texts that each have no more content words of their own say the same.
-
-
-class Group(NamedTuple):
+class ParaphraseGroup(NamedTuple):
     """Texts that mean the same. `contrast` holds a near copy of each that means something else."""
 
     texts: list[str]
@@ -147,24 +142,28 @@ class Group(NamedTuple):
 
 
 def has_label(row: dict[str, Any]) -> bool:
+    """Say whether a row has a label under any standard."""
     return any(key in row for key in LABEL_KEYS)
 
 
-def read_pair_rows(path: Path) -> Iterator[LabelledPair | Group]:
-    """A file with no labels at all lists paraphrases. In any other, every pair needs its label."""
+def read_pair_rows(path: Path) -> Iterator[LabelledPair | ParaphraseGroup]:
+    """Yield the detector's labelled pairs and groups.
+
+    A file with no labels at all lists paraphrases. In any other, every pair needs its label.
+    """
     unlabelled = not any(map(has_label, read_rows(path)))
     for row in read_rows(path):
         place, texts = f"'{path}', line {row['line']}", row["texts"]
         if "text1" in row or (len(texts) == 2 and has_label(row)):
             named = row | dict(zip(("text1", "text2"), texts, strict=False))
-            yield Group(texts, []) if unlabelled else labelled_pair(named, place)
+            yield ParaphraseGroup(texts, []) if unlabelled else labelled_pair(named, place)
             continue
         contrast = row.get("contrast", [])
         if not isinstance(contrast, list) or len(contrast) not in (0, len(texts)):
             raise DataError(f"{place} has a wrong `contrast`. List one text for each of `texts`.")
         for text in texts + contrast:
-            labelled_pair((text, text, 1), place)
-        yield Group(texts, contrast)
+            labelled_pair((text, text, 1), place)  # This refuses what is no usable text.
+        yield ParaphraseGroup(texts, contrast)
 
 
 def labelled_loosely(pair: LabelledPair) -> LabelledPair:
@@ -175,16 +174,13 @@ def labelled_loosely(pair: LabelledPair) -> LabelledPair:
         {stem(word) for word in pieces(text) if word not in STOP_WORDS} for text in pair[:2]
     )
     fewer, more = sorted([len(first - second), len(second - first)])
-    if more - fewer >= _DETAIL:
+    if more - fewer >= _DETAIL_WORDS:
         return pair._replace(strict=0)
-    return pair if more <= _REWORDED and more - fewer <= 1 else pair._replace(strict=None)
-
-
-_VERBALISED = re.compile(r"(?:MAYBE-)?VERBALIZE (\S+) TO (.*)")
+    return pair if more <= _REWORDED_WORDS and more - fewer <= 1 else pair._replace(strict=None)
 
 
 def read_entries(path: Path) -> Iterator[Entry]:
-    """Each graph follows a `# ::snt` comment that gives its sentence."""
+    """Yield a PENMAN file's graphs, each of which must follow a `# ::snt` comment."""
     for entry in read_graphs(TextFile(path, f"'{path}'").lines()):
         if not entry.graph:
             raise DataError(
@@ -199,7 +195,7 @@ def read_entries(path: Path) -> Iterator[Entry]:
 
 
 def read_lexicon(paths: Iterable[Path]) -> dict[str, set[str]]:
-    """Lemmas' concepts. A line is `lemma TAB pos TAB concepts` or `VERBALIZE word TO ...`."""
+    """Return each lemma's concepts, from `lemma TAB pos TAB concepts` or `VERBALIZE` lines."""
     lexicon = defaultdict(set)
     for path in paths:
         for _, line in read_lines(path):

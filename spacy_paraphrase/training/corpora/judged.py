@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 from ...errors import DataError
 from ...paraphrase.verification import as_checked
 from ...text.words import fingerprint
-from ..prepare.rewrites import is_for_development
 from .files import read_rows
-from .rewrites import is_text, joined_rows, read_rewrites
+from .rewrites import is_for_development, is_text, joined_rows, read_rewrites
 
 _LABELS = {"good": 1, "doubtful": 0, "bad": 0}
 _SHAPE = 'Each line must be {"source": "...", "good": ["..."], "bad": ["..."]}.'
@@ -35,6 +34,7 @@ def _is_inside_a_word(source: str, start: int, old: str) -> bool:
 
 
 def _edited(source: str, start: int, old: str, new: str) -> str:
+    """Return the source with `new` in place of `old`, which must begin at `start`."""
     if not (is_text(old) and is_text(new)):
         raise ValueError("an edit lacks its old or its new words")
     if start < 0 or not source.startswith(old, start) or _is_inside_a_word(source, start, old):
@@ -57,12 +57,12 @@ def read_judged(folder: Path, public: Mapping[str, str], tests: set[str]) -> lis
     examples: list[Example] = []
     for place, row in joined_rows(folder, public, Counter()):
         try:
-            if not (own := list(_labelled(row))):
+            if not (rewrites := list(_labelled(row))):
                 raise ValueError("it has no rewrites")
         except (ValueError, TypeError) as error:
             raise DataError(f"{place} is no judged row ({error}). {_SHAPE}") from None
         if fingerprint(row["source"]) not in tests:
-            examples += [_example(row["source"], text, label) for text, label in own]
+            examples += [_example(row["source"], text, label) for text, label in rewrites]
     if len({example.label for example in examples}) < 2:
         raise DataError(f"'{folder}' needs .jsonl files with both good and bad rewrites.")
     return examples

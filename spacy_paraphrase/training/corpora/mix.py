@@ -1,12 +1,13 @@
 """The mix file: which corpora training reads, how much of each, and which tests it must avoid.
 
-What kinds of training data a file or a folder holds.
+configs/mix.yml is the commented example. Its patterns name files in a data folder.
 """
 
 import glob
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Literal
 
 import srsly
 
@@ -16,6 +17,11 @@ from ...text.words import fingerprint
 from .files import has_label, read_entries, read_lines, read_rows
 
 _PAIR_FILES, _GRAPH_FILES = (".csv", ".tsv", ".jsonl"), (".amr", ".penman", ".txt")
+
+DataKind = Literal["paraphrases", "AMR graphs", "labelled pairs"]
+PARAPHRASES: DataKind = "paraphrases"
+GRAPHS: DataKind = "AMR graphs"
+LABELLED: DataKind = "labelled pairs"
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,14 @@ class HeldOut:
 
 @dataclass(frozen=True)
 class Mix:
+    """The content of a mix file.
+
+    `sources` are paraphrases for SOW and REAP, and `plain_text` is what synthetic pairs are made
+    from. `graphs` and `lexicons` are for the AMR parser, and `labelled` for the detector.
+    `rewritten` holds the public sources of the project's rewrites. No training row may share a
+    sentence with `held_out`.
+    """
+
     sources: list[Source]
     plain_text: list[str]
     held_out: list[HeldOut]
@@ -81,6 +95,7 @@ class Mix:
 
     @classmethod
     def read(cls, path: Path) -> "Mix":
+        """Read and check a mix file."""
         text = "".join(line for _, line in read_lines(path))
         try:
             data = srsly.yaml_loads(text)
@@ -107,7 +122,7 @@ class Mix:
 
     @property
     def patterns(self) -> list[str]:
-        """Every pattern of files that it names."""
+        """Return every pattern of files that the mix names."""
         entries: list[Source | GraphSource | LabelledSource | HeldOut] = [
             *self.sources,
             *self.labelled,
@@ -128,7 +143,10 @@ class Mix:
         )
 
     def locate(self, data: Path) -> tuple[Path, "Mix"]:
-        """The folder in which the patterns apply, and a mix that for a file names that alone."""
+        """Return the folder in which the patterns apply, and the mix to use there.
+
+        If `data` is a single file, that mix names it as the only training data.
+        """
         if data.is_dir():
             return data, self
         if not data.exists():
@@ -146,39 +164,38 @@ class Mix:
         )
 
     def test_sentences(self, data: Path) -> set[str]:
-        """The fingerprints that no training or tuning row may contain."""
-        found: set[str] = set()
+        """Return the fingerprints of the sentences that no training or tuning row may contain."""
+        sentences: set[str] = set()
         for test in self.held_out:
             for path in data.glob(test.files):
                 if {".amr", ".penman"} & set(Path(path.name.lower()).suffixes):
                     rows = [[entry.sentence] for entry in read_entries(path)]
                 else:
                     rows = [row["texts"] for row in read_rows(path)]
-                found.update(fingerprint(text) for row in rows[-test.last :] for text in row)
-        return found - {""}
-
-
-PARAPHRASES, GRAPHS, LABELLED = "paraphrases", "AMR graphs", "labelled pairs"
+                sentences.update(fingerprint(text) for row in rows[-test.last :] for text in row)
+        return sentences - {""}
 
 
 def _matching(folder: Path, patterns: Iterable[str]) -> set[Path]:
     return {path for pattern in patterns for path in folder.glob(pattern)}
 
 
-def absence(data: Path, mix: Mix, kind: str) -> str | None:
+def absence(data: Path, mix: Mix, kind: DataKind) -> str | None:
     """Return a note that the data has nothing of this kind, if it has something of another."""
     folder, mix = mix.locate(data)
     pairs = sorted(_matching(folder, (source.files for source in mix.labelled)))
-    found = {
+    is_present = {
         PARAPHRASES: any(_matching(folder, (source.files for source in mix.sources))),
         GRAPHS: any(_matching(folder, (source.files for source in mix.graphs))),
         LABELLED: any(has_label(row) for path in pairs for row in read_rows(path)),
     }
-    return f"'{data}' holds no {kind}" if not found[kind] and any(found.values()) else None
+    return (
+        f"'{data}' holds no {kind}" if not is_present[kind] and any(is_present.values()) else None
+    )
 
 
 def unread_files(data: Path, mix: Mix) -> list[Path]:
-    """Those at the top of a folder that no pattern of the mix names."""
+    """Return the files at the top of a folder that no pattern of the mix names."""
     if not data.is_dir():
         return []
     named = _matching(data, mix.patterns)

@@ -1,6 +1,7 @@
-"""The prepared corpus on disk, and the registered functions that feed it to `spacy train`.
+"""Prepared Docs on disk, and the registered functions that feed them to `spacy train`.
 
-Aligned Docs on disk, so that a repeated or interrupted preparation does no work twice.
+A prepared corpus is a folder with `train.spacy`, `dev.spacy` and `meta.json`. While one is being
+made, a `DocCache` keeps its finished batches, so that an interrupted run does no work twice.
 """
 
 import hashlib
@@ -26,6 +27,9 @@ from ...components.targets import FORMAT_VERSION
 from ...errors import DataError
 
 _REMEDY = "Make the corpus again with `spacy project run convert --force`."
+_SKIP_REASON = "spacy_paraphrase.skipped"  # The cache stores a reason as an empty Doc with this.
+_MAX_WARMUP_STEPS = 200
+_MIN_RATE_SHARE = 0.02  # The learning rate never falls below this share of its peak.
 
 
 def stripped(doc: Doc) -> Doc:
@@ -43,6 +47,7 @@ def stripped(doc: Doc) -> Doc:
 def write_corpus(
     folder: Path, train: Sequence[Doc], dev: Sequence[Doc], meta: dict[str, Any], **more: Any
 ) -> None:
+    """Write a prepared corpus. `more` has the Docs of further files, by name."""
     folder.mkdir(parents=True, exist_ok=True)
     for name, docs in (("train", train), ("dev", dev), *more.items()):
         DocBin(docs=map(stripped, docs), store_user_data=True).to_disk(folder / f"{name}.spacy")
@@ -59,7 +64,7 @@ def write_absence(folder: Path, reason: str) -> None:
 
 
 def read_meta(corpus: Path) -> dict[str, Any]:
-    """What was noted beside a prepared file, if anything."""
+    """Return the content of the `meta.json` beside a prepared file, or {} if there is none."""
     path = corpus.with_name("meta.json")
     try:
         return dict(srsly.read_json(path)) if path.exists() else {}
@@ -67,7 +72,7 @@ def read_meta(corpus: Path) -> dict[str, Any]:
         raise DataError(f"Cannot read '{path}' ({error}). {_REMEDY}") from None
 
 
-def _open(path: Path) -> DocBin:
+def _read_doc_bin(path: Path) -> DocBin:
     try:
         return DocBin(store_user_data=True).from_disk(path)
     except (OSError, ValueError, KeyError, TypeError, zlib.error) as error:
@@ -76,11 +81,11 @@ def _open(path: Path) -> DocBin:
 
 @registry.readers("spacy_paraphrase.Corpus.v1")
 def create_reader(path: Path, limit: int = 0) -> Callable[[Language], Iterator[Example]]:
-    """Read a prepared file. Both sides of an Example keep the parse and the target."""
+    """Return a reader of a prepared file. Both sides of an Example keep the parse and target."""
 
     def read(nlp: Language) -> Iterator[Example]:
-        for number, doc in enumerate(_open(Path(path)).get_docs(nlp.vocab), 1):
-            yield Example(doc, doc)  # training changes neither, and evaluation works on a copy
+        for number, doc in enumerate(_read_doc_bin(Path(path)).get_docs(nlp.vocab), 1):
+            yield Example(doc, doc)  # Training changes neither, and evaluation works on a copy.
             if number == limit:
                 return
 
@@ -89,7 +94,10 @@ def create_reader(path: Path, limit: int = 0) -> Callable[[Language], Iterator[E
 
 @registry.batchers("spacy_paraphrase.LengthBatcher.v1")
 def create_batcher(size: int, pool: int = 50) -> Callable[[Iterable[Example]], Iterator[Any]]:
-    """Batches of similar length, to save padding, drawn in random order from `pool` batches."""
+    """Return a batcher that groups examples of similar length, to save padding.
+
+    It sorts `pool` batches' examples at a time, and yields those batches in random order.
+    """
 
     def batch(examples: Iterable[Example]) -> Iterator[list[Example]]:
         for number, chunk in enumerate(minibatch(examples, size=size * pool)):
@@ -105,20 +113,17 @@ def create_batcher(size: int, pool: int = 50) -> Callable[[Iterable[Example]], I
 def create_schedule(
     path: Path, batch_size: int, epochs: int, peak: float, limit: int = 0
 ) -> Iterable[float]:
-    """A learning rate that warms up, then falls to nearly 0 as the last epoch ends."""
-    size = len(_open(Path(path)))
+    """Yield a learning rate that warms up, then falls to nearly 0 as the last epoch ends."""
+    size = len(_read_doc_bin(Path(path)))
     steps = epochs * math.ceil(min(size, limit or size) / batch_size)
-    warmup = max(1, min(200, steps // 10))
+    warmup = max(1, min(_MAX_WARMUP_STEPS, steps // 10))
     for step in count(1):
         left = (steps - step) / max(1, steps - warmup)
-        yield peak * max(0.02, min(step / warmup, left))
-
-
-_REASON = "spacy_paraphrase.skipped"
+        yield peak * max(_MIN_RATE_SHARE, min(step / warmup, left))
 
 
 def progress(items: Iterable[Any] | None, what: str, total: float, done: int = 0) -> tqdm:
-    """A bar on standard error. In a log file it writes a line every half minute at most."""
+    """Return a bar on standard error. In a log file it writes a line every half minute at most."""
     wait, delay = (0.2, 0) if sys.stderr.isatty() else (30, 30)
     return tqdm(
         items, what, math.ceil(total), leave=False, initial=done, mininterval=wait, delay=delay
@@ -126,7 +131,10 @@ def progress(items: Iterable[Any] | None, what: str, total: float, done: int = 0
 
 
 class DocCache:
-    """An entry is found only by the same code and pipeline. With no folder, nothing is kept."""
+    """A folder of annotated Docs, stored under a hash of their inputs, the code and the pipeline.
+
+    With no folder, nothing is kept. `hits` counts the entries that were reused.
+    """
 
     def __init__(self, folder: Path | None, nlp: Language) -> None:
         self.folder, self.vocab, self.hits = folder, nlp.vocab, 0
@@ -142,18 +150,19 @@ class DocCache:
         self.digest.update(json.dumps(inputs).encode())
 
     def fetch(self, inputs: Any, make: Callable[[], Iterable[Doc | str]]) -> list[Doc | str]:
-        """What `make` gives for these inputs: Docs, or reasons why there is none."""
+        """Return what `make` gives for these inputs: Docs, or reasons why there is none."""
         if not self.folder:
             return list(make())
         digest = self.digest.copy()
         digest.update(json.dumps(inputs).encode())
         path = self.folder / f"{digest.hexdigest()[:32]}.spacy"
-        with suppress(OSError, ValueError, KeyError, zlib.error):  # missing or half written
-            found = self._read(path.read_bytes())
+        with suppress(OSError, ValueError, KeyError, zlib.error):  # It is missing or half written.
+            cached = self._read(path.read_bytes())
             self.hits += 1
-            return found
+            return cached
         docs = (
-            Doc(self.vocab, user_data={_REASON: x}) if isinstance(x, str) else x for x in make()
+            Doc(self.vocab, user_data={_SKIP_REASON: x}) if isinstance(x, str) else x
+            for x in make()
         )
         data = DocBin(docs=map(stripped, docs), store_user_data=True).to_bytes()
         try:
@@ -163,8 +172,8 @@ class DocCache:
             raise DataError(
                 f"Cannot write to the cache '{self.folder}' ({error}). Name a writable folder."
             ) from None
-        return self._read(data)  # as a later run will get them
+        return self._read(data)  # They are now just as a later run will get them.
 
     def _read(self, data: bytes) -> list[Doc | str]:
         docs = DocBin(store_user_data=True).from_bytes(data).get_docs(self.vocab)
-        return [doc.user_data.get(_REASON, doc) for doc in docs]
+        return [doc.user_data.get(_SKIP_REASON, doc) for doc in docs]

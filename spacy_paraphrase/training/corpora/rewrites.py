@@ -7,23 +7,23 @@ The project holds no public sentence. A row names one by its corpus and a hash o
 """
 
 import hashlib
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...errors import DataError
+from ...formats.base import SURROGATE
 from ...results import KINDS, Kind
 from ...text.literals import find_literals, find_numbers
 from ...text.typography import plain
 from ...text.words import fingerprint
 from .files import json_rows, read_rows
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_DEV_EVERY = 50  # One source in so many is for development, in whichever part it is.
 
 
-class Group(NamedTuple):
+class RewriteGroup(NamedTuple):
     """A sentence, and at most one rewrite of each kind."""
 
     source: str
@@ -31,12 +31,22 @@ class Group(NamedTuple):
 
     @property
     def texts(self) -> list[str]:
+        """Return the source and its rewrites."""
         return [self.source, *self.rewrites.values()]
 
 
 def source_key(text: str) -> str:
-    """Return the hash that stands for a public sentence, whatever its case and punctuation."""
+    """Return the hash that stands for a public sentence, whatever its case and punctuation.
+
+    >>> source_key("We left early."), source_key("we left, early")
+    ('8c1289ff7a188ac3', '8c1289ff7a188ac3')
+    """
     return hashlib.sha256(fingerprint(text).encode()).hexdigest()[:16]
+
+
+def is_for_development(source: str) -> bool:
+    """Say whether a source's rewrites are kept from every model's training."""
+    return int(source_key(source), 16) % _DEV_EVERY == 0
 
 
 def public_sources(data: Path, patterns: Iterable[str]) -> dict[str, str]:
@@ -48,13 +58,16 @@ def public_sources(data: Path, patterns: Iterable[str]) -> dict[str, str]:
 
 def is_text(value: Any) -> bool:
     """Say whether a value from JSON is a string that is not blank and has no half characters."""
-    return isinstance(value, str) and bool(value.strip()) and not _SURROGATE.search(value)
+    return isinstance(value, str) and bool(value.strip()) and not SURROGATE.search(value)
 
 
 def joined_rows(
     folder: Path, public: Mapping[str, str], skipped: Counter[str]
 ) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Yield each row of a folder's files with its "source", after its place for messages."""
+    """Yield each row of a folder's files, after its place for messages.
+
+    A row that has only a key gets its "source" from `public`, or else is counted as skipped.
+    """
     if not (paths := sorted(folder.rglob("*.jsonl"))):
         raise DataError(f"'{folder}' holds no .jsonl file. Name another folder.")
     for path in paths:
@@ -69,12 +82,13 @@ def joined_rows(
 
 
 def _keeps_details(source: str, text: str) -> bool:
+    """Say whether a rewrite has the same numbers and literals as its source."""
     return all(set(find(source)) == set(find(text)) for find in (find_numbers, find_literals))
 
 
 def read_rewrites(
     folder: Path, public: Mapping[str, str], tests: set[str], skipped: Counter[str]
-) -> Iterator[Group]:
+) -> Iterator[RewriteGroup]:
     """Yield the groups that hold no test sentence, without the rewrites that are of no use."""
     for place, row in joined_rows(folder, public, skipped):
         source, given = row["source"], row.get("rewrites")
@@ -94,4 +108,4 @@ def read_rewrites(
             else:
                 rewrites[kind] = text
         if rewrites:
-            yield Group(source, rewrites)
+            yield RewriteGroup(source, rewrites)

@@ -20,25 +20,25 @@ from ...text.words import align_words, fingerprint, kind_of
 from ..corpora.files import means_the_same, read_rows
 from ..corpora.prepared import create_reader
 
-_MAX_CHARACTERS = 500  # a longer text might not fit the 512 positions of the alignment's encoder
+_MAX_CHARACTERS = 500  # A longer text might not fit the 512 positions of the alignment's encoder.
 
 _Item = TypeVar("_Item")
 
 
 class Case(NamedTuple):
-    """The Doc is parsed, and has the first reference as its target."""
+    """A parsed sentence and its reference paraphrases, the first of which is the Doc's target."""
 
     doc: Doc
     references: list[str]
 
 
 def sample(items: Sequence[_Item], size: int) -> list[_Item]:
-    """The same choice every time. A `size` of 0 takes all."""
+    """Return `size` of the items, the same ones every time. A `size` of 0 takes all."""
     return random.Random(0).sample(items, size) if 0 < size < len(items) else list(items)
 
 
 def _groups(path: Path, skipped: Counter[str]) -> Iterator[list[str]]:
-    """Each row's first text, and then those others that no `human` flag marks as a machine's."""
+    """Yield each usable row's first text, followed by the others that a person wrote."""
     for row in read_rows(path):
         is_paraphrase = means_the_same(row, path)
         human = row.get("human", [True] * len(row["texts"]))
@@ -59,9 +59,9 @@ def _groups(path: Path, skipped: Counter[str]) -> Iterator[list[str]]:
 
 
 def _annotated(nlp: Language, groups: list[list[str]]) -> Iterator[Case]:
-    """The true order comes from the alignment that `prepare` uses, with none of its filters."""
-    ours = [name for name, pipe in nlp.pipeline if isinstance(pipe, NetworkPipe)]
-    sources = nlp.pipe((texts[0] for texts in groups), disable=ours)
+    """Yield the cases. The true order comes from `prepare`'s alignment, without its filters."""
+    network_pipes = [name for name, pipe in nlp.pipeline if isinstance(pipe, NetworkPipe)]
+    sources = nlp.pipe((texts[0] for texts in groups), disable=network_pipes)
     embedder = None
     for source, (_, *references) in zip(sources, groups, strict=True):
         if not source.has_annotation("DEP"):
@@ -79,7 +79,7 @@ def _annotated(nlp: Language, groups: list[list[str]]) -> Iterator[Case]:
 
 
 def read_cases(nlp: Language, path: Path, size: int) -> tuple[list[Case], int, Counter[str]]:
-    """Up to `size` cases, how many the file has, and why its other rows give none."""
+    """Return up to `size` cases, how many the file has, and why its other rows give none."""
     skipped = Counter[str]()
     if path.suffix == ".spacy":
         docs = [example.reference for example in create_reader(path)(nlp)]

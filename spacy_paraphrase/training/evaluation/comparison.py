@@ -1,13 +1,10 @@
-"""What training changed: each trained part on held-out rows, before and after.
-
-A comparison of the parts before and after training, as text for the terminal.
-"""
+"""What training changed: each trained part's scores on held-out rows, before and after."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import sqrt
 from pathlib import Path
 from statistics import stdev
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -24,12 +21,14 @@ from ...runtime.weights import SHIPPED, load_weights
 from ..corpora.prepared import create_reader, read_meta
 from ..packaging.assembly import PARSER, REAP, SOW, Parts
 from .cases import sample
-from .scoring import mean, oracle_bleu
+from .measures import mean, oracle_bleu
 
 FORMAT_VERSION = 1
 FEWEST_ROWS = 20  # With fewer, no change counts as shown.
 _CONFIDENCE = 0.95
 _LOSS = "loss a token"  # This is the one measure in which lower is better.
+
+Change = Literal["better", "worse", "no clear change", "too few rows to tell"]
 
 
 class _Row(NamedTuple):
@@ -52,16 +51,19 @@ def _in_order(doc: Doc, order: Sequence[int]) -> str:
 
 
 def _orders(pipe: Any, docs: Sequence[Doc]) -> Iterator[_Row]:
+    """Yield SOW's rows, each with its first order that moves something."""
     for doc, tau in _scored(pipe, docs, "order_tau"):
-        moved = [_in_order(doc, own.order) for own in get_reorderings(doc) if own.rules]
+        moved = [
+            _in_order(doc, proposal.order) for proposal in get_reorderings(doc) if proposal.rules
+        ]
         yield _Row(doc.text, get_target(doc).text, moved[:1], {"best order's tau": tau})
 
 
 def _paraphrases(pipe: Any, docs: Sequence[Doc]) -> Iterator[_Row]:
-    """The outputs are those that a user gets, after all the checks."""
-    found = list(pipe.paraphrase_texts(doc.text for doc in docs))
-    for doc, paraphrases in zip(docs, found, strict=True):
-        wanted, texts = get_target(doc).text, [own.text for own in paraphrases]
+    """Yield the paraphraser's rows, with the outputs that a user gets after all the checks."""
+    outputs = list(pipe.paraphrase_texts(doc.text for doc in docs))
+    for doc, paraphrases in zip(docs, outputs, strict=True):
+        wanted, texts = get_target(doc).text, [paraphrase.text for paraphrase in paraphrases]
         scores = {
             _LOSS: pipe.score([Example(doc, doc)])["paraphrase_loss"],
             "best output's BLEU": oracle_bleu([[wanted]], [texts]),
@@ -71,15 +73,19 @@ def _paraphrases(pipe: Any, docs: Sequence[Doc]) -> Iterator[_Row]:
 
 
 def _graphs(pipe: Any, docs: Sequence[Doc]) -> Iterator[_Row]:
+    """Yield the parser's rows, with each graph on one line."""
     for doc, smatch in _scored(pipe, docs, "amr_smatch"):
-        wanted, found = (
+        wanted, predicted = (
             " ".join(x.split()) for x in (get_target_graph(doc)[0], get_text(doc) or "")
         )
-        yield _Row(doc.text, wanted, [found], {"Smatch": smatch})
+        yield _Row(doc.text, wanted, [predicted], {"Smatch": smatch})
 
 
 def _verdicts(pipe: Any, docs: Sequence[Doc]) -> Iterator[_Row]:
-    """A pair of the data names its file as its source, unlike those that preparation adds."""
+    """Yield the detector's rows, for the user's pairs alone.
+
+    Those name a file as their source, unlike the pairs that preparation adds.
+    """
     given = [doc for doc in docs if Path(doc.user_data.get("source", "")).suffix]
     names = {0: "different", 1: "the same", None: "no label"}
     for doc, accuracy in _scored(pipe, given, "detection_accuracy"):
@@ -101,11 +107,16 @@ _RUNNERS: dict[str, Callable[[Any, Sequence[Doc]], Iterator[_Row]]] = {
 def _pretrained(trained: Path, part: str) -> str | None:
     """Return the `pretrained` with which a part's training began, or None if it had none."""
     components = load_config(trained / "config.cfg", interpolate=True)["components"].values()
-    return next(own["pretrained"] for own in components if own.get("factory") == part)
+    return next(
+        settings["pretrained"] for settings in components if settings.get("factory") == part
+    )
 
 
 def _start_of(trained: Path, part: str) -> str | None:
-    """The detector's SVMs are fitted over a tuned encoder, so its start is the encoder's."""
+    """Return the weights that a part started from, or None if it was trained from nothing.
+
+    The detector's SVMs are fitted over a tuned encoder, so its start is the encoder's.
+    """
     start = _pretrained(trained, part)
     if part != DETECTOR or start is None or start == SHIPPED:
         return start
@@ -115,8 +126,12 @@ def _start_of(trained: Path, part: str) -> str | None:
 
 def judge_change(
     before: Sequence[float | None], after: Sequence[float | None], *, lower_is_better: bool = False
-) -> str:
-    """Say whether the rows' scores changed by more than chance would, by a paired t-test."""
+) -> Change:
+    """Say whether the rows' scores changed by more than chance would, by a paired t-test.
+
+    >>> judge_change([0.5, 0.6] * 10, [0.7, 0.9] * 10)
+    'better'
+    """
     from scipy.stats import t
 
     changes = [b - a for a, b in zip(before, after, strict=True) if a is not None and b is not None]
@@ -129,6 +144,7 @@ def judge_change(
 
 
 def _section(before: list[_Row] | None, after: list[_Row]) -> dict[str, Any]:
+    """Return one part's measures and rows. `before` is None if it had no starting weights."""
     measures = {}
     for name in after[0].scores if after else ():
         old, new = ([row.scores[name] for row in rows] for rows in (before or [], after))
@@ -170,48 +186,3 @@ def compare(nlp: Language, parts: Parts, files: Mapping[str, Path], size: int) -
         shipped = SIZES[pipe.size].writer if part == REAP else pipe.network.name
         pipe.network.load(load_weights(start, pipe.network.kind, shipped))
     return {part: _section(run(part) if part in starts else None, after[part]) for part in docs}
-
-
-_EXAMPLES, _OUTPUTS = 3, 2  # rows for each part, and outputs for each of those
-
-
-def _examples(part: str, rows: list[dict[str, Any]]) -> Iterator[str]:
-    """The rows whose outputs changed come first, whether for better or worse."""
-    yield f"{part}, on {min(_EXAMPLES, len(rows))} of {len(rows)} held-out rows:"
-    for row in sorted(rows, key=lambda row: row["before"] == row["after"])[:_EXAMPLES]:
-        yield from [f"  {row['text']}", f"    yours   {row['wanted']}"]
-        for when in ("before", "after"):
-            if row[when] is not None:
-                for i, output in enumerate(row[when][:_OUTPUTS] or ["(nothing)"]):
-                    yield f"    {'' if i else when:6}  {output}"
-    yield ""
-
-
-def _table(parts: Mapping[str, Any]) -> Iterator[str]:
-    lines = [["part", "measure", "rows", "before", "after", ""]]
-    for part, section in parts.items():
-        for i, (name, own) in enumerate(section["measures"].items()):
-            means = ("-" if own[x] is None else f"{own[x]:.3f}" for x in ("before", "after"))
-            change = own["change"] or "nothing to compare with"
-            lines.append(["" if i else part, name, str(own["rows"]), *means, change])
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        cells = zip(line, "<<>>><", widths, strict=True)
-        yield "  ".join(f"{cell:{side}{width}}" for cell, side, width in cells).rstrip()
-
-
-def describe(parts: Mapping[str, Any]) -> Iterator[str]:
-    """Yield the lines: a few outputs of each part, the table, and what it cannot tell."""
-    if not parts:
-        yield "No part of the pipeline was trained on this data."
-        return
-    for part, section in parts.items():
-        if section["rows"] and part != SOW:  # Bare orders are hard to read, and REAP's show them.
-            yield from _examples(part, section["rows"])
-    yield from _table(parts)
-    few = {part: n for part, own in parts.items() if (n := len(own["rows"])) < FEWEST_ROWS}
-    if few:
-        counts = ", ".join(f"{n} for {part}" for part, n in few.items())
-        yield ""
-        yield f"The data is too small to tell whether training helped. Held-out rows: {counts}."
-        yield f"It takes {FEWEST_ROWS}, for which you need some 300 pairs or 400 graphs."

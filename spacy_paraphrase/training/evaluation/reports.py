@@ -1,4 +1,4 @@
-"""An evaluation's results on disk: JSON with a format version, and the same as Markdown."""
+"""Presenting results: an evaluation as JSON and Markdown, and a comparison as terminal text."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,8 +8,13 @@ from typing import Any
 import srsly
 
 from ...errors import SettingError
+from ..packaging.assembly import SOW
+from .comparison import FEWEST_ROWS
 
 FORMAT_VERSION = 2
+
+# A comparison shows so many rows for each part, and so many outputs for each of those.
+_SHOWN_ROWS, _SHOWN_OUTPUTS = 3, 2
 
 _COLUMNS = {
     "oracle_bleu": "oracle BLEU",
@@ -39,10 +44,11 @@ def _line(cells: Iterable[str]) -> str:
 
 
 def _extent(section: Mapping[str, Any], unit: str) -> str:
+    """Say how much of which file a section was measured on."""
     return f"{section['size']:,} of {section['available']:,} {unit} of `{section['data']}`"
 
 
-def _table(generation: Mapping[str, Any]) -> Iterator[str]:
+def _generation_table(generation: Mapping[str, Any]) -> Iterator[str]:
     yield from [_line(["", *_COLUMNS.values()]), "|---" + "|--:" * len(_COLUMNS) + "|"]
     rows = {_ROWS[system]: scores for system, scores in generation["orders"].items()}
     first = {"copy of the source": generation["copy"], "returned": generation["returned"]}
@@ -60,7 +66,7 @@ def _paragraphs(results: Mapping[str, Any]) -> Iterator[str]:
         )
         if skipped := generation["skipped"]:
             yield f"Skipped: {', '.join(f'{reason} {n}' for reason, n in skipped.items())}."
-        yield "\n".join(_table(generation))
+        yield "\n".join(_generation_table(generation))
     if parser := results.get("parser"):
         yield f"Parser, on {_extent(parser, 'graphs')}: Smatch {_cell(parser, 'smatch')}."
     if detector := results.get("detector"):
@@ -71,7 +77,7 @@ def _paragraphs(results: Mapping[str, Any]) -> Iterator[str]:
 
 
 def check_paths(output: Path, rows: Path | None, inputs: Iterable[Path]) -> None:
-    """Before the work, so that none of it is lost to a wrong path."""
+    """Refuse outputs that cannot be written or would replace an input, before any work is done."""
     if output.suffix != ".json":
         raise SettingError(f"'{output}' does not end in .json. Name a file such as metrics.json.")
     taken = {path.resolve() for path in inputs}
@@ -98,10 +104,54 @@ def write_json(output: Path, results: Mapping[str, Any], version: int) -> None:
 def write_report(
     results: Mapping[str, Any], output: Path, rows: Iterable[Any], rows_file: Path | None
 ) -> str:
-    """Write the JSON, and the table beside it as .md. Returns the table."""
+    """Write the results as JSON, and beside that as Markdown, which is also returned."""
     table = "\n\n".join(_paragraphs(results)) + "\n"
     write_json(output, results, FORMAT_VERSION)
     output.with_suffix(".md").write_text(table, encoding="utf-8")
     if rows_file:
         srsly.write_jsonl(rows_file, rows)
     return table
+
+
+def _examples(part: str, rows: list[dict[str, Any]]) -> Iterator[str]:
+    """Yield a few rows' lines. Those whose outputs changed, for better or worse, come first."""
+    yield f"{part}, on {min(_SHOWN_ROWS, len(rows))} of {len(rows)} held-out rows:"
+    for row in sorted(rows, key=lambda row: row["before"] == row["after"])[:_SHOWN_ROWS]:
+        yield from [f"  {row['text']}", f"    yours   {row['wanted']}"]
+        for when in ("before", "after"):
+            if row[when] is not None:
+                for i, output in enumerate(row[when][:_SHOWN_OUTPUTS] or ["(nothing)"]):
+                    yield f"    {'' if i else when:6}  {output}"
+    yield ""
+
+
+def _comparison_table(parts: Mapping[str, Any]) -> Iterator[str]:
+    lines = [["part", "measure", "rows", "before", "after", ""]]
+    for part, section in parts.items():
+        for i, (name, measure) in enumerate(section["measures"].items()):
+            means = (
+                "-" if measure[x] is None else f"{measure[x]:.3f}" for x in ("before", "after")
+            )
+            change = measure["change"] or "nothing to compare with"
+            lines.append(["" if i else part, name, str(measure["rows"]), *means, change])
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        cells = zip(line, "<<>>><", widths, strict=True)
+        yield "  ".join(f"{cell:{side}{width}}" for cell, side, width in cells).rstrip()
+
+
+def describe_comparison(parts: Mapping[str, Any]) -> Iterator[str]:
+    """Yield the lines of a comparison: a few outputs of each part, the table, and its limits."""
+    if not parts:
+        yield "No part of the pipeline was trained on this data."
+        return
+    for part, section in parts.items():
+        if section["rows"] and part != SOW:  # Bare orders are hard to read, and REAP's show them.
+            yield from _examples(part, section["rows"])
+    yield from _comparison_table(parts)
+    few = {part: n for part, result in parts.items() if (n := len(result["rows"])) < FEWEST_ROWS}
+    if few:
+        counts = ", ".join(f"{n} for {part}" for part, n in few.items())
+        yield ""
+        yield f"The data is too small to tell whether training helped. Held-out rows: {counts}."
+        yield f"It takes {FEWEST_ROWS}, for which you need some 300 pairs or 400 graphs."

@@ -1,20 +1,14 @@
-"""Scoring a pipeline: generation, as users get it and as the paper does it, and the other parts.
+"""Scoring a pipeline's paraphraser, AMR parser and detector.
 
-The paper's measures of several outputs a sentence, each from 0 to 100.
+Generation is scored twice: as users get it, after all the checks, and as the paper does it, with
+REAP's raw outputs for each kind of order.
 """
 
-import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
-from itertools import permutations
+from collections.abc import Callable, Mapping, Sequence
 from math import isnan
 from pathlib import Path
-from statistics import fmean
 from typing import Any, NamedTuple
 
-from rapidfuzz.distance import LCSseq, Levenshtein
-from sacrebleu.metrics import BLEU
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
@@ -28,79 +22,8 @@ from ...errors import DataError, SettingError
 from ...text.words import fingerprint
 from ..corpora.prepared import create_reader, read_meta
 from .cases import Case, read_cases, sample
+from .measures import ROUGE, Texts, mean, oracle_bleu, oracle_rouge, self_bleu, self_wer
 from .trials import SYSTEMS, Output, Trials
-
-Texts = Sequence[Sequence[str]]  # some texts for each sentence
-
-_SENTENCE_BLEU = BLEU(effective_order=True)
-_WORD = re.compile(r"[^\W_]+")
-
-
-def mean(values: Iterable[float]) -> float | None:
-    values = list(values)
-    return fmean(values) if values else None
-
-
-def _words(text: str) -> list[str]:
-    return _WORD.findall(text.lower())
-
-
-def _f1(shared: int, first: int, second: int) -> float:
-    return 200 * shared / (first + second) if shared else 0.0
-
-
-def _rouge_n(n: int, output: list[str], reference: list[str]) -> float:
-    ours, theirs = (
-        Counter(zip(*(words[i:] for i in range(n)), strict=False)) for words in (output, reference)
-    )
-    return _f1((ours & theirs).total(), ours.total(), theirs.total())
-
-
-def _rouge_l(output: list[str], reference: list[str]) -> float:
-    return _f1(LCSseq.similarity(output, reference), len(output), len(reference))
-
-
-ROUGE: dict[str, Callable[[list[str], list[str]], float]] = {
-    "1": partial(_rouge_n, 1),
-    "2": partial(_rouge_n, 2),
-    "l": _rouge_l,
-}
-
-
-def oracle_bleu(references: Texts, outputs: Texts) -> float:
-    """Corpus BLEU of each sentence's best output. A sentence with none counts as an empty one."""
-    best = [
-        max(texts or [""], key=lambda text: _SENTENCE_BLEU.sentence_score(text, wanted).score)
-        for wanted, texts in zip(references, outputs, strict=True)
-    ]
-    streams = [
-        [wanted[i % len(wanted)] for wanted in references] for i in range(max(map(len, references)))
-    ]
-    return float(BLEU(force=True).corpus_score(best, streams).score)
-
-
-def oracle_rouge(kind: str, references: Texts, outputs: Texts) -> float:
-    """The mean over sentences of the best F1 that any output has against any reference."""
-    return fmean(
-        max((ROUGE[kind](_words(a), _words(b)) for a in texts for b in wanted), default=0.0)
-        for wanted, texts in zip(references, outputs, strict=True)
-    )
-
-
-def _pairs(outputs: Texts) -> Iterable[tuple[str, str]]:
-    return (pair for texts in outputs for pair in permutations(texts, 2))
-
-
-def self_bleu(outputs: Texts) -> float | None:
-    """The mean over all ordered pairs of one sentence's outputs. Lower is more varied."""
-    return mean(_SENTENCE_BLEU.sentence_score(a, [b]).score for a, b in _pairs(outputs))
-
-
-def self_wer(outputs: Texts) -> float | None:
-    """Word error rate over the same pairs. Higher is more varied, and it can pass 100."""
-    pairs = ((_words(a), _words(b)) for a, b in _pairs(outputs))
-    return mean(100 * Levenshtein.distance(a, b) / max(1, len(b)) for a, b in pairs)
-
 
 _BATCH = 32
 
@@ -109,7 +32,7 @@ Row = dict[str, Any]
 
 
 class _Component(NamedTuple):
-    """`command` prepares the Docs that it `suits`."""
+    """A component that its own scorer evaluates. `command` prepares the Docs that it `suits`."""
 
     factory: str
     command: str
@@ -126,16 +49,28 @@ _COMPONENTS = {
 
 
 def _quality(cases: Sequence[Case], texts: Texts) -> Section:
+    """Return the oracle measures of each case's texts."""
     references = [case.references for case in cases]
     rouge = {f"oracle_rouge_{kind}": oracle_rouge(kind, references, texts) for kind in ROUGE}
     return {"oracle_bleu": oracle_bleu(references, texts), **rouge}
 
 
 def measure(cases: Sequence[Case], outputs: Sequence[Sequence[Output]]) -> Section:
-    """Variety counts only what is not rejected, or nonsense would score best."""
-    kept = [[output.text for output in own if not output.rejected] for own in outputs]
-    every = [(case, output) for case, own in zip(cases, outputs, strict=True) for output in own]
-    return _quality(cases, [[output.text for output in own] for own in outputs]) | {
+    """Return the paper's measures of each case's outputs.
+
+    Variety counts only the outputs that are not rejected, or nonsense would score best.
+    """
+    kept = [
+        [output.text for output in case_outputs if not output.rejected] for case_outputs in outputs
+    ]
+    every = [
+        (case, output)
+        for case, case_outputs in zip(cases, outputs, strict=True)
+        for output in case_outputs
+    ]
+    return _quality(
+        cases, [[output.text for output in case_outputs] for case_outputs in outputs]
+    ) | {
         "rejected": mean(100 * output.rejected for _, output in every),
         "copies": mean(100 * (fingerprint(o.text) == fingerprint(c.doc.text)) for c, o in every),
         "self_bleu": self_bleu(kept),
@@ -150,23 +85,24 @@ def _as_returned(cases: Sequence[Case], texts: Texts) -> Section:
         "self_bleu": self_bleu(texts),
         "self_wer": self_wer(texts),
         "outputs": mean(map(len, texts)),
-        "empty": mean(100 * (not own) for own in texts),
+        "empty": mean(100 * (not paraphrases) for paraphrases in texts),
     }
 
 
-def _generation(nlp: Language, data: Path, size: int, n: int) -> tuple[Section, list[Row]]:
+def _score_generation(nlp: Language, data: Path, size: int, n: int) -> tuple[Section, list[Row]]:
+    """Return the report's section on generation, and a row of outputs for each sentence."""
     trials = Trials(nlp, n)
     chosen, available, skipped = read_cases(nlp, data, size)
     cases = [case for case in chosen if trials.fits(case.doc)]
     skipped["too_long"] += len(chosen) - len(cases)
     if not cases:
         raise DataError(f"The sentences of '{data}' are too long for REAP. Give single sentences.")
-    found, returned = [], []
+    trial_outputs, returned = [], []
     with tqdm(total=len(cases), desc="Paraphrasing", unit="sentence", disable=None) as progress:
         for batch in minibatch(cases, _BATCH):
-            found += trials([case.doc for case in batch])
+            trial_outputs += trials([case.doc for case in batch])
             paraphrased = trials.paraphraser.paraphrase_texts(case.doc.text for case in batch)
-            returned += [[paraphrase.text for paraphrase in own] for own in paraphrased]
+            returned += [[paraphrase.text for paraphrase in rewrites] for rewrites in paraphrased]
             progress.update(len(batch))
     section = {
         "data": str(data),
@@ -177,17 +113,21 @@ def _generation(nlp: Language, data: Path, size: int, n: int) -> tuple[Section, 
         "judge": {"model": trials.paraphraser.judges.base.name, "min_entailment": MIN_ENTAILMENT},
         "copy": _quality(cases, [[case.doc.text] for case in cases]),
         "returned": _as_returned(cases, returned),
-        "orders": {system: measure(cases, [own[system] for own in found]) for system in SYSTEMS},
+        "orders": {
+            system: measure(cases, [by_system[system] for by_system in trial_outputs])
+            for system in SYSTEMS
+        },
     }
     rows = [
         {"text": case.doc.text, "references": case.references, "returned": texts}
-        | {system: [output._asdict() for output in own[system]] for system in SYSTEMS}
-        for case, own, texts in zip(cases, found, returned, strict=True)
+        | {system: [output._asdict() for output in by_system[system]] for system in SYSTEMS}
+        for case, by_system, texts in zip(cases, trial_outputs, returned, strict=True)
     ]
     return section, rows
 
 
-def _component(nlp: Language, kind: _Component, data: Path, size: int) -> Section:
+def _score_component(nlp: Language, kind: _Component, data: Path, size: int) -> Section:
+    """Return the report's section on a component, with its scores as percentages."""
     if not (pipes := pipes_made_by(nlp, {kind.factory})):
         raise SettingError(
             f"The pipeline has no {kind.factory}. Name the one that `assemble` writes."
@@ -201,15 +141,15 @@ def _component(nlp: Language, kind: _Component, data: Path, size: int) -> Sectio
     for example, doc in zip(examples, pipes[0].pipe(e.predicted for e in examples), strict=True):
         example.predicted = doc
     scores = pipes[0].score(examples)
-    found = {key.partition("_")[2]: scores[key] for key in kind.scores}
+    wanted = {key.partition("_")[2]: scores[key] for key in kind.scores}
     return {"data": str(data), "size": len(examples), "available": len(every)} | {
-        name: None if score is None or isnan(score) else 100 * score  # AUC needs both classes
-        for name, score in found.items()
+        name: None if score is None or isnan(score) else 100 * score  # AUC needs both classes.
+        for name, score in wanted.items()
     }
 
 
-def _lack(nlp: Language, path: Path) -> str | None:
-    """Why a prepared file has nothing to score, if the training data gave it nothing."""
+def _why_empty(nlp: Language, path: Path) -> str | None:
+    """Return why a prepared file has nothing to score, or None if it has something."""
     if path.suffix != ".spacy":
         return None
     if not path.exists() and (absent := read_meta(path).get("absent")):
@@ -220,17 +160,17 @@ def _lack(nlp: Language, path: Path) -> str | None:
 def evaluate(
     nlp: Language, files: Mapping[str, Path], *, size: int = 0, n: int = 10
 ) -> tuple[dict[str, Section], list[Row]]:
-    """The scores, and for each sentence a row with all its outputs.
+    """Return the scores, and for each sentence a row with all its outputs.
 
     `files` has the data for any of "generation", "parser" and "detector".
     """
-    lacking = {part: reason for part, path in files.items() if (reason := _lack(nlp, path))}
+    lacking = {part: reason for part, path in files.items() if (reason := _why_empty(nlp, path))}
     results = {
-        part: _component(nlp, kind, files[part], size)
+        part: _score_component(nlp, kind, files[part], size)
         for part, kind in _COMPONENTS.items()
         if part in files and part not in lacking
     }
     rows: list[Row] = []
     if "generation" in files and "generation" not in lacking:
-        results["generation"], rows = _generation(nlp, files["generation"], size, n)
+        results["generation"], rows = _score_generation(nlp, files["generation"], size, n)
     return results | {"passed_over": lacking}, rows

@@ -1,6 +1,7 @@
-"""REAP's outputs for each kind of order, as the paper takes them: none is dropped or retried.
+"""REAP's outputs for each kind of word order, as the paper takes them: none is dropped or retried.
 
-Orders to compare SOW's with. REAP treats them exactly as it treats SOW's.
+The kinds of order, or systems, are the source's, random ones, SOW's, and the true order of the
+reference. REAP treats them all alike, so the differences show what SOW's orders are worth.
 """
 
 import random
@@ -33,13 +34,19 @@ from ...text.orders import keep_together
 from ...text.typography import follow_punctuation, follow_words, plain
 from ...text.words import fingerprint, realised_order, realised_tau
 
+SYSTEMS = ["source", "random", "sow", "true"]
+
+_Order = tuple[int, ...]
+_Key = tuple[int, _Order, int]  # This is a Doc's index, an order and a number of outputs.
+
 
 def source_order(sentence: Span) -> list[Reordering]:
+    """Return the unchanged order as a sentence's only proposal."""
     return [Reordering(list(range(len(sentence))), 0.0)]
 
 
 def random_orders(sentence: Span, k: int = 10, max_rules: int = 3) -> list[Reordering]:
-    """Like SOW's list: the source order first, then orders that change up to three phrases."""
+    """Return up to `k` orders: the source's, then some that shuffle up to `max_rules` phrases."""
     rng, tree = random.Random(sentence.text), project_dependencies(sentence)
     if tree is None:
         return source_order(sentence)
@@ -60,18 +67,14 @@ def random_orders(sentence: Span, k: int = 10, max_rules: int = 3) -> list[Reord
     return [Reordering(order, 0.0) for order in list(orders.values())[:k]]
 
 
-SYSTEMS = ["source", "random", "sow", "true"]
-
-_Order = tuple[int, ...]
-_Key = tuple[int, _Order, int]  # a Doc's index, an order, and how many outputs it is asked for
-
-
 class _Decoded(NamedTuple):
     text: str
     finished: bool
 
 
 class Output(NamedTuple):
+    """One of REAP's texts for an order, `rejected` if it is cut off or changes the meaning."""
+
     text: str
     order: list[int]
     compliance: float | None
@@ -83,15 +86,19 @@ def _styled(source: str, text: str) -> str:
 
 
 def _compliance(tokens: list[str], text: str, order: _Order) -> float | None:
-    """None for a text with under two of the source's words, which would suit every order."""
+    """Return how well a text follows an order.
+
+    A text with under two of the source's words would suit every order, and gets None.
+    """
     return realised_tau(tokens, text, order)[0] if len(realised_order(tokens, text)) > 1 else None
 
 
 class Trials:
-    """Gives `n` outputs of each kind of order. With fewer than `n` orders, they take turns.
+    """A callable that gives `n` outputs for each kind of order.
 
-    The paraphraser's own decoder writes them, and varies an order's outputs as it does for a user.
-    With a `search`, they are as many of its hypotheses instead.
+    Where a kind has fewer than `n` orders, they take turns. The paraphraser's own decoder writes
+    the outputs, and varies them as it does for a user. With a `search`, they are as many of its
+    hypotheses instead.
     """
 
     def __init__(
@@ -101,45 +108,49 @@ class Trials:
         systems: Sequence[str] = SYSTEMS,
         search: BeamDecoder | None = None,
     ) -> None:
-        found = pipes_made_by(nlp, {"reap_paraphraser"})
-        if not found:
+        paraphrasers = pipes_made_by(nlp, {"reap_paraphraser"})
+        if not paraphrasers:
             raise SettingError(
                 "The pipeline has no reap_paraphraser. Name the one that `assemble` writes."
             )
-        self.n, self.paraphraser = n, found[0]
+        self.n, self.paraphraser = n, paraphrasers[0]
         self.systems, self.search = systems, search
         self.reorderer = next(iter(pipes_made_by(nlp, {"reorder_sow"})), None)
 
     def _prompt(self, doc: Doc, order: _Order) -> Prompt:
-        """The kind never comes from the reference. The source's own order asks for a rewording."""
+        """Return the prompt for an order. The source's own order asks for a rewording.
+
+        The kind of rewrite never comes from the reference.
+        """
         moves = list(order) != sorted(order)
         kind: Kind = self.paraphraser.settings.kind or ("reorder" if moves else "reword")
         return mask(Sentence(doc[:], [])).prompt(Request(kind, order=order))
 
     def fits(self, doc: Doc) -> bool:
+        """Say whether a sentence is short enough for the paraphraser."""
         return bool(self.paraphraser.planner().fits(Sentence(doc[:], [])))
 
-    def _shares(self, docs: Sequence[Doc]) -> list[dict[str, Counter[_Order]]]:
-        """For each Doc and system, how many outputs each order gives."""
+    def _order_counts(self, docs: Sequence[Doc]) -> list[dict[str, Counter[_Order]]]:
+        """Return, for each Doc and system, how many outputs each order must give."""
         if self.reorderer:
             proposed: Any = [orders for _, orders in self.reorderer.predict(docs)]
         else:
             search = shipped_search(self.paraphraser.settings.max_tokens)
             proposed = self.paraphraser._search(search, [doc[:] for doc in docs])
-        shares = []
-        for doc, own in zip(docs, proposed, strict=True):
+        counts = []
+        for doc, proposals in zip(docs, proposed, strict=True):
             unmoved = source_order(doc[:])
             orders = {
                 "source": [r.order for r in unmoved],
                 "random": [r.order for r in random_orders(doc[:], self.n)],
-                "sow": [r.order for r in own or unmoved],
+                "sow": [r.order for r in proposals or unmoved],
                 "true": [get_target(doc).order or unmoved[0].order]
                 if "true" in self.systems
                 else [],
             }
             turns = {system: cycle(map(tuple, orders[system])) for system in self.systems}
-            shares.append({system: Counter(islice(turns[system], self.n)) for system in turns})
-        return shares
+            counts.append({system: Counter(islice(turns[system], self.n)) for system in turns})
+        return counts
 
     def _write(self, prompts: Sequence[Prompt], count: int) -> list[list[Hypothesis]]:
         """Return `count` outputs for each prompt."""
@@ -149,23 +160,23 @@ class Trials:
         return self.paraphraser._decoder(self.paraphraser.settings.seed).write(tasks)
 
     def _decode(self, docs: Sequence[Doc], keys: list[_Key]) -> dict[_Key, list[_Decoded]]:
-        """Each key's texts, written like their source."""
-        found, by_count = {}, defaultdict(list)
+        """Return each key's texts, in their source's typography."""
+        decoded, by_count = {}, defaultdict(list)
         for key in dict.fromkeys(keys):
             by_count[key[2]].append(key)
         for count, batch in by_count.items():
             prompts = [self._prompt(docs[i], order) for i, order, _ in batch]
             for key, hypotheses in zip(batch, self._write(prompts, count), strict=True):
                 source = plain(docs[key[0]].text)
-                found[key] = [_Decoded(_styled(source, h.text), h.finished) for h in hypotheses]
-        return found
+                decoded[key] = [_Decoded(_styled(source, h.text), h.finished) for h in hypotheses]
+        return decoded
 
     def _accepted(self, docs: Sequence[Doc], texts: list[list[str]]) -> list[set[str]]:
-        """Those of each Doc's texts that entail it and are entailed by it."""
+        """Return those of each Doc's texts that entail it and are entailed by it."""
         pipe = self.paraphraser
         groups = [
-            (as_checked(doc.text), [as_checked(text) for text in own])
-            for doc, own in zip(docs, texts, strict=True)
+            (as_checked(doc.text), [as_checked(text) for text in outputs])
+            for doc, outputs in zip(docs, texts, strict=True)
         ]
         checker = entailment_checker(pipe.judges.base, pipe.network.device)
         scores = checker.both_ways(groups, pipe.threads)
@@ -175,25 +186,25 @@ class Trials:
         ]
 
     def __call__(self, docs: Sequence[Doc]) -> list[dict[str, list[Output]]]:
-        """For each Doc, which has a target, each system's outputs."""
-        shares = self._shares(docs)
+        """Return each system's outputs for each Doc. The system "true" needs Docs with a target."""
+        order_counts = self._order_counts(docs)
         keys = [
             (i, order, count)
-            for i, own in enumerate(shares)
-            for counts in own.values()
+            for i, by_system in enumerate(order_counts)
+            for counts in by_system.values()
             for order, count in counts.items()
         ]
         decoded = self._decode(docs, keys)
-        whole: list[set[str]] = [set() for _ in docs]
+        complete: list[set[str]] = [set() for _ in docs]
         for (i, _, _), texts in decoded.items():
-            whole[i].update(text for text, finished in texts if finished and fingerprint(text))
-        accepted = self._accepted(docs, [sorted(texts) for texts in whole])
+            complete[i].update(text for text, finished in texts if finished and fingerprint(text))
+        accepted = self._accepted(docs, [sorted(texts) for texts in complete])
 
         def outputs(i: int, system: str) -> list[Output]:
             tokens = [plain(token.text) for token in docs[i]]
             return [
                 Output(text, [*order], _compliance(tokens, text, order), text not in accepted[i])
-                for order, count in shares[i][system].items()
+                for order, count in order_counts[i][system].items()
                 for text, _ in decoded[i, order, count]
             ]
 

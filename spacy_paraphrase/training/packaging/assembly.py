@@ -23,6 +23,7 @@ from .base_models import base_model_uses
 
 FORMAT_VERSION = 1
 SOW, REAP, PARSER, CRITIC = "reorder_sow", "reap_paraphraser", "amr_parser", "critic"
+# Training writes each part to this place in its folder.
 PLACES = {
     SOW: "sow/model-last",
     REAP: "reap/model-last",
@@ -30,18 +31,18 @@ PLACES = {
     DETECTOR: "detector-hybrid/model-last",
     CRITIC: "critic/critic.safetensors",
 }
-_SECOND_STAGE = "reap-finished/model-last"  # Release 0.1.0 went on to train REAP into this.
+_FINISHED_REAP = "reap-finished/model-last"  # Release 0.1.0 went on to train REAP into this.
 _RECORD = "assembled.json"
 _LICENCES = ["LICENSE", "LICENSES_SOURCES"]
-_SHIPPED_BASE = "core_web_sm"  # whose parses the shipped detector was fitted to
+_SHIPPED_BASE = "core_web_sm"  # The shipped detector was fitted to this pipeline's parses.
 
 Log = Callable[[str], None]
-Parts = Mapping[str, Path]  # those that are left out have the shipped weights
+Parts = Mapping[str, Path]  # A part that is left out has the shipped weights.
 
 
 def _usual_place(training: Path, part: str) -> Path:
     """Return where training leaves a part. A second stage counts until REAP is trained anew."""
-    usual, finished = training / PLACES[part], training / _SECOND_STAGE
+    usual, finished = training / PLACES[part], training / _FINISHED_REAP
     if part != REAP or not finished.exists():
         return usual
     is_newer = usual.exists() and usual.stat().st_mtime > finished.stat().st_mtime
@@ -49,7 +50,7 @@ def _usual_place(training: Path, part: str) -> Path:
 
 
 def find_parts(training: Path, named: Mapping[str, str], log: Log = print) -> Parts:
-    """Each part's place: the one `named`, or else its usual one if training has written it."""
+    """Return each part's path: the one `named`, or else its usual one if that exists."""
     parts = {}
     for part in PLACES:
         given = named.get(part)
@@ -73,15 +74,19 @@ def detach(nlp: Language) -> None:
     """Put every weight into the pipeline itself, and take the files' names out of its config."""
     for name, pipe in nlp.components:
         if isinstance(pipe, NetworkPipe):
-            _ = pipe.network  # loads `pretrained`, and refuses a component with no weights
+            _ = pipe.network  # This loads `pretrained`, and refuses a component with no weights.
             if pipe.pretrained is not None:
-                pipe.pretrained = nlp.get_pipe_config(name)["pretrained"] = SHIPPED
+                nlp.get_pipe_config(name)["pretrained"] = SHIPPED
         if isinstance(pipe, Paraphraser):
             keep_critic(nlp, name)
 
 
 def _add_trained(nlp: Language, factory: str, source: Language, settings: dict[str, str]) -> None:
-    """Made anew, because a sourced component goes on reading text with its first pipeline."""
+    """Add a new component with the settings and weights of the one in `source`.
+
+    spaCy's `source=` will not do, because a sourced component goes on reading text with its first
+    pipeline.
+    """
     names = [n for n in source.component_names if source.get_pipe_meta(n).factory == factory]
     if not names:
         raise WeightsError(
@@ -96,7 +101,7 @@ def _add_trained(nlp: Language, factory: str, source: Language, settings: dict[s
 
 
 def _check_critic(nlp: Language, judges: Judges) -> None:
-    """Now, or the first paraphrase would be the one to fail."""
+    """Refuse a critic that does not fit its base model, before the first paraphrase fails."""
     base = judges.verifier_base(nlp)
     if base is None or (judges.critic, base) == (SHIPPED, SIZES[judges.size].verifier_base):
         return
@@ -111,25 +116,33 @@ def _check_critic(nlp: Language, judges: Judges) -> None:
         ) from None
 
 
-def _parser_of(nlp: Language | None) -> str:
-    own = pipes_made_by(nlp, {PARSER}) if nlp else []
-    return str((own[0].network.weights() if own else load_weights(SHIPPED, "amr")).checksum())
+def _parser_checksum(nlp: Language | None) -> str:
+    """Return the checksum of a pipeline's AMR parser, or of the shipped one if it has none."""
+    parsers = pipes_made_by(nlp, {PARSER}) if nlp else []
+    return str(
+        (parsers[0].network.weights() if parsers else load_weights(SHIPPED, "amr")).checksum()
+    )
 
 
-def _annotators_of(nlp: Language) -> list[bytes]:
+def _annotator_weights(nlp: Language) -> list[bytes]:
+    """Return the serialised models of the components that tag and parse the text."""
     return [pipe.model.to_bytes() for pipe in annotators_of(nlp) if getattr(pipe, "model", None)]
 
 
-def _suit_detector(nlp: Language, source: Language | None, pairs: Path | None, log: Log) -> None:
-    """Its SVM was fitted to the parses and graphs of the pipeline that it comes from."""
+def _refit_detector(nlp: Language, source: Language | None, pairs: Path | None, log: Log) -> None:
+    """Fit the detector's SVM to `pairs` if the parsers differ from those that it was fitted with.
+
+    `source` is the pipeline that trained the detector, or None for the shipped one. With no pairs,
+    this logs a note instead.
+    """
     if source:
-        same_base = _annotators_of(nlp) == _annotators_of(source)
+        same_base = _annotator_weights(nlp) == _annotator_weights(source)
     else:
         same_base = nlp.meta["name"] == _SHIPPED_BASE
     if pairs and not pairs.exists() and (absent := read_meta(pairs).get("absent")):
         log(f"Passing over --refit: {absent}")
         pairs = None
-    if same_base and _parser_of(nlp) == _parser_of(source):
+    if same_base and _parser_checksum(nlp) == _parser_checksum(source):
         if pairs:
             log("Passing over --refit: the detector's SVM was fitted with these same parsers.")
     elif pairs:
@@ -159,27 +172,27 @@ def assemble(
 
     `refit` holds pairs that the detector's encoder has not seen.
     """
-    if own := [name for name, pipe in nlp.components if isinstance(pipe, NetworkPipe)]:
+    if present := [name for name, pipe in nlp.components if isinstance(pipe, NetworkPipe)]:
         raise SettingError(
-            f"The base pipeline already has {', '.join(own)}. Name one without this package's "
+            f"The base pipeline already has {', '.join(present)}. Name one without this package's "
             "components, such as en_core_web_sm."
         )
-    judging = {"critic": str(parts.get(CRITIC, SHIPPED))}
-    judging |= {"entailment_model": entailment_model} if entailment_model else {}
-    judging |= {"verifier_model": verifier_model} if verifier_model else {}
+    judge_settings = {"critic": str(parts.get(CRITIC, SHIPPED))}
+    judge_settings |= {"entailment_model": entailment_model} if entailment_model else {}
+    judge_settings |= {"verifier_model": verifier_model} if verifier_model else {}
     sources = {part: load(str(path)) for part, path in parts.items() if part != CRITIC}
     for factory in (SOW, REAP, PARSER, DETECTOR):
-        settings = judging if factory == REAP else {}
+        settings = judge_settings if factory == REAP else {}
         if factory in sources:
             _add_trained(nlp, factory, sources[factory], settings)
         else:
             nlp.add_pipe(factory, config=settings | ({"size": size} if factory == REAP else {}))
     paraphraser: Any = nlp.get_pipe(REAP)
     _check_critic(nlp, paraphraser.judges)
-    _suit_detector(nlp, sources.get(DETECTOR), refit, log)
+    _refit_detector(nlp, sources.get(DETECTOR), refit, log)
     detach(nlp)
     for use in base_model_uses(nlp):
-        if use.folder:  # so that the pipeline loads from any working directory
+        if use.folder:  # An absolute path lets the pipeline load from any working directory.
             use.point_to(nlp.get_pipe_config(use.component), str(use.folder))
     base = f"{nlp.lang}_{nlp.meta['name']} {nlp.meta['version']}"
     nlp.meta.update(
@@ -209,7 +222,7 @@ def trained_parts(assembled: Path) -> Parts:
 
 
 def check_output(output: Path) -> None:
-    """Only an earlier result may be replaced, so that no trained pipeline is ever lost."""
+    """Refuse to replace anything but an assembled pipeline, so that no trained one is lost."""
     is_empty = output.is_dir() and not any(output.iterdir())
     if output.exists() and not is_empty and not (output / _RECORD).is_file():
         raise SettingError(
@@ -218,7 +231,7 @@ def check_output(output: Path) -> None:
 
 
 def write_pipeline(nlp: Language, folder: Path) -> None:
-    """With the base pipeline's licences, which spaCy would leave behind."""
+    """Save a pipeline with its base pipeline's licences, which spaCy would leave behind."""
     nlp.to_disk(folder)
     for name in _LICENCES:
         if nlp.path and (nlp.path / name).is_file():
@@ -226,7 +239,7 @@ def write_pipeline(nlp: Language, folder: Path) -> None:
 
 
 def save(nlp: Language, parts: Parts, output: Path) -> None:
-    """Replace `output` once the new pipeline is whole."""
+    """Write the pipeline and a record of its parts, and replace `output` once that is whole."""
     check_output(output)
     record = {part: str(parts.get(part, SHIPPED)) for part in PLACES}
     try:

@@ -17,8 +17,11 @@ _FOLDER = "base_models"
 FILES = ["config.json", "model.safetensors", "tokenizer.json"]
 
 
-class Use(NamedTuple):
-    """A setting that names a base model. One that is not `needed` is idle as things are set."""
+class BaseModelUse(NamedTuple):
+    """A component's setting that names a base model.
+
+    `needed` is false if the component's other settings mean that it never loads the model.
+    """
 
     component: str
     setting: tuple[str, ...]
@@ -27,7 +30,7 @@ class Use(NamedTuple):
 
     @property
     def folder(self) -> Path | None:
-        """None for a model that is named by its place on huggingface.co."""
+        """Return the model's local folder, or None for a model on huggingface.co."""
         path = Path(self.base.name).expanduser()
         is_folder = path.is_dir() or path.is_absolute() or self.base.name.startswith(".")
         return path.resolve() if is_folder else None
@@ -39,26 +42,27 @@ class Use(NamedTuple):
         section[self.setting[-1]] = value
 
 
-def base_model_uses(nlp: Language) -> Iterator[Use]:
+def base_model_uses(nlp: Language) -> Iterator[BaseModelUse]:
+    """Yield every setting of the pipeline's components that names a base model."""
     for name, pipe in nlp.components:
         if not isinstance(pipe, NetworkPipe):
             continue
         network = network_of(pipe.model)
         if isinstance(pipe, ParaphraseDetector):
-            yield Use(name, ("model", "base"), network.base, pipe.recipe.has_encoder)
-            yield Use(name, ("model", "embedder"), network.embedder)
+            yield BaseModelUse(name, ("model", "base"), network.base, pipe.recipe.has_encoder)
+            yield BaseModelUse(name, ("model", "embedder"), network.embedder)
         elif "base" in nlp.get_pipe_config(name)["model"]:
             if pipe.pretrained is not None:
                 network = pipe.network  # REAP's weights decide its default base.
-            yield Use(name, ("model", "base"), network.base)
+            yield BaseModelUse(name, ("model", "base"), network.base)
         if isinstance(pipe, Paraphraser):
-            yield Use(name, ("entailment_model",), pipe.judges.base)
+            yield BaseModelUse(name, ("entailment_model",), pipe.judges.base)
             if verifier := pipe.judges.verifier_base(nlp):
-                yield Use(name, ("verifier_model",), verifier)
+                yield BaseModelUse(name, ("verifier_model",), verifier)
 
 
-def copy_base_models(uses: list[Use], target: Path) -> dict[Use, str]:
-    """Copy each needed model once. Returns its path inside `target`, for every use of it."""
+def copy_base_models(uses: list[BaseModelUse], target: Path) -> dict[BaseModelUse, str]:
+    """Copy each needed model once, and return its path inside `target` for every use of it."""
     places: dict[Path | BaseModel, str] = {}
     for use in uses:
         if use.needed and (key := use.folder or use.base) not in places:

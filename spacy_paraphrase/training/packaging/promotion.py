@@ -1,4 +1,4 @@
-"""Turning a trained pipeline into weight files."""
+"""Writing trained networks as float16 weight files, which `pretrained` can name."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -25,12 +25,12 @@ def write_weights(nlp: Language, folder: Path, name: str = "") -> list[Path]:
 
 
 def write_networks(networks: Sequence[LazyNetwork], folder: Path) -> list[Path]:
-    """Write a file for each network."""
+    """Write a file for each network, and return the paths."""
     return [_write(network.weights(), folder, network.name) for network in networks]
 
 
 def copy_weights(file: Path, folder: Path, name: str = "") -> Path:
-    """Copy a weight file that is whole. Its name begins with its kind, as training gives it."""
+    """Check a weight file and copy it. Its name must begin with its kind, as training's do."""
     return _write(load_weights(str(file), file.stem.partition("-")[0]), folder, name or file.stem)
 
 

@@ -45,6 +45,7 @@ def _check_version(version: str) -> str:
 
 
 def _check_portable(nlp: Language) -> None:
+    """Refuse a pipeline that a wheel cannot hold."""
     for name, pipe in nlp.components:
         if getattr(pipe, "amrlib", None):
             raise SettingError(
@@ -54,7 +55,10 @@ def _check_portable(nlp: Language) -> None:
 
 
 def _check_bundle(nlp: Language) -> None:
-    """A component that stands in for a missing one would download that one's base model."""
+    """Refuse a pipeline that would still download something when it is bundled.
+
+    A component that needs a missing one makes a stand-in, which downloads its base model.
+    """
     if pipes_made_by(nlp, {_BENEPAR}):
         raise SettingError(
             "benepar's model cannot be bundled. Bundle a pipeline without benepar, and add it "
@@ -81,7 +85,11 @@ def _requirements(nlp: Language) -> list[str]:
 
 
 def _add_base_models(nlp: Language, data: Path, bundle: bool, log: Callable[[str], None]) -> None:
-    """A model in a local folder always goes in, because no other machine could download it."""
+    """Copy base models into the package, and point its config at them.
+
+    A model in a local folder goes in even without `bundle`, because no other machine could download
+    it.
+    """
     uses = [use for use in base_model_uses(nlp) if bundle or use.folder]
     places, config = copy_base_models(uses, data), load_config(data / "config.cfg")
     for use, place in places.items():
@@ -96,6 +104,7 @@ def _add_base_models(nlp: Language, data: Path, bundle: bool, log: Callable[[str
 
 
 def _build(project: Path) -> Path:
+    """Build the wheel of a package's folder, and return its path."""
     run = subprocess.run(
         [sys.executable, "-c", _BUILD], cwd=project, capture_output=True, text=True
     )

@@ -27,8 +27,8 @@ from .synthetic import moved_adjunct, passive, statement_root
 
 MAX_TOKENS = 80
 _DEV_SHARE, _MAX_DEV = 0.05, 300
-_WRITTEN_REPEAT = 3
-_GROUPED = re.compile(r"(?<![\d,.])[1-9]\d{0,2}(,\d{3})+(?![\d,]*\d)")
+_WRITTEN_REPEAT = 3  # An epoch shows each of the project's own graphs so often.
+_COMMA_GROUPED_NUMBER = re.compile(r"(?<![\d,.])[1-9]\d{0,2}(,\d{3})+(?![\d,]*\d)")
 
 
 def _select(
@@ -38,7 +38,7 @@ def _select(
     tests: set[str],
     skipped: Counter[str],
 ) -> list[Entry]:
-    """The usable entries. Their sentences are added to `used`."""
+    """Return a source's usable entries, and add their sentences to `used`."""
     kept: list[Entry] = []
     for path in sorted(paths):
         for entry in read_entries(path):
@@ -60,7 +60,7 @@ def _select(
                 "length": not key or len(entry.sentence.split()) > MAX_TOKENS,
                 "over_limit": len(kept) == source.graphs,
             }
-            if reason := next((name for name, found in faults.items() if found), None):
+            if reason := next((name for name, applies in faults.items() if applies), None):
                 skipped[reason] += 1
             else:
                 used.add(key)
@@ -69,23 +69,25 @@ def _select(
 
 
 def _rewordings(docs: list[Doc]) -> list[tuple[int, str]]:
-    """Return passives, moved adjuncts and digits grouped by spaces, each with the index of the
-    sentence whose graph it shares.
+    """Return rewordings, each after the index of the sentence whose graph it shares.
+
+    They are passives, moved adjuncts, and numbers whose digits are grouped by spaces.
     """
-    participles, found = learn_participles(docs), []
+    participles = learn_participles(docs)
+    rewordings = []
     for i, doc in enumerate(docs):
-        spaced = _GROUPED.sub(lambda number: number[0].replace(",", " "), doc.text)
-        found += [(i, spaced)] if spaced != doc.text else []
+        spaced = _COMMA_GROUPED_NUMBER.sub(lambda number: number[0].replace(",", " "), doc.text)
+        rewordings += [(i, spaced)] if spaced != doc.text else []
         if (root := statement_root(doc)) is not None:
             moved = next((text for _, text in moved_adjunct(root)), None)
-            found += [(i, text) for text in (passive(root, participles), moved) if text]
-    return found
+            rewordings += [(i, text) for text in (passive(root, participles), moved) if text]
+    return rewordings
 
 
 def _align(
     train: list[Entry], dev: list[Entry], used: set[str], lexicon: dict[str, Any], nlp: Language
 ) -> list[Doc]:
-    """Docs with their graphs: those of `train`, their rewordings, and those of `dev`."""
+    """Return Docs with aligned graphs: those of `train`, their rewordings, and those of `dev`."""
     parsed = nlp.pipe((entry.sentence for entry in train), batch_size=128)
     docs = list(progress(map(stripped, parsed), "Parsing", len(train)))
     reworded = [

@@ -22,6 +22,7 @@ _MIN_EXPANSIONS, _MIN_EXPANDED_SHARE = 3, 0.3
 
 
 def _negations(graph: AnchoredGraph, i: int) -> list[int]:
+    """Return the nodes that negate node `i`."""
     return [
         target
         for source, role, target in graph.edges
@@ -30,6 +31,7 @@ def _negations(graph: AnchoredGraph, i: int) -> list[int]:
 
 
 def _add(graph: AnchoredGraph, node: Node) -> int:
+    """Add a node, and return its index."""
     graph.nodes.append(node)
     return len(graph.nodes) - 1
 
@@ -89,14 +91,14 @@ def _negate_prefixes(words: Words, graph: AnchoredGraph, inventory: Inventory) -
 
 
 class _Expansion(NamedTuple):
-    """The nodes of a noun for a person, its own first, and the edges between their labels."""
+    """The graph of a noun for a person: its labels, the main node's first, and their edges."""
 
     labels: tuple[str, ...]
     edges: tuple[tuple[str, str, str], ...]
 
 
 def _nouns(words: Words, graph: AnchoredGraph) -> Iterator[tuple[str, int, list[int]]]:
-    """Yield each common noun's lemma, its own node and its secondary nodes."""
+    """Yield each common noun's lemma, its main node and its secondary nodes."""
     for i, node in enumerate(list(graph.nodes)):
         token = node.tokens[0]
         is_noun = words.features[token][1] in ("NN", "NNS") and is_concept(node.label)
@@ -110,15 +112,15 @@ def _usual_expansions(examples: Sequence[Aligned]) -> dict[str, _Expansion]:
     uses: Counter[str] = Counter()
     expansions: dict[str, Counter[_Expansion]] = defaultdict(Counter)
     for words, graph in examples:
-        for lemma, own, others in _nouns(words, graph):
+        for lemma, main, secondary in _nouns(words, graph):
             uses[lemma] += 1
-            labels = {i: graph.nodes[i].label for i in (own, *others)}
-            bundle = sorted(labels[i] for i in others)
+            labels = {i: graph.nodes[i].label for i in (main, *secondary)}
+            bundle = sorted(labels[i] for i in secondary)
             if is_personal(bundle) and len(set(labels.values())) == len(labels):
                 inner = [forward(*e) for e in graph.edges if {e[0], e[2]} <= labels.keys()]
                 edges = sorted((labels[a], role, labels[b]) for a, role, b in inner)
-                if len(edges) == len(others):
-                    expansions[lemma][_Expansion((labels[own], *bundle), tuple(edges))] += 1
+                if len(edges) == len(secondary):
+                    expansions[lemma][_Expansion((labels[main], *bundle), tuple(edges))] += 1
     return {
         lemma: counts.most_common(1)[0][0]
         for lemma, counts in expansions.items()
@@ -128,24 +130,33 @@ def _usual_expansions(examples: Sequence[Aligned]) -> dict[str, _Expansion]:
 
 def _expand_people(words: Words, graph: AnchoredGraph, usual: dict[str, _Expansion]) -> None:
     """Expand a bare noun. The person takes over its edges, but "my uncle" is an uncle to me."""
-    for lemma, own, others in _nouns(words, graph):
-        node = graph.nodes[own]
-        if others or node.label != lemma or lemma not in usual:
+    for lemma, main, secondary in _nouns(words, graph):
+        node = graph.nodes[main]
+        if secondary or node.label != lemma or lemma not in usual:
             continue
         (label, *bundle), inner = usual[lemma]
-        above = [graph.nodes[source].label for source, _, target in graph.edges if target == own]
+        above = [graph.nodes[source].label for source, _, target in graph.edges if target == main]
         if set(above) & set(bundle):
             continue  # It is expanded already, around a name or a pronoun.
-        graph.nodes[own] = node._replace(label=label)
-        at = {label: own} | {x: _add(graph, Node(x, node.tokens, secondary=True)) for x in bundle}
-        person, frame = at["person"], next((at[x] for x in bundle if x != "person"), None)
+        graph.nodes[main] = node._replace(label=label)
+        index_of = {label: main} | {
+            x: _add(graph, Node(x, node.tokens, secondary=True)) for x in bundle
+        }
+        person, frame = (
+            index_of["person"],
+            next((index_of[x] for x in bundle if x != "person"), None),
+        )
         for k, (source, role, target) in enumerate(graph.edges):
-            if source == own and role == ":poss" and frame is not None:
+            if source == main and role == ":poss" and frame is not None:
                 graph.edges[k] = frame, ":ARG1", target
-            elif own in (source, target):
-                graph.edges[k] = (person, role, target) if source == own else (source, role, person)
-        graph.edges += [(at[source], role, at[target]) for source, role, target in inner]
-        graph.top = person if graph.top == own else graph.top
+            elif main in (source, target):
+                graph.edges[k] = (
+                    (person, role, target) if source == main else (source, role, person)
+                )
+        graph.edges += [
+            (index_of[source], role, index_of[target]) for source, role, target in inner
+        ]
+        graph.top = person if graph.top == main else graph.top
 
 
 def corrected(examples: Sequence[Aligned]) -> list[AnchoredGraph]:

@@ -7,15 +7,13 @@ the encoder's scores, and LSA. `svm.spacy`, drawn from both, fits the preset wit
 Where the mix has sources that were labelled by the loose standard, only their pairs have a loose
 label in `held.spacy`. The others are full of near copies that were made to differ in meaning, from
 which an SVM would learn that the cosine says little.
-
-Dividing labelled pairs into parts that share no text.
 """
 
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -25,13 +23,21 @@ from ...detection.labelled import STANDARDS, LabelledPair, check_classes
 from ...detection.limits import fault
 from ...errors import DataError
 from ...text.words import fingerprint
-from ..corpora.files import Group, labelled_loosely, read_pair_rows, read_rows
+from ..corpora.files import ParaphraseGroup, labelled_loosely, read_pair_rows, read_rows
 from ..corpora.mix import LabelledSource, Mix
 from ..corpora.prepared import create_reader, write_corpus
 from ..corpora.rewrites import public_sources, read_rewrites
 from .hard_pairs import hard_pairs, rewrite_pairs
 
 PARTS = ("train", "held", "dev")  # A text that stands in several belongs to the first.
+_Sources = dict[LabelledSource, list[LabelledPair]]
+
+_ADDED_PER_ROW = 0.5  # Each of the project's corpora adds so many rows for each row of the data.
+_MOST_GROUPS, _MOST_REWRITES = 4000, 7000
+_WRITTEN = LabelledSource("written", repeat=2, held_pairs=800, svm_pairs=1000)
+_REWRITES = LabelledSource("rewrites", repeat=1, rehearsed=7000, held_pairs=600, svm_pairs=1000)
+_CONTRASTS = LabelledSource("contrasts", repeat=1, rehearsed=2500, held_pairs=200, svm_pairs=300)
+_EDITED = LabelledSource("edited", repeat=1, rehearsed=600, held_pairs=100, svm_pairs=300)
 
 
 class _Size(NamedTuple):
@@ -42,6 +48,7 @@ class _Size(NamedTuple):
     least: int
 
     def of(self, total: int) -> float:
+        """Return the part's size for a source of `total` pairs."""
         return max(self.share * total, min(self.largest_share * total, self.least))
 
 
@@ -62,7 +69,10 @@ def _clusters(pairs: Sequence[LabelledPair]) -> list[list[LabelledPair]]:
 
 
 class Splitter:
-    """Remembers each text's part, so that a later source cannot put the text in another."""
+    """A division of pairs into parts that share no text.
+
+    It remembers each text's part, so that a later source cannot put the text in another.
+    """
 
     def __init__(self, rng: random.Random) -> None:
         self.rng = rng
@@ -83,13 +93,15 @@ class Splitter:
         """Return one source's pairs by part."""
         clusters = _clusters(pairs)
         self.rng.shuffle(clusters)
-        found: dict[str, list[LabelledPair]] = {part: [] for part in PARTS}
+        by_part: dict[str, list[LabelledPair]] = {part: [] for part in PARTS}
         sizes = {part: size.of(len(pairs)) for part, size in _SIZES.items()}
         for cluster in sorted(clusters, key=lambda cluster: not self._known_part(cluster)):
-            room = (part for part, size in sizes.items() if len(found[part]) + len(cluster) <= size)
+            room = (
+                part for part, size in sizes.items() if len(by_part[part]) + len(cluster) <= size
+            )
             part = self._known_part(cluster) or next(room, "train")
-            found[part] += [pair for pair in cluster if self._claim(pair, part)]
-        return found
+            by_part[part] += [pair for pair in cluster if self._claim(pair, part)]
+        return by_part
 
     def _claim(self, pair: LabelledPair, part: str) -> bool:
         """Put the pair's texts in the part, unless either already stands in another."""
@@ -100,34 +112,24 @@ class Splitter:
         return True
 
 
-_Sources = dict[LabelledSource, list[LabelledPair]]
-
-_ADDED_A_ROW = 0.5  # groups or pairs from each of the project's corpora, for a row of the data
-_MOST_GROUPS, _MOST_REWRITES = 4000, 7000
-_WRITTEN = LabelledSource("written", repeat=2, held_pairs=800, svm_pairs=1000)
-_REWRITES = LabelledSource("rewrites", repeat=1, rehearsed=7000, held_pairs=600, svm_pairs=1000)
-_CONTRASTS = LabelledSource("contrasts", repeat=1, rehearsed=2500, held_pairs=200, svm_pairs=300)
-_EDITED = LabelledSource("edited", repeat=1, rehearsed=600, held_pairs=100, svm_pairs=300)
-
-
-def _some(items: Sequence, most: int | None, rng: random.Random) -> list:
+def _sample(items: Sequence, most: int | None, rng: random.Random) -> list:
     return list(items) if most is None or len(items) <= most else rng.sample(items, most)
 
 
-def _read(paths: Iterable[Path]) -> tuple[list[LabelledPair], list[Group]]:
+def _read(paths: Iterable[Path]) -> tuple[list[LabelledPair], list[ParaphraseGroup]]:
     rows = [row for path in sorted(paths) for row in read_pair_rows(path)]
     pairs = [row for row in rows if isinstance(row, LabelledPair)]
-    return pairs, [row for row in rows if isinstance(row, Group)]
+    return pairs, [row for row in rows if isinstance(row, ParaphraseGroup)]
 
 
-def _given(data: Path, mix: Mix) -> tuple[_Sources, list[Group]]:
+def _read_data(data: Path, mix: Mix) -> tuple[_Sources, list[ParaphraseGroup]]:
     """Return the data's labelled pairs by source, and its groups of paraphrases."""
     folder, mix = mix.locate(data)
     sources, groups = {}, []
     for source in mix.labelled:
-        pairs, found = _read(folder.glob(source.files))
+        pairs, source_groups = _read(folder.glob(source.files))
         sources[source] = list(map(labelled_loosely, pairs)) if source.loose else pairs
-        groups += [group for group in found if len(group.texts) > 1]
+        groups += [group for group in source_groups if len(group.texts) > 1]
     given = [pair for pairs in sources.values() for pair in pairs]
     if not given and not groups:
         raise DataError(
@@ -147,31 +149,33 @@ def _gather(
     nlp: Language,
     rng: random.Random,
 ) -> _Sources:
-    sources, groups = _given(data, mix)
-    most = round(_ADDED_A_ROW * (sum(map(len, sources.values())) + len(groups)))
+    """Return the data's pairs, and those made from the project's corpora, by source."""
+    sources, groups = _read_data(data, mix)
+    most = round(_ADDED_PER_ROW * (sum(map(len, sources.values())) + len(groups)))
     sources[_WRITTEN] = []
     for extra in written:
-        pairs, found = _read(extra.glob("*.jsonl"))
-        sources[_WRITTEN] += _some(pairs, most, rng)
-        groups += _some(found, min(most, _MOST_GROUPS), rng)
+        pairs, written_groups = _read(extra.glob("*.jsonl"))
+        sources[_WRITTEN] += _sample(pairs, most, rng)
+        groups += _sample(written_groups, min(most, _MOST_GROUPS), rng)
     sources[_CONTRASTS] = hard_pairs([group for group in groups if group.contrast], nlp, rng)
     sources[_EDITED] = hard_pairs([group for group in groups if not group.contrast], nlp, rng)
     if rewrites:
         public = public_sources(mix.locate(data)[0], mix.rewritten)
         rewritten = list(read_rewrites(rewrites, public, set(), Counter()))
         sources[_REWRITES] = rewrite_pairs(
-            _some(rewritten, min(most, _MOST_REWRITES), rng), nlp, rng
+            _sample(rewritten, min(most, _MOST_REWRITES), rng), nlp, rng
         )
     return {source: pairs for source, pairs in sources.items() if pairs}
 
 
-def _fault(pair: LabelledPair, tests: set[str]) -> str | None:
+def _skip_reason(pair: LabelledPair, tests: set[str]) -> Literal["test_sentence", "length"] | None:
     if not tests.isdisjoint(map(fingerprint, pair[:2])):
         return "test_sentence"
     return "length" if any(map(fault, pair[:2])) else None
 
 
 def _strict_only(pair: LabelledPair) -> LabelledPair:
+    """Remove a pair's loose label, unless it has no other."""
     return pair if pair.strict is None else pair._replace(loose=None)
 
 
@@ -212,16 +216,16 @@ def prepare_pairs(
     sources = _gather(data, mix, written, rewrites, nlp, rng)
     has_loose_source = any(source.loose for source in sources)
     for source, pairs in sources.items():
-        faults = [_fault(pair, set() if source.official_split else tests) for pair in pairs]
-        parts = splitter.split([p for p, fault in zip(pairs, faults, strict=True) if not fault])
-        skipped = Counter(filter(None, faults))
-        skipped += Counter(in_two_parts=faults.count(None) - sum(map(len, parts.values())))
-        parts["svm"] = _some(parts["train"] + parts["held"], source.svm_pairs, rng)
-        parts["held"] = _some(parts["held"], source.held_pairs, rng)
+        reasons = [_skip_reason(pair, set() if source.official_split else tests) for pair in pairs]
+        parts = splitter.split([p for p, reason in zip(pairs, reasons, strict=True) if not reason])
+        skipped = Counter[str](filter(None, reasons))
+        skipped += Counter(in_two_parts=reasons.count(None) - sum(map(len, parts.values())))
+        parts["svm"] = _sample(parts["train"] + parts["held"], source.svm_pairs, rng)
+        parts["held"] = _sample(parts["held"], source.held_pairs, rng)
         if has_loose_source and not source.loose:
             parts["held"] = list(map(_strict_only, parts["held"]))
         rehearsed = source.rehearsed if earlier else None
-        parts["train"] = _some(parts["train"], rehearsed, rng)
+        parts["train"] = _sample(parts["train"], rehearsed, rng)
         counts = {name: len(part) for name, part in parts.items()}
         parts["train"] *= source.repeat if rehearsed is None else 1
         for name, part in parts.items():

@@ -17,35 +17,34 @@ from ...results import Kind
 from ...runtime.embedder import WordEmbedder
 from ..corpora.mix import Mix
 from ..corpora.prepared import DocCache, progress, write_corpus
-from ..corpora.rewrites import Group, public_sources, read_rewrites, source_key
+from ..corpora.rewrites import RewriteGroup, is_for_development, public_sources, read_rewrites
 from .annotation import Annotator, training_doc
 
-_ALIGNED_SHARE = 0.07  # of the rewrites other than reorderings, which all get an order
-_DEV_EVERY = 50  # One source in so many is for development, in whichever part it is.
-
-
-def is_for_development(source: str) -> bool:
-    """Say whether a source's rewrites are kept from every model's training."""
-    return int(source_key(source), 16) % _DEV_EVERY == 0
+_ALIGNED_SHARE = 0.07  # Every reordering gets a word order, and so does this share of the rest.
 
 
 def _is_aligned(kind: Kind, text: str) -> bool:
+    """Say whether a rewrite gets a word order. The answer is the same in every run."""
     return kind == "reorder" or random.Random(f"align {text}").random() < _ALIGNED_SHARE
 
 
-def _annotate(groups: Sequence[Group], annotator: Annotator) -> Iterator[Doc]:
+def _annotate(groups: Sequence[RewriteGroup], annotator: Annotator) -> Iterator[Doc]:
     aligned = [x for group in groups for kind, x in group.rewrites.items() if _is_aligned(kind, x)]
-    known = annotator.parse([group.source for group in groups] + aligned)
+    parsed = annotator.parse([group.source for group in groups] + aligned)
     for source, rewrites in groups:
         targets = []
         for kind, text in rewrites.items():
-            found = annotator.align(known[source], known[text]) if _is_aligned(kind, text) else None
-            target = found if isinstance(found, Target) else Target(text, None, kind)
+            result = (
+                annotator.align(parsed[source], parsed[text]) if _is_aligned(kind, text) else None
+            )
+            target = result if isinstance(result, Target) else Target(text, None, kind)
             targets.append(replace(target, kind=kind))
-        yield training_doc(known[source].doc, targets)
+        yield training_doc(parsed[source].doc, targets)
 
 
-def annotate_groups(groups: Sequence[Group], annotator: Annotator, cache: DocCache) -> list[Doc]:
+def annotate_groups(
+    groups: Sequence[RewriteGroup], annotator: Annotator, cache: DocCache
+) -> list[Doc]:
     """Return a training Doc for each group."""
     docs: list = []
     for batch in minibatch(progress(groups, "Aligning rewrites", len(groups)), size=200):

@@ -4,8 +4,13 @@ from pathlib import Path
 import pytest
 
 from spacy_paraphrase import DataError
-from spacy_paraphrase.training.corpora.files import read_groups
-from spacy_paraphrase.training.corpora.mix import HeldOut, Mix
+from spacy_paraphrase.detection.labelled import labelled_pair
+from spacy_paraphrase.training.corpora.files import (
+    labelled_loosely,
+    read_entries,
+    read_groups,
+    read_lexicon,
+)
 
 ROWS = '{"texts": ["a", "é"]}\r\n\n{"text1": "b", "text2": "c"}\n'
 ROWS += '{"text1": "d", "text2": "e", "label": 0}'
@@ -42,22 +47,6 @@ def test_a_bad_file_is_refused_with_its_place(tmp_path, name, data, message):
         list(read_groups(tmp_path / name))
 
 
-@pytest.mark.parametrize(
-    "text",
-    ["", "[", "- a", "sources: [{file: a}]", "sources: []\nextra: 1", "sources: [{files: 1}]"],
-)
-def test_a_bad_mix_is_refused(tmp_path, text):
-    (tmp_path / "mix.yml").write_text(text)
-    with pytest.raises(DataError, match="Start from a copy of configs/mix.yml"):
-        Mix.read(tmp_path / "mix.yml")
-
-
-@pytest.mark.parametrize("name", ["test.amr", "test.amr.txt", "test.penman", "TEST.AMR"])
-def test_a_test_set_may_be_any_file_of_graphs(tmp_path, name):
-    (tmp_path / name).write_text("# ::snt It rains.\n(r / rain-01)\n")
-    assert Mix([], [], [HeldOut(name)]).test_sentences(tmp_path) == {"itrains"}
-
-
 @pytest.mark.parametrize("folder", ["written", "contrasts"])
 def test_the_written_corpus_is_read_whole(folder):
     paths = list((Path(__file__).parents[3] / "corpus" / folder).glob("*.jsonl"))
@@ -65,3 +54,45 @@ def test_the_written_corpus_is_read_whole(folder):
     for path in paths:
         groups = [group for group in read_groups(path) if len(group) > 1]
         assert len(groups) >= len(path.read_bytes().splitlines()), path
+
+
+def test_amr_files_are_read_with_their_fields(tmp_path):
+    text = "# Title\n\n# ::id 1 ::x\n# ::snt A :: b\n(a / b\n :mod 1)\n# ::snt C\n(c / d)"
+    (tmp_path / "a.amr").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert list(read_entries(tmp_path / "a.amr")) == [
+        ("(a / b\n :mod 1)", {"id": "1", "x": "", "snt": "A :: b"}, 5),
+        ("(c / d)", {"snt": "C"}, 8),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("(a / b)", "line 1: the graph has no sentence"),
+        ("# ::snt A\n# ::snt B\n(a / b)", "no graph for the sentence 'A'"),
+        ("# ::snt A\n(a / b)\n# ::snt B", "no graph for the sentence 'B'"),
+    ],
+)
+def test_a_sentence_and_its_graph_need_each_other(tmp_path, text, message):
+    (tmp_path / "a.amr").write_text(text)
+    with pytest.raises(DataError, match=message):
+        list(read_entries(tmp_path / "a.amr"))
+
+
+def test_lexicons_map_words_to_frames(tmp_path):
+    (tmp_path / "a").write_text("ability\tn\table-01\nVERBALIZE cook TO person :ARG0-of cook-01\n")
+    assert read_lexicon([tmp_path / "a"]) == {"ability": {"able-01"}, "cook": {"cook-01"}}
+
+
+@pytest.mark.parametrize(
+    ("second", "loose", "strict"),
+    [
+        ("The company closed its plant.", 1, 1),
+        ("The firm shut its plant in Ohio on Monday, blaming costs.", 1, 0),
+        ("The company closed the factory.", 1, None),
+        ("The firm opened a plant.", 0, 0),
+    ],
+)
+def test_a_loose_label_gives_a_strict_one_only_where_the_words_show_it(second, loose, strict):
+    pair = labelled_loosely(labelled_pair(("The firm shut its plant.", second, loose), "A row"))
+    assert (pair.strict, pair.loose) == (strict, loose)

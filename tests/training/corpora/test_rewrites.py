@@ -1,7 +1,6 @@
 """Reading groups of rewrites, preparing them, and what REAP is then taught."""
 
 from collections import Counter
-from pathlib import Path
 
 import pytest
 import spacy
@@ -13,12 +12,16 @@ from spacy_paraphrase.components.targets import Target, get_targets, set_targets
 from spacy_paraphrase.text.words import fingerprint
 from spacy_paraphrase.training import runs
 from spacy_paraphrase.training.corpora.mix import HeldOut, Mix
-from spacy_paraphrase.training.corpora.prepared import create_reader
-from spacy_paraphrase.training.corpora.rewrites import Group, read_rewrites, source_key
-from spacy_paraphrase.training.prepare.rewrites import is_for_development, prepare_rewrites
+from spacy_paraphrase.training.corpora.rewrites import (
+    RewriteGroup,
+    is_for_development,
+    read_rewrites,
+    source_key,
+)
+from spacy_paraphrase.training.prepare.rewrites import prepare_rewrites
 from tests.tiny import LESSONS, PORTER, RAIN, SHOES
+from tests.training.builders import ROOT, examples
 
-ROOT = Path(__file__).parents[3]
 MIX = Mix([], [], [HeldOut("test.jsonl")], rewritten=["public.jsonl"])
 FOR_DEVELOPMENT = next(filter(is_for_development, (f"We left at {i}." for i in range(10_000))))
 
@@ -47,8 +50,8 @@ def test_useless_rewrites_and_groups_are_counted_and_left_out(tmp_path):
     srsly.write_jsonl(tmp_path / "part/a.jsonl", rows)
     skipped, tests = Counter(), {fingerprint(LESSONS[SHOES]["casual"])}
     assert list(read_rewrites(tmp_path, {source_key(RAIN): RAIN}, tests, skipped)) == [
-        Group("Pay $5 to {name}.", {"reword": "Give {name} $5, it's owed."}),
-        Group(RAIN, LESSONS[RAIN]),
+        RewriteGroup("Pay $5 to {name}.", {"reword": "Give {name} $5, it's owed."}),
+        RewriteGroup(RAIN, LESSONS[RAIN]),
     ]
     assert skipped == {"copy": 2, "numbers_differ": 2, "source_missing": 1, "test_sentence": 1}
 
@@ -103,16 +106,12 @@ def corpus(parser, tmp_path_factory):
     return data / "prepared"
 
 
-def docs_of(path):
-    return [example.reference for example in create_reader(path)(spacy.blank("en"))]
-
-
 def test_a_source_is_one_doc_with_all_its_rewrites_and_tests_are_kept_out(corpus):
-    targets = {doc.text: get_targets(doc) for doc in docs_of(corpus / "train.spacy")}
+    targets = {eg.text: get_targets(eg.reference) for eg in examples(corpus, "train")}
     found = {source: {x.kind: x.text for x in own} for source, own in targets.items()}
     assert found == {source: LESSONS[source] for source in (RAIN, PORTER)}
     assert targets[RAIN][0].order == [4, 5, 6, 0, 1, 2, 3, 7] and targets[RAIN][0].rewrites
-    assert [doc.text for doc in docs_of(corpus / "dev.spacy")] == [FOR_DEVELOPMENT]
+    assert [eg.text for eg in examples(corpus, "dev")] == [FOR_DEVELOPMENT]
     assert srsly.read_json(corpus / "meta.json")["skipped"] == {"test_sentence": 1}
 
 
@@ -156,13 +155,13 @@ def test_a_corpus_of_format_1_opens_and_trains(taught, tmp_path, novelty, kind):
     doc.user_data["spacy_paraphrase.target"] = {"version": 1, **stored}
     DocBin(docs=[doc], store_user_data=True).to_disk(tmp_path / "train.spacy")
     nlp = spacy.blank("en")
-    examples = list(create_reader(tmp_path / "train.spacy")(nlp))
-    (target,) = get_targets(examples[0].reference)
+    training = examples(tmp_path, "train", nlp)
+    (target,) = get_targets(training[0].reference)
     assert (target.text, target.order, target.kind) == (text, order, kind)
-    assert [(own[0].second.label, *own[1:]) for own in target.rewrites] == [
+    assert [(mined[0].second.label, *mined[1:]) for mined in target.rewrites] == [
         ("ADVP", "flip", ("B", "A"))
     ]
-    assert nlp.add_pipe("reap_paraphraser", config=taught).update(examples)["reap_paraphraser"] > 0
+    assert nlp.add_pipe("reap_paraphraser", config=taught).update(training)["reap_paraphraser"] > 0
 
 
 def test_a_corpus_of_a_later_format_is_refused():

@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from spacy_paraphrase.training.evaluation.comparison import describe, judge_change
+from spacy_paraphrase.training.evaluation.comparison import judge_change
+from spacy_paraphrase.training.evaluation.reports import describe_comparison
 
 
 def noise(seed, count=40):
@@ -32,7 +33,7 @@ def test_the_text_shows_changed_rows_first_and_says_what_it_cannot_tell():
     changed = same | {"text": "It broke.", "before": [], "after": ["It failed.", "It died.", "No."]}
     measure = {"rows": 4, "before": 1.5, "after": 1.25, "change": "too few rows to tell"}
     part = {"measures": {"loss a token": measure}, "rows": [same, same, same, changed]}
-    lines = list(describe({"reap_paraphraser": part}))
+    lines = list(describe_comparison({"reap_paraphraser": part}))
     assert lines[:6] == [
         "reap_paraphraser, on 3 of 4 held-out rows:",
         "  It broke.",
@@ -44,4 +45,4 @@ def test_the_text_shows_changed_rows_first_and_says_what_it_cannot_tell():
     assert "reap_paraphraser  loss a token     4   1.500  1.250  too few rows to tell" in lines
     assert "too small to tell" in lines[-2] and "4 for reap_paraphraser" in lines[-2]
     part["rows"] *= 5
-    assert "too small" not in "".join(describe({"reap_paraphraser": part}))
+    assert "too small" not in "".join(describe_comparison({"reap_paraphraser": part}))

@@ -3,8 +3,7 @@ import random
 import pytest
 
 from spacy_paraphrase.text.literals import find_literals
-from spacy_paraphrase.training.prepare.paraphrases import add_noise
-from spacy_paraphrase.training.prepare.synthetic import cleft, moved_adjunct, passive
+from spacy_paraphrase.training.prepare.synthetic import add_noise, cleft, moved_adjunct, passive
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,13 @@
 import pytest
 
 from spacy_paraphrase.training.evaluation.cases import Case
-from spacy_paraphrase.training.evaluation.scoring import (
-    measure,
+from spacy_paraphrase.training.evaluation.measures import (
     oracle_bleu,
     oracle_rouge,
     self_bleu,
     self_wer,
 )
+from spacy_paraphrase.training.evaluation.scoring import measure
 from spacy_paraphrase.training.evaluation.trials import Output, random_orders
 
 
