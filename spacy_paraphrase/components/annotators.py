@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..errors import SettingError
+from ..paraphrase.augmenting import checked_doc
 
 _ANNOTATORS = {"tok2vec", "transformer", "curated_transformer", "tagger", "morphologizer"}
 _ANNOTATORS |= {"parser", "senter", "sentencizer", "attribute_ruler", "lemmatizer"}
@@ -17,16 +18,18 @@ _BATCH = 256
 
 
 def pipes_made_by(nlp: Language, factories: set[str], also: Sequence[str] = ()) -> list[Any]:
-    """The enabled components of these kinds. `also` names disabled ones to take all the same."""
+    """Return the enabled components of these factories, and the disabled ones named in `also`."""
     made = {name: nlp.get_pipe_meta(name).factory for name in (*nlp.pipe_names, *also)}
     return [pipe for name, pipe in nlp.components if made.get(name) in factories]
 
 
 def annotators_of(nlp: Language, also: Sequence[str] = ()) -> list[Any]:
+    """Return the components that give tags, lemmas, sentences, parses and entities."""
     return pipes_made_by(nlp, _ANNOTATORS, also)
 
 
 def annotate(docs: Iterable[Doc], annotators: Iterable[Any]) -> list[Doc]:
+    """Run the Docs through these components, and return them."""
     for pipe in annotators:
         docs = pipe.pipe(docs, batch_size=_BATCH)
     return list(docs)
@@ -51,24 +54,14 @@ def as_docs(texts: Sequence[str | Doc | Span], nlp: Language, pipe: Any) -> list
                 f"A text to paraphrase is a {type(text).__name__}. Give a string, a Doc or a "
                 "Span. For several texts, use paraphrase_texts()."
             )
-    earlier = {name for name, _ in takewhile(lambda own: own[1] is not pipe, nlp.components)}
+    earlier = {name for name, _ in takewhile(lambda named: named[1] is not pipe, nlp.components)}
     idle = [x for x in nlp.pipe_names if x not in earlier or nlp.get_pipe_meta(x).factory in _IDLE]
     made = nlp.pipe((text for text in texts if isinstance(text, str)), disable=idle)
     return [next(made) if isinstance(text, str) else text for text in texts]
 
 
-def checked_doc(doc: Doc) -> Doc:
-    """Return a Doc that is to be augmented, or raise an error if it is none."""
-    if not isinstance(doc, Doc):
-        raise SettingError(
-            f"Augmenting takes a Doc, not a {type(doc).__name__}. Pass nlp.make_doc(text), "
-            "span.as_doc() or example.reference."
-        )
-    return doc
-
-
 def parsed_copies(docs: Sequence[Doc], nlp: Language) -> list[Doc]:
-    """Each Doc itself if it has a parse, and else an annotated copy of its tokens."""
+    """Return each Doc itself if it has a parse, and else an annotated copy of its tokens."""
     copies = {}
     for i, doc in enumerate(docs):
         if not checked_doc(doc).has_annotation("DEP"):

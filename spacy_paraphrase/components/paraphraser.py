@@ -1,7 +1,10 @@
-"""The `reap_paraphraser` component, which rewrites sentences."""
+"""The `reap_paraphraser` component, which rewrites sentences.
+
+It joins the steps in the package `paraphrase` to a pipeline and its models. Every method takes the
+same way: `find_sentences`, a `Planner`, `engine.rewrite`, and the joining of the outcomes.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, Unpack
 
@@ -15,38 +18,35 @@ from thinc.api import Model
 from ..detection.encoder import NLI
 from ..english.constructions import Construction
 from ..errors import SettingError, WeightsError
-from ..paraphrase.candidates import Outcome, join_outcomes
-from ..paraphrase.dataset import Candidates, candidates_to_ask_for
+from ..paraphrase.augmenting import DocAugmenter, candidate_copies, empty_data_set
+from ..paraphrase.candidates import Outcome
+from ..paraphrase.dataset import Candidates
 from ..paraphrase.engine import rewrite
-from ..paraphrase.labels import labelled_copies, labelled_spans
+from ..paraphrase.joining import join_outcomes
 from ..paraphrase.plan import Plan, Request
+from ..paraphrase.planner import Planner
 from ..paraphrase.protection import protection_rules
-from ..paraphrase.sentences import Sentence, as_example, find_sentences, for_fragments, is_fragment
-from ..paraphrase.settings import MIN_QUALITY, Novelty, Options, Settings, Style
+from ..paraphrase.sentences import Sentence, find_sentences
+from ..paraphrase.settings import Novelty, Options, Settings, Style
 from ..paraphrase.sizes import SIZES, Size
 from ..paraphrase.steering import check_steering
-from ..paraphrase.verification import Checks
-from ..reap.beams import BeamDecoder, SamplingDecoder
-from ..reap.codecs import T5Codec
+from ..paraphrase.thresholds import MIN_QUALITY
+from ..paraphrase.verification import DETECTOR, Checks, JudgeName, Judges
 from ..reap.decoders import Decoder
-from ..reap.greedy import GreedyDecoder
-from ..reap.loading import load_merged, load_t5
+from ..reap.loading import make_decoder
 from ..reap.network import ReapNetwork
 from ..reap.paper import PaperReapNetwork
-from ..results import Paraphrase, Rewrites
+from ..results import Paraphrase, Reordering, Rewrites
 from ..runtime.weights import SHIPPED
 from ..sow.search import shipped_search
 from ..text.limits import MAX_TOKENS, check_range
 from ..text.typography import plain
 from . import extensions
-from .annotators import as_docs, parse_output, parsed_copies
+from .annotators import as_docs, parse_output, parsed_copies, pipes_made_by
 from .architectures import network_of, pinned
-from .augmenting import DocAugmenter, empty_data_set
-from .extensions import remove
-from .meaning import JudgeName, Judges
 from .ordering import OrderingPipe
 from .owners import awaits_verdict
-from .planner import Planner
+from .storage import remove
 from .targets import get_target, get_targets, has_target, training_pairs
 
 _SCORED_AT_ONCE = 8  # Docs, for the development loss
@@ -112,11 +112,8 @@ def make_paraphraser(
     size: Size = "large",
     backend: str | None = None,  # Pipelines of format 1 were saved with it. It is not used.
 ) -> "Paraphraser":
-    paraphraser = Paraphraser(nlp.vocab, model, name, pretrained, scorer)
-    paraphraser.nlp, paraphraser.size = nlp, size
-    if isinstance(network := network_of(model), ReapNetwork) and network.base_is_default:
-        network.base = SIZES[size].writer_base
-    paraphraser.settings = Settings(
+    """Build the component from its config."""
+    settings = Settings(
         n=n,
         novelty=novelty,
         style=style,
@@ -130,20 +127,46 @@ def make_paraphraser(
     )
     base = pinned(entailment_model, None)
     verifier = pinned(verifier_model, None) if verifier_model else None
-    paraphraser.judges = Judges(judge, base, min_meaning, critic, verifier, size)
-    paraphraser.precision = precision
-    paraphraser.threads = check_range("threads", threads, 0, 256)
-    paraphraser._check_architecture(paraphraser.settings)
-    return paraphraser
+    judges = Judges(judge, base, min_meaning, critic, verifier, size, saved=model.attrs)
+    return Paraphraser(
+        nlp,
+        model,
+        name,
+        settings=settings,
+        judges=judges,
+        size=size,
+        precision=precision,
+        threads=threads,
+        pretrained=pretrained,
+        scorer=scorer,
+    )
 
 
 class Paraphraser(OrderingPipe):
-    nlp: Language
-    judges: Judges
-    settings = Settings()
-    size: Size = "large"
-    precision: Precision = "int8"
-    threads = 0
+    """Sets `._.paraphrases`, and paraphrases or augments texts on request."""
+
+    def __init__(
+        self,
+        nlp: Language,
+        model: Model,
+        name: str,
+        *,
+        settings: Settings,
+        judges: Judges,
+        size: Size,
+        precision: Precision,
+        threads: int,
+        pretrained: str | None,
+        scorer: Callable | None,
+    ) -> None:
+        super().__init__(nlp, model, name, pretrained, scorer)
+        self.settings = self._configured = settings
+        self.judges, self.size, self.precision = judges, size, precision
+        self.threads = check_range("threads", threads, 0, 256)
+        self._spare_detector: Any = None
+        if isinstance(network := network_of(model), ReapNetwork):
+            network.default_to(SIZES[size].writer_base)
+        self._check_architecture(settings)
 
     def paraphrase(
         self,
@@ -162,9 +185,9 @@ class Paraphraser(OrderingPipe):
         """
         if order is None:
             return next(self.paraphrase_texts([text], front=front, **options))
-        planner, (doc,) = self.planner(**options), as_docs([text], self.nlp, self)
+        planner, (doc,) = self.planner(**options), self.as_docs([text])
         check_steering(order, front, planner.settings.construction)
-        outcomes = self._rewrite(planner.in_order(doc[:], order), planner.settings)
+        outcomes = self._carry_out(planner.in_order(doc[:], order), planner.settings)
         return join_outcomes(doc[:], outcomes, extensions.final_space(doc))
 
     def paraphrase_texts(
@@ -178,13 +201,13 @@ class Paraphraser(OrderingPipe):
         """Yield what `paraphrase` gives for each text, streamed in batches, which is faster."""
         if isinstance(texts, str | Doc | Span):
             raise SettingError("paraphrase_texts() takes several texts. For one, use paraphrase().")
-        planner = self.planner(**options)
-        check_steering(None, front, planner.settings.construction)
+        settings = self._settings_with(options)
+        check_steering(None, front, settings.construction)
         for batch in minibatch(texts, check_range("batch_size", batch_size, 1, 100_000)):
-            docs = as_docs(batch, self.nlp, self)
-            found = [find_sentences(doc[:], planner.settings.protect) for doc in docs]
-            for doc, own in zip(docs, self._outcomes(found, planner, front), strict=True):
-                yield join_outcomes(doc[:], own, extensions.final_space(doc))
+            docs = self.as_docs(batch)
+            sentences = [find_sentences(doc[:], settings.protect) for doc in docs]
+            for doc, outcomes in zip(docs, self._rewrite(sentences, settings, front), strict=True):
+                yield join_outcomes(doc[:], outcomes, extensions.final_space(doc))
 
     def augment(self, doc: Doc, **settings: Any) -> Rewrites[Doc]:
         """Return up to `n` paraphrases as new Docs, with this one's `ents`, `spans` and `cats`.
@@ -211,7 +234,7 @@ class Paraphraser(OrderingPipe):
         names the model that tells classes apart. `tokenizer` splits the new texts, in place of this
         pipeline's. The `options` are those of `paraphrase`.
         """
-        self.planner(**options)  # A bad option is refused before the data set is read.
+        self._settings_with(options)  # A bad option is refused before the data set is read.
         check_range("batch_size", batch_size, 1, 100_000)
         write = partial(self.candidates, tokenizer=tokenizer, batch_size=batch_size, **options)
         augmenter = DocAugmenter(empty_data_set(embedder, self.threads), write, balance, class_size)
@@ -226,36 +249,120 @@ class Paraphraser(OrderingPipe):
         **options: Unpack[Options],
     ) -> Iterator[Candidates]:
         """Yield the copies that a data set may choose from for each Doc. No Doc affects another."""
-        planner = self.planner(**options)
-        n = planner.settings.n
-        usual = replace(planner.settings, n=candidates_to_ask_for(n))
-        lenient = for_fragments(usual) if options.get("min_quality") is None else usual
+        settings, tokenizer = self._settings_with(options), tokenizer or self.nlp.make_doc
+        is_floor_given = options.get("min_quality") is not None
         for batch in minibatch(docs, batch_size):
-            found = [
-                as_example(find_sentences(copy[:], [*usual.protect, *labelled_spans(doc)]))
-                for doc, copy in zip(batch, parsed_copies(batch, self.nlp), strict=True)
-            ]
-            fragments = [own for own in found if is_fragment(own)]
-            others = [own for own in found if not is_fragment(own)]
-            of_fragments = iter(self._outcomes(fragments, replace(planner, settings=lenient)))
-            of_others = iter(self._outcomes(others, replace(planner, settings=usual)))
-            for doc, own in zip(batch, found, strict=True):
-                outcomes = next(of_fragments if is_fragment(own) else of_others)
-                yield labelled_copies(doc, outcomes, tokenizer or self.nlp.make_doc, n)
+            parsed = parsed_copies(batch, self.nlp)
+            yield from candidate_copies(
+                batch, parsed, self._rewrite, settings, tokenizer, is_floor_given=is_floor_given
+            )
 
-    def _outcomes(
-        self, texts: Sequence[list[Sentence]], planner: Planner, front: str | Span | None = None
+    # The way from a text to its paraphrases
+
+    def as_docs(self, texts: Sequence[str | Doc | Span]) -> list[Doc | Span]:
+        """Return the texts, with each string made into the Doc that would reach this component."""
+        return as_docs(texts, self.nlp, self)
+
+    def _rewrite(
+        self, texts: Sequence[list[Sentence]], settings: Settings, front: str | Span | None = None
     ) -> list[list[Outcome]]:
-        """Rewrite the sentences of several texts together, and return each text's outcomes."""
+        """Plan and rewrite the sentences of several texts together. Return each text's outcomes."""
+        planner = self._planner(settings)
         if front is None:
             plans = planner.varied([sentence for sentences in texts for sentence in sentences])
         else:
             plans = [plan for sentences in texts for plan in planner.varied(sentences, front)]
-        done = iter(self._rewrite(plans, planner.settings))
-        return [[next(done) for _ in sentences] for sentences in texts]
+        outcomes = iter(self._carry_out(plans, settings))
+        return [[next(outcomes) for _ in sentences] for sentences in texts]
+
+    def _carry_out(self, plans: Sequence[Plan], settings: Settings) -> list[Outcome]:
+        """Load the models that the plans need, and write, filter, verify and choose."""
+        if all(plan.skip_reason for plan in plans):
+            return [Outcome(plan) for plan in plans]
+        checks, device = Checks(), self.network.device
+        if settings.check:
+            int8 = self.precision == "int8"
+            checks = self.judges.checks(
+                settings.min_quality, self._detector, threads=self.threads, device=device, int8=int8
+            )
+        return rewrite(plans, self.decoder(settings.seed), checks)
+
+    def planner(self, **options: Unpack[Options]) -> Planner:
+        """Return a planner for the settings with a call's changes."""
+        return self._planner(self._settings_with(options))
+
+    def _planner(self, settings: Settings) -> Planner:
+        parse = partial(parse_output, nlp=self.nlp)
+        return Planner(settings, self._reorderings, lambda: self.network.codec, parse)
+
+    def search_orders(self, passages: Sequence[Span]) -> list[list[Reordering]]:
+        """Return the word orders that the shipped SOW proposes for each passage."""
+        return self._search(shipped_search(self.settings.max_tokens), passages)
+
+    def _reorderings(self, passages: Sequence[Span]) -> list[list[Reordering]]:
+        """Return the orders that `reorder_sow` has stored, and search for those that it has not."""
+        stored = [extensions.stored_reorderings(passage) for passage in passages]
+        lacking = [passage for passage, orders in zip(passages, stored, strict=True) if not orders]
+        searched = iter(self.search_orders(lacking) if lacking else [])
+        return [orders or next(searched) for orders in stored]
+
+    def decoder(self, seed: int) -> Decoder:
+        """Return the decoder for REAP's present weights, loading its base model if need be."""
+        int8 = self.precision == "int8"
+        return make_decoder(self.network, int8=int8, threads=self.threads, seed=seed)
+
+    def _detector(self) -> Any:
+        """Return the pipeline's detector, or else one that is made to serve as the judge."""
+        if in_pipeline := pipes_made_by(self.nlp, {DETECTOR}):
+            return in_pipeline[0]
+        if self._spare_detector is None:
+            config = {"threads": self.threads}
+            self._spare_detector = self.nlp.create_pipe(DETECTOR, "meaning_judge", config=config)
+        return self._spare_detector
+
+    # Settings
+
+    def configure(self, **options: Unpack[Options]) -> None:
+        """Apply options to every later call, on top of the config. With none, go back to that."""
+        self.settings = self._checked(self._configured.override(**options), options)
+
+    def keep_critic(self, config: dict[str, Any]) -> None:
+        """Save the verifier's weights with this component from now on, and tell its `config`."""
+        self.judges = self.judges.with_critic_saved()
+        config["critic"] = self.judges.critic
+
+    def _settings_with(self, options: Options) -> Settings:
+        return self._checked(self.settings.override(**options), options)
+
+    def _checked(self, settings: Settings, options: Options) -> Settings:
+        """Return the settings that these options gave, unless the models cannot follow them."""
+        self._check_architecture(settings)
+        if options.get("min_quality") and not (settings.check and self.judges.critic):
+            raise SettingError(
+                "`min_quality` is a floor for the verifier, which does not run. Leave it out, or "
+                "turn `check` on and keep a `critic`."
+            )
+        if settings.style and not self.network.codec.knows_kinds:
+            raise SettingError(
+                "These REAP weights were trained without styles. Leave `style` unset, or use the "
+                'shipped weights: nlp.add_pipe("reap_paraphraser").'
+            )
+        return settings
+
+    def _check_architecture(self, settings: Settings) -> None:
+        if isinstance(network_of(self.model), PaperReapNetwork) and settings.kind is not None:
+            raise SettingError(
+                "PaperReap.v1 has no `novelty` levels or `style`. Leave them unset: the "
+                "model's `top_k` decides how much the wording varies."
+            )
+
+    # What spaCy calls, to annotate and to train
 
     def predict(self, docs: Iterable[Doc]) -> list[Outcome]:
-        """A development Doc is rewritten once, as its target was, so that it can be scored."""
+        """Return the outcome for each sentence of the Docs.
+
+        A development Doc is rewritten once, as its target was, so that it can be scored.
+        """
         scored: list[Plan] = []
         sentences: list[Sentence] = []
         for doc in docs:
@@ -267,13 +374,16 @@ class Paraphraser(OrderingPipe):
                 sentences += find_sentences(doc[:], self.settings.protect)
         plans = self.planner().varied(sentences)
         unchecked = self.settings.override(check=False)
-        return self._rewrite(scored, unchecked) + self._rewrite(plans, self.settings)
+        return self._carry_out(scored, unchecked) + self._carry_out(plans, self.settings)
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Outcome]) -> None:
+        """Store the paraphrases on their Docs, in place of any earlier ones."""
         for doc in docs:
             remove(doc, extensions.PARAPHRASES)
-        for own in scores:
-            extensions.store_paraphrases(own.plan.sentence.span, own.paraphrases(), own.status())
+        for outcome in scores:
+            extensions.store_paraphrases(
+                outcome.plan.sentence.span, outcome.paraphrases(), outcome.status()
+            )
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
         """Return the scorer's figures, and REAP's loss for each token of the targets."""
@@ -288,12 +398,19 @@ class Paraphraser(OrderingPipe):
         loss = sum(losses) / len(losses) if losses else None
         return {**super().score(examples, **settings), "paraphrase_loss": loss}
 
-    def _check_architecture(self, settings: Settings) -> None:
-        if isinstance(network_of(self.model), PaperReapNetwork) and settings.kind is not None:
-            raise SettingError(
-                "PaperReap.v1 has no `novelty` levels or `style`. Leave them unset: the "
-                "model's `top_k` decides how much the wording varies."
-            )
+    def training_items(self, doc: Doc) -> list[Any]:
+        """Return REAP's prompts for a training Doc, each with the text to write."""
+        return training_pairs(doc, self.network.codec.knows_kinds)
+
+    def fresh_settings(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:
+        """Return the settings of an untrained network for the corpus."""
+
+        def texts() -> Iterator[str]:
+            for example in get_examples():
+                yield plain(example.reference.text)
+                yield from (target.text for target in get_targets(example.reference))
+
+        return dict(network_of(self.model).fresh_settings(texts()))
 
     def _shipped_name(self) -> str:
         return SIZES[self.size].writer
@@ -307,53 +424,3 @@ class Paraphraser(OrderingPipe):
                 "name the weight file as `pretrained`, or set that to null to train from nothing."
             )
         super()._load_pretrained()
-
-    def planner(self, **options: Unpack[Options]) -> Planner:
-        """Return a planner for the settings with a call's changes."""
-        settings = self.settings.override(**options)
-        self._check_architecture(settings)
-        if options.get("min_quality") and not (settings.check and self.judges.critic):
-            raise SettingError(
-                "`min_quality` is a floor for the verifier, which does not run. Leave it out, or "
-                "turn `check` on and keep a `critic`."
-            )
-        if settings.style and not self.network.codec.knows_kinds:
-            raise SettingError(
-                "These REAP weights were trained without styles. Leave `style` unset, or use the "
-                'shipped weights: nlp.add_pipe("reap_paraphraser").'
-            )
-        return Planner(
-            settings,
-            lambda parts: self._search(shipped_search(self.settings.max_tokens), parts),
-            lambda: self.network.codec,
-            lambda text: parse_output(text, self.nlp),
-        )
-
-    def _rewrite(self, plans: Sequence[Plan], settings: Settings) -> list[Outcome]:
-        if all(plan.objection for plan in plans):  # No model needs to load.
-            return [Outcome(plan) for plan in plans]
-        checks, running = Checks(), (self.threads, self.network.device, self.precision == "int8")
-        if settings.check:
-            checks = self.judges.checks(self.nlp, settings.min_quality, *running)
-        return rewrite(plans, self._decoder(settings.seed), checks)
-
-    def _decoder(self, seed: int) -> Decoder:
-        """A T5 is decoded greedily, and the other networks by transformers."""
-        network, int8 = self.network, self.precision == "int8"
-        if isinstance(network, PaperReapNetwork):
-            sampler = SamplingDecoder(network, network.top_k, seed)
-            return sampler if network.top_k else BeamDecoder(network)
-        if isinstance(network.codec, T5Codec):
-            return GreedyDecoder(load_t5(network, int8), network.codec, self.threads)
-        return BeamDecoder(load_merged(network, int8))
-
-    def training_items(self, doc: Doc) -> list[Any]:
-        return training_pairs(doc, self.network.codec.knows_kinds)
-
-    def fresh_settings(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:
-        def texts() -> Iterator[str]:
-            for example in get_examples():
-                yield plain(example.reference.text)
-                yield from (target.text for target in get_targets(example.reference))
-
-        return dict(network_of(self.model).fresh_settings(texts()))

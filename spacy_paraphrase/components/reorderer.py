@@ -19,21 +19,24 @@ from ..text.limits import MAX_TOKENS
 from ..text.passages import passages
 from . import extensions
 from .architectures import network_of
-from .extensions import remove
-from .ordering import OrderingPipe, best_constituents
+from .ordering import OrderingPipe
 from .owners import awaits_verdict
+from .storage import remove
 from .targets import get_targets, has_target
+from .trees import best_constituents
 
-_Found = list[tuple[Span, list[Reordering]]]
+_Orders = list[tuple[Span, list[Reordering]]]
 
 
 @registry.misc("spacy_paraphrase.Constituents.v1")
 def create_best_parser() -> ConstituentParser:
+    """Return the source of trees that takes benepar's if the pipeline has it."""
     return best_constituents
 
 
 @registry.misc("spacy_paraphrase.DependencyConstituents.v1")
 def create_constituent_parser() -> ConstituentParser:
+    """Return the source of trees that always projects the dependency parse."""
     return project_dependencies
 
 
@@ -63,6 +66,7 @@ def make_reorderer(
     constituents: Callable,
     scorer: Callable | None,
 ) -> "Reorderer":
+    """Build the component from its config."""
     search = OrderSearch(
         network_of(model), k=k, max_rules=max_rules, max_tokens=max_tokens, parser=constituents
     )
@@ -70,6 +74,8 @@ def make_reorderer(
 
 
 class Reorderer(OrderingPipe):
+    """Sets `._.reorderings` to the word orders that SOW proposes for each sentence."""
+
     def __init__(
         self,
         nlp: Language,
@@ -80,30 +86,34 @@ class Reorderer(OrderingPipe):
         pretrained: str | None,
         scorer: Callable | None,
     ) -> None:
-        super().__init__(nlp.vocab, model, name, pretrained, scorer)
-        self.nlp, self.search = nlp, search
+        super().__init__(nlp, model, name, pretrained, scorer)
+        self.search = search
 
     def _constituents(self) -> ConstituentParser:
         chosen = self.search.parser
         return super()._constituents() if chosen is best_constituents else chosen
 
-    def predict(self, docs: Iterable[Doc]) -> _Found:
-        self.search.finder.network = self.network
+    def predict(self, docs: Iterable[Doc]) -> _Orders:
+        """Return each passage with its orders. A development Doc is one passage."""
+        _ = self.network  # This loads the weights, which the search shares.
         docs = [doc for doc in docs if not awaits_verdict(doc)]
         parts = [p for doc in docs for p in ([doc[:]] if has_target(doc) else passages(doc[:]))]
         return list(zip(parts, self._search(self.search, parts), strict=True))
 
-    def set_annotations(self, docs: Iterable[Doc], scores: _Found) -> None:
+    def set_annotations(self, docs: Iterable[Doc], scores: _Orders) -> None:
+        """Store the orders on their Docs, in place of any earlier ones."""
         for doc in docs:
             remove(doc, extensions.ORDERS)
         for passage, reorderings in scores:
             extensions.store_reorderings(passage, reorderings)
 
     def training_items(self, doc: Doc) -> list[Any]:
+        """Return each pattern of a training Doc, with its move and its output."""
         rewrites = [rewrite for target in get_targets(doc) for rewrite in target.rewrites]
         return [(pair.pattern(doc[:]), move, output) for pair, move, output in rewrites]
 
     def fresh_settings(self, get_examples: Callable[[], Iterable[Example]]) -> dict[str, Any]:
+        """Return the settings of an untrained network, with the corpus's vocabulary."""
         network = network_of(self.model)
         patterns = (item[0] for eg in get_examples() for item in self.training_items(eg.reference))
         return {"symbols": Symbols.learn(patterns, network.vocabulary_size), "shape": network.shape}

@@ -1,4 +1,7 @@
-"""What a training Doc carries beside its parse: its rewrites, or a graph."""
+"""What a training Doc carries beside its parse: its rewrites, or a graph.
+
+Both are plain data in `user_data`, with a format version, so that a DocBin keeps them.
+"""
 
 import random
 from collections.abc import Iterable
@@ -52,10 +55,12 @@ def set_targets(doc: Doc, targets: Iterable[Target]) -> None:
 
 
 def has_target(doc: Doc) -> bool:
+    """Say whether a Doc carries rewrites to learn or to score against."""
     return _KEY in doc.user_data
 
 
 def _stored(doc: Doc, key: str, what: str, command: str) -> Any:
+    """Return a Doc's entry, or raise an error that names the `command` which makes it."""
     stored: Any = doc.user_data.get(key)
     if stored is None or stored["version"] > FORMAT_VERSION:
         raise DataError(
@@ -80,7 +85,7 @@ def get_targets(doc: Doc) -> list[Target]:
     stored = _stored(doc, _KEY, "paraphrase", "prepare")
     if stored["version"] == 1:
         return [_target(stored | {"kind": KIND_OF_NOVELTY[stored["novelty"]]})]
-    return [_target(own) for own in stored["targets"]]
+    return [_target(target) for target in stored["targets"]]
 
 
 def get_target(doc: Doc) -> Target:
@@ -108,15 +113,17 @@ def training_pairs(doc: Doc, knows_kinds: bool) -> list[tuple[Prompt, str]]:
 
 
 def set_target_graph(doc: Doc, text: str, graph: AnchoredGraph) -> None:
-    """`text` is the graph in PENMAN as the corpus has it, for scoring."""
+    """Store the graph of a training Doc. `text` is the corpus's PENMAN, for scoring."""
     doc.user_data[_GRAPH_KEY] = {"version": _GRAPH_VERSION, "text": text, **vars(graph)}
 
 
 def has_target_graph(doc: Doc) -> bool:
+    """Say whether a Doc carries a graph to learn or to score against."""
     return _GRAPH_KEY in doc.user_data
 
 
 def get_target_graph(doc: Doc) -> tuple[str, AnchoredGraph]:
+    """Return a training Doc's graph, as PENMAN text and anchored to its tokens."""
     stored = _stored(doc, _GRAPH_KEY, "graph", "prepare-amr")
     nodes = [Node(label, tuple(tokens), secondary) for label, tokens, secondary in stored["nodes"]]
     edges = [(source, role, target) for source, role, target in stored["edges"]]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..reap.decoders import Attempt, Decoder, Hypothesis, Task
 from ..text.words import fingerprint
 from .candidates import Candidate, Outcome, Rejection
-from .filters import Filters
+from .filters import Source, filter_output
 from .masking import Masked, mask
 from .plan import Plan, Request
 from .selection import choose
@@ -27,22 +27,28 @@ class Round(NamedTuple):
     A `rescue` is only for the sentences that have nothing yet.
     """
 
-    requests_an_output: float
+    requests_per_output: float
     fewest: int
     rescue: bool = False
 
 
-ROUNDS = [Round(1.8, 3), Round(2.0, 3), Round(1.5, 6, rescue=True)]
+ROUNDS = [
+    Round(requests_per_output=1.8, fewest=3),
+    Round(requests_per_output=2.0, fewest=3),
+    Round(requests_per_output=1.5, fewest=6, rescue=True),
+]
 
 
 def _next_requests(outcome: Outcome, current: Round) -> Sequence[Request]:
+    """Return the plan's requests for this round, and none if the sentence needs no more."""
     if not outcome.missing or (current.rescue and outcome.chosen):
         return ()
-    count = max(current.fewest, math.ceil(current.requests_an_output * outcome.missing))
+    count = max(current.fewest, math.ceil(current.requests_per_output * outcome.missing))
     return outcome.plan.requests[len(outcome.written) :][:count]
 
 
 def _task(outcome: Outcome, requests: Sequence[Request], masked: Masked) -> Task:
+    """Return the requests as the decoder takes them, with what has been written so far."""
     asked = [masked.prompt(request) for request in outcome.plan.requests[: len(outcome.written)]]
     attempts = []
     for request in requests:
@@ -62,26 +68,30 @@ def _filtered(
     pairs = list(zip(requests, restored, strict=True))
     for order, text in () if outcome.written else outcome.plan.drafts:
         pairs.append((Request("reorder", order=order), Hypothesis(text, _DRAFT_SCORE, True)))
-    filters, seen = Filters(outcome.plan), set(outcome.seen)
-    for pair in pairs:
-        if isinstance(found := filters(*pair), Candidate):
-            is_new = fingerprint(found.text) not in seen
-            seen.add(fingerprint(found.text))
-            found = found if is_new else Rejection("duplicate")
-        yield found
+    source, seen = Source(outcome.plan), set(outcome.seen)
+    for request, output in pairs:
+        if isinstance(result := filter_output(source, request, output), Candidate):
+            is_new = fingerprint(result.text) not in seen
+            seen.add(fingerprint(result.text))
+            result = result if is_new else Rejection("duplicate")
+        yield result
 
 
 def _chosen(plan: Plan, passed: Sequence[Candidate]) -> tuple[Candidate, ...]:
-    """Where a construction is the change asked for, new words earn nothing and only fill places."""
+    """Choose among all the candidates so far.
+
+    Where a construction is the change asked for, new words earn nothing and only fill places.
+    """
     if not plan.confirms:
         return choose(plan.sentence.span.text, passed, plan.n)
-    plain = choose("", [own for own in passed if own.paraphrase.kind == "reorder"], plan.n)
-    return plain if len(plain) == plan.n else choose("", passed, plan.n)
+    reordered = choose("", [x for x in passed if x.paraphrase.kind == "reorder"], plan.n)
+    return reordered if len(reordered) == plan.n else choose("", passed, plan.n)
 
 
 def _updated(
     outcome: Outcome, outputs: Sequence[Hypothesis], filtered: Results, verified: Results
 ) -> Outcome:
+    """Return the outcome with a round's results added, and the choice made anew."""
     passed = outcome.passed + tuple(x for x in verified if isinstance(x, Candidate))
     return replace(
         outcome,
@@ -93,21 +103,31 @@ def _updated(
     )
 
 
+def _run_round(
+    outcomes: Sequence[Outcome],
+    requests: Sequence[Sequence[Request]],
+    decoder: Decoder,
+    checks: Checks,
+) -> Iterator[Outcome]:
+    """Write, filter, verify and choose once, for each outcome's requests."""
+    masks = [mask(x.plan.sentence, [lost.anchor for lost in x.rejections]) for x in outcomes]
+    outputs = decoder.write([*map(_task, outcomes, requests, masks)])
+    filtered = [list(results) for results in map(_filtered, outcomes, requests, outputs, masks)]
+    verified = verify([x.plan.sentence.span.text for x in outcomes], filtered, checks)
+    return map(_updated, outcomes, outputs, filtered, verified)
+
+
 def rewrite(
     plans: Sequence[Plan], decoder: Decoder, checks: Checks, rounds: Sequence[Round] = ROUNDS
 ) -> list[Outcome]:
-    """Return the outcome of each plan."""
+    """Carry out the plans, and return the outcome of each."""
     outcomes = [Outcome(plan) for plan in plans]
     for current in rounds:
-        wanted = {i: x for i, own in enumerate(outcomes) if (x := _next_requests(own, current))}
-        if not wanted:
-            continue
-        active, requests = [outcomes[i] for i in wanted], wanted.values()
-        masks = [mask(own.plan.sentence, [x.anchor for x in own.rejections]) for own in active]
-        outputs = decoder.write([*map(_task, active, requests, masks)])
-        filtered = [list(own) for own in map(_filtered, active, requests, outputs, masks)]
-        verified = verify([own.plan.sentence.span.text for own in active], filtered, checks)
-        updated = map(_updated, active, outputs, filtered, verified)
-        for i, outcome in zip(wanted, updated, strict=True):
-            outcomes[i] = outcome
+        requests = [_next_requests(outcome, current) for outcome in outcomes]
+        if active := [i for i, asked in enumerate(requests) if asked]:
+            updated = _run_round(
+                [outcomes[i] for i in active], [requests[i] for i in active], decoder, checks
+            )
+            for i, outcome in zip(active, updated, strict=True):
+                outcomes[i] = outcome
     return outcomes

@@ -13,15 +13,16 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy.vocab import Vocab
 
 from ..results import ParaphraseStatus, Rewrites
-from .candidates import Outcome, join_statuses
+from .candidates import Outcome
 from .dataset import CandidateCopy, Candidates
-from .protection import place_spans
+from .joining import join_statuses
+from .placing import place_spans
 from .selection import choose
 
 Tokenizer = Callable[[str], Doc]
 
 
-class _Copy(NamedTuple):
+class _Kept(NamedTuple):
     """A stretch of the source, from `start` to `end`, that the new text has at `place`."""
 
     start: int
@@ -34,28 +35,29 @@ def _labelled(doc: Doc) -> list[Span]:
 
 
 def labelled_spans(doc: Doc) -> list[Span]:
-    """What a rewrite must keep. An empty span holds on to the token after it."""
+    """Return the spans that a rewrite must keep. An empty one holds on to the next token."""
     return [span if len(span) else doc[span.start : span.start + 1] for span in _labelled(doc)]
 
 
-def _rewrite(source: str, outcomes: Sequence[Outcome], k: int) -> tuple[str, list[_Copy]]:
-    text, done, copies = "", 0, []
+def _kth_text(source: str, outcomes: Sequence[Outcome], k: int) -> tuple[str, list[_Kept]]:
+    """Return the text with each sentence's k-th paraphrase, and the stretches that it keeps."""
+    text, done, kept = "", 0, []
     for outcome in outcomes:
         if outcome.chosen:
             candidate, sentence = outcome.chosen[k % len(outcome.chosen)], outcome.plan.sentence
             span = sentence.span
-            copies.append(_Copy(done, span.start_char, len(text)))
+            kept.append(_Kept(done, span.start_char, len(text)))
             text += source[done : span.start_char]
             for anchor, start in zip(sentence.anchors, candidate.starts, strict=True):
                 offset = span.start_char
-                copies.append(_Copy(offset + anchor.start, offset + anchor.end, len(text) + start))
+                kept.append(_Kept(offset + anchor.start, offset + anchor.end, len(text) + start))
             text, done = text + candidate.paraphrase.text, span.end_char
-    copies.append(_Copy(done, len(source), len(text)))
-    return text + source[done:], sorted(copies)
+    kept.append(_Kept(done, len(source), len(text)))
+    return text + source[done:], sorted(kept)
 
 
 def tokenise(text: str, cuts: set[int], tokenizer: Tokenizer, vocab: Vocab) -> Doc:
-    """The tokenizer's tokens, split further where a span would start or end inside one."""
+    """Return the tokenizer's Doc, split further where a span starts or ends inside a token."""
     words, spaces = [], []
     for token in tokenizer(text):
         inner = [i for i in range(1, len(token)) if token.idx + i in cuts]
@@ -65,13 +67,16 @@ def tokenise(text: str, cuts: set[int], tokenizer: Tokenizer, vocab: Vocab) -> D
     return Doc(vocab, words, spaces)
 
 
-def _carry(doc: Doc, text: str, copies: list[_Copy], tokenizer: Tokenizer) -> Doc | None:
-    """None if a span would not be the same text, which can happen across two sentences."""
-    source, starts = doc.text, [copy.start for copy in copies]
+def _with_labels(doc: Doc, text: str, kept: list[_Kept], tokenizer: Tokenizer) -> Doc | None:
+    """Return the text as a Doc with the labels of `doc`.
+
+    The result is None if a span would not be the same text, which can happen across two sentences.
+    """
+    source, starts = doc.text, [stretch.start for stretch in kept]
 
     def moved(offset: int) -> int:
-        copy = copies[bisect_right(starts, offset) - 1]
-        return copy.place + offset - copy.start
+        stretch = kept[bisect_right(starts, offset) - 1]
+        return stretch.place + offset - stretch.start
 
     def place_of(span: Span) -> tuple[int, int]:
         start = moved(span.start_char if span.start < len(doc) else len(source))
@@ -110,16 +115,16 @@ def with_text(doc: Doc, text: str, tokenizer: Tokenizer) -> Doc | None:
     old = [(span.start_char, span.end_char) for span in labelled_spans(doc) if len(span)]
     if (new := place_spans(doc.text, old, text)) is None:
         return None
-    copies = [_Copy(*span, start) for span, (start, _) in zip(old, new, strict=True)]
-    end = _Copy(len(doc.text), len(doc.text), len(text))
-    return _carry(doc, text, sorted([*copies, end]), tokenizer)
+    kept = [_Kept(*span, start) for span, (start, _) in zip(old, new, strict=True)]
+    end = _Kept(len(doc.text), len(doc.text), len(text))
+    return _with_labels(doc, text, sorted([*kept, end]), tokenizer)
 
 
 def _fits(doc: Doc, tokenizer: Tokenizer) -> bool:
-    """Whether a model that reads the tokenizer's tokens could predict every span."""
-    own = tokenizer(doc.text)
+    """Say whether a model that reads the tokenizer's tokens could predict every span."""
+    tokenised = tokenizer(doc.text)
     spans = (span for span in _labelled(doc) if len(span))
-    return all(own.char_span(span.start_char, span.end_char) is not None for span in spans)
+    return all(tokenised.char_span(span.start_char, span.end_char) is not None for span in spans)
 
 
 def _with_all_that_passed(outcome: Outcome) -> Outcome:
@@ -135,12 +140,12 @@ def labelled_copies(
     Candidate k takes each sentence's k-th paraphrase. The plans must protect `labelled_spans`.
     """
     outcomes, must_fit = list(map(_with_all_that_passed, outcomes)), _fits(doc, tokenizer)
-    status, found = join_statuses(doc[:], [own.status() for own in outcomes]), []
+    status, copies = join_statuses(doc[:], [outcome.status() for outcome in outcomes]), []
     for k in range(status.returned):
-        new = _carry(doc, *_rewrite(doc.text, outcomes, k), tokenizer)
+        new = _with_labels(doc, *_kth_text(doc.text, outcomes, k), tokenizer)
         if new is not None and (not must_fit or _fits(new, tokenizer)):
             parts = [x.chosen[k % len(x.chosen)].paraphrase for x in outcomes if x.chosen]
             score, kind = fmean(x.score for x in parts), mode(x.kind for x in parts)
-            found.append(CandidateCopy(new.text, round(score, 3), kind, new))
-    dropped = Counter(status.dropped) + Counter(protected_changed=status.returned - len(found))
-    return Rewrites(found, ParaphraseStatus(status.code, n, len(found), dict(dropped)))
+            copies.append(CandidateCopy(new.text, round(score, 3), kind, new))
+    dropped = Counter(status.dropped) + Counter(protected_changed=status.returned - len(copies))
+    return Rewrites(copies, ParaphraseStatus(status.code, n, len(copies), dict(dropped)))

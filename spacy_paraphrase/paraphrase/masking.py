@@ -1,5 +1,7 @@
-"""The sentence as REAP is shown it: with ordinary spacing and letter case, and with a
-placeholder, which it copies well, for text that it would spoil.
+"""The sentence as REAP is shown it, and the way back from what REAP writes.
+
+It has ordinary spacing and letter case. Text that REAP would spoil, such as a long link, is hidden
+behind a placeholder, which REAP copies well.
 """
 
 import re
@@ -15,9 +17,8 @@ from ..text.words import is_stop
 from .plan import Request
 from .protection import Anchor
 from .sentences import Sentence
+from .thresholds import LOSSES_BEFORE_MASKING, MAX_SHOWN_LITERAL
 
-_LONGEST_SHOWN = 16  # characters of a literal; a longer one is hidden from the start
-_LOSSES = 3  # A name is hidden once so many outputs have lost it.
 _CLOSES_UP = re.compile(r"[.,;:?!]+|['’](?:s|re|ve|ll|d|m)|n['’]t")
 _STAND_INS = [f"{{{name}}}" for name in "name item product place company user city date".split()]
 _FIRST_PICTURE, _COVERED = ord("😀"), "\0"
@@ -59,7 +60,7 @@ class Masked:
         text, offset = sentence.text, sentence.start_char
         self.originals: dict[str, str] = {}
         self.runs: dict[str, str] = {}  # the picture that stands for each run
-        characters = [own.lower() for own in text] if is_shouted(text) else list(text)
+        characters = [character.lower() for character in text] if is_shouted(text) else list(text)
         unused = [stand_in for stand_in in _STAND_INS if stand_in not in text.lower()]
         for tokens in sorted(hidden, key=min):
             part = sentence[tokens.start : tokens.stop]
@@ -106,7 +107,7 @@ def _reads_as_a_name(sentence: Sentence, anchor: Anchor) -> bool:
 
 def _is_long_literal(sentence: Sentence, anchor: Anchor) -> bool:
     text = sentence.span.text[anchor.start : anchor.end]
-    is_long = anchor.reason == "literal_changed" and len(text) > _LONGEST_SHOWN
+    is_long = anchor.reason == "literal_changed" and len(text) > MAX_SHOWN_LITERAL
     return is_long and not EMOJI_RUN.fullmatch(text)
 
 
@@ -117,6 +118,6 @@ def mask(sentence: Sentence, lost: Iterable[Anchor | None] = ()) -> Masked:
         sentence.tokens_of(anchor)
         for anchor in sentence.anchors
         if _is_long_literal(sentence, anchor)
-        or (losses[anchor] >= _LOSSES and _reads_as_a_name(sentence, anchor))
+        or (losses[anchor] >= LOSSES_BEFORE_MASKING and _reads_as_a_name(sentence, anchor))
     }
     return Masked(sentence.span, hidden, sentence.glued)

@@ -1,6 +1,4 @@
-"""Which sentences of a page may be reworded, and which of their words must stay.
-
-Tests of whether a sound paraphrase can also take its sentence's place on a page.
+"""Which sentences of a page may be reworded, and whether a rewrite can take a sentence's place.
 
 The verifier reads one sentence alone. On a page, a rewrite must also keep the page's terms and
 voice, and its ties to the sentences around it. A sentence may stay as it is, so these tests would
@@ -17,16 +15,15 @@ from spacy.tokens import Doc, Span, Token
 from ..english.negation import NEGATIVE_PARTICLES
 from ..text.literals import literal_places
 from ..text.words import align_words, is_stop, pieces, stem
+from .reasons import PageStatus, Reason
 from .settings import Settings
-
-FRAGMENT, MARKUP = "fragment", "markup"
+from .thresholds import MAX_OBJECT_DRIFT, MIN_PAGE_WORDS, PAGE_GROWTH_SHARE, PAGE_GROWTH_SLACK
 
 Offsets = tuple[int, int]
 
 _STOPS, _CLOSERS = {".", "?", "!"}, {")", '"', "”", "’", "'"}
 _UNKNOWN_MARKUP = re.compile(r"[*`\[\]<>{}|\\^~]|\$(?!\d)|&#?\w+;|(?<!\w)_|_(?!\w)")
 _QUOTATION = re.compile(r'"[^"]*(?:"|$)|“[^”]*(?:”|$)|^[^“]*”')
-_FEWEST_WORDS = 4
 
 # These recur on any page, and are no part of its subject.
 _GENERAL_VERBS = frozenset(
@@ -38,6 +35,7 @@ _GENERAL_VERBS = frozenset(
 
 
 def stems(text: str) -> list[str]:
+    """Return the stem of each word of a text."""
     return list(map(stem, pieces(text)))
 
 
@@ -74,7 +72,7 @@ def protected_spans(doc: Doc, marks: Sequence[Offsets], recurring: Collection[st
     Literals are left out, since the paraphraser has a better way to keep those. So is a term that
     begins a sentence, whose capital must not travel.
     """
-    quotations = (found.span() for found in _QUOTATION.finditer(outside(doc.text, marks)))
+    quotations = (match.span() for match in _QUOTATION.finditer(outside(doc.text, marks)))
     terms = (x for x in doc if not x.is_sent_start and is_term(x, recurring))
     places = [*marks, *quotations, *((term.idx, term.idx + len(term)) for term in terms)]
     literals = literal_places(doc.text)
@@ -91,7 +89,7 @@ def _ends_a_sentence(tokens: Span) -> bool:
     return last in _STOPS
 
 
-def objection(sentence: Span, marks: Sequence[Offsets], continues: bool) -> str | None:
+def skip_reason(sentence: Span, marks: Sequence[Offsets], continues: bool) -> PageStatus | None:
     """Return why a sentence of a paragraph must stay, if it must.
 
     `marks` count from the sentence's start. `continues` says that the paragraph does not begin
@@ -103,15 +101,16 @@ def objection(sentence: Span, marks: Sequence[Offsets], continues: bool) -> str 
     following = doc[sentence.end : sentence.end + 2].text.lstrip()
     ends = _ends_a_sentence(sentence) and not following[:1].islower()
     has_verb = not doc.has_annotation("POS") or any(x.pos_ in ("VERB", "AUX") for x in sentence)
-    if not (starts and opens and ends and has_verb) or len(text.split()) < _FEWEST_WORDS:
-        return FRAGMENT
+    if not (starts and opens and ends and has_verb) or len(text.split()) < MIN_PAGE_WORDS:
+        return "fragment"
     is_whole = all(start >= 0 and end <= len(text) for start, end in marks)
-    if not is_whole or len(outside(text, marks).split()) < _FEWEST_WORDS:
-        return MARKUP
-    return MARKUP if has_unknown_markup(text, marks) else None
+    if not is_whole or len(outside(text, marks).split()) < MIN_PAGE_WORDS:
+        return "markup"
+    return "markup" if has_unknown_markup(text, marks) else None
 
 
 def _classes(*groups: str) -> dict[str, str]:
+    """Map each word to its group, given groups as strings of words."""
     return {word: group for group in groups for word in group.split()}
 
 
@@ -146,11 +145,9 @@ _STIFF = set(
 )
 _DIVIDERS = {",", ";", ":", "(", ")", "—", "–", "--"}
 _BEFORE_A_MARK, _AFTER_A_MARK = ' ("“', ' .,;?!)"”'
-_LONGER_SHARE, _LONGER_WORDS = 0.1, 2  # A rewrite may be longer by the sum of these.
-_OBJECT_DRIFT = 2  # An object may move so many words further from its verb.
 
 
-def _found(words: Sequence[str], classes: dict[str, str]) -> list[str]:
+def _classes_in(words: Sequence[str], classes: dict[str, str]) -> list[str]:
     return [classes[word] for word in words if word in classes]
 
 
@@ -159,7 +156,7 @@ def _follows_its_verb(preposition: Token) -> bool:
     return preposition.dep_ != "agent" and verb.pos_ == "VERB" and verb.i < preposition.i
 
 
-class Context:
+class PageFilters:
     """Holds what the tests need to know of one sentence of a page.
 
     `marks` count from the sentence's start, and `recurring` has the stems that the page repeats.
@@ -188,7 +185,7 @@ class Context:
             or any(start == 0 for start, _ in marks)
         )
 
-    def fault(self, text: str, marks: Sequence[Offsets], kind: str | None = None) -> str | None:
+    def fault(self, text: str, marks: Sequence[Offsets], kind: str | None = None) -> Reason | None:
         """Return why a rewrite, whose marks are at these places, does not fit, or else None."""
         words = pieces(text)
         stems = list(map(stem, words))
@@ -203,7 +200,7 @@ class Context:
         roots = {x for token in self.sentence if token.dep_ == "ROOT" for x in pieces(token.text)}
         if set(words) <= set(self.words) and not roots <= set(words):
             return "content_dropped"  # The main verb is gone, and nothing has taken its place.
-        if set(_found(words, _TIES)) != set(_found(self.words, _TIES)):
+        if set(_classes_in(words, _TIES)) != set(_classes_in(self.words, _TIES)):
             return "reference_changed"
         changes_voice = not self.settings.style and (kind == "casual" or self._changes_voice(words))
         if changes_voice or text[-1] != self.sentence.text[-1]:
@@ -226,19 +223,20 @@ class Context:
 
     def _changes_voice(self, words: list[str]) -> bool:
         is_stiffer = _STIFF.intersection(map(stem, words)).difference(map(stem, self.words))
-        is_wordier = len(words) > (1 + _LONGER_SHARE) * len(self.words) + _LONGER_WORDS
-        differs = set(_found(words, _VOICE)) != set(_found(self.words, _VOICE))
+        is_wordier = len(words) > (1 + PAGE_GROWTH_SHARE) * len(self.words) + PAGE_GROWTH_SLACK
+        differs = set(_classes_in(words, _VOICE)) != set(_classes_in(self.words, _VOICE))
         return bool(is_stiffer) or is_wordier or differs
 
-    def _structure_fault(self, words: list[str]) -> str | None:
+    def _structure_fault(self, words: list[str]) -> Reason | None:
+        """Return how a rewrite's pronouns or its word order could mislead, if they could."""
         links = align_words(self.words, words)
         before, after = (
-            list(accumulate(x in _PRONOUNS for x in own)) for own in (self.words, words)
+            list(accumulate(x in _PRONOUNS for x in side)) for side in (self.words, words)
         )
         nouns = [i for i in links if self.owners[i].pos_ in ("NOUN", "PROPN")]
         if after[-1] > before[-1] or any(after[links[i]] > before[i] for i in nouns):
             return "reference_changed"  # A pronoun is new, or has come before what it stands for.
-        if _found(words, _SCOPES) != _found(self.words, _SCOPES):
+        if _classes_in(words, _SCOPES) != _classes_in(self.words, _SCOPES):
             return "order_changed"
         places = {self.owners[i].i: place for i, place in links.items()}
         for first, second in self._fixed_pairs(places):
@@ -247,7 +245,7 @@ class Context:
         for token in self.sentence:
             if token.dep_ == "dobj" and token.i in places and token.head.i in places:
                 was = sum(token.head.i < owner.i <= token.i for owner in self.owners)
-                if was and places[token.i] - places[token.head.i] > was + _OBJECT_DRIFT:
+                if was and places[token.i] - places[token.head.i] > was + MAX_OBJECT_DRIFT:
                     return "order_changed"
         return None
 

@@ -1,4 +1,7 @@
-"""The first step: what REAP is asked for a sentence, and in which sequence."""
+"""A plan: what REAP is asked for one sentence, and in which sequence.
+
+There is a `plan_` function for each way to steer the word order. `planner` picks among them.
+"""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +16,8 @@ from ..english.grammar.rearranging import rearrangements
 from ..results import Kind, Reordering
 from ..text.orders import keep_together, kendall_tau, move_to_front, ranks
 from ..text.words import fingerprint
-from .sentences import NOT_APPLICABLE, Sentence
+from .reasons import SkipReason
+from .sentences import Sentence
 from .settings import Settings
 
 Order = tuple[int, ...]
@@ -40,7 +44,7 @@ class Draft(NamedTuple):
 class Plan:
     """A sentence, how many paraphrases it is to get, and the requests for them, best first.
 
-    A sentence with an `objection` is left alone. Outputs must begin with the tokens in `front`,
+    A sentence with a `skip_reason` is left alone. Outputs must begin with the tokens in `front`,
     and with `binding`, they must follow their request's order. `confirms` says whether a text has
     the construction that is asked for.
     """
@@ -51,7 +55,7 @@ class Plan:
     drafts: tuple[Draft, ...] = ()
     front: range | None = None
     binding: bool = False
-    objection: str | None = None
+    skip_reason: SkipReason | None = None
     confirms: Callable[[str], bool] | None = None
 
 
@@ -59,27 +63,28 @@ _NEXT_ORDER: Order = ()  # In the menu, this stands for the best of SOW's orders
 
 # Requests by how often they gave a new, sound output on development sentences.
 _MENU = [
-    Request("reword", False, 1.0),
-    Request("formal", True, 1.0),
-    Request("reorder", False, 0.0, _NEXT_ORDER),
-    Request("casual", True, 1.0),
-    Request("reorder", True, 0.5),
-    Request("formal", False, 0.5),
-    Request("recast", False, 1.0),
-    Request("reword", True, 1.5),
-    Request("casual", False, 1.0),
-    Request("recast", True, 1.0),
-    Request("reorder", False, 1.0),
+    Request("reword", copy_cost=1.0),
+    Request("formal", distant=True, copy_cost=1.0),
+    Request("reorder", order=_NEXT_ORDER),
+    Request("casual", distant=True, copy_cost=1.0),
+    Request("reorder", distant=True, copy_cost=0.5),
+    Request("formal", copy_cost=0.5),
+    Request("recast", copy_cost=1.0),
+    Request("reword", distant=True, copy_cost=1.5),
+    Request("casual", copy_cost=1.0),
+    Request("recast", distant=True, copy_cost=1.0),
+    Request("reorder", copy_cost=1.0),
 ]
+# Requests for a sentence whose order is given.
 _WITH_AN_ORDER = [
     Request("reorder"),
-    Request("reword", False, 0.5),
-    Request("recast", False, 0.5),
-    Request("formal", False, 0.5),
-    Request("casual", False, 0.5),
-    Request("recast", True, 1.0),
+    Request("reword", copy_cost=0.5),
+    Request("recast", copy_cost=0.5),
+    Request("formal", copy_cost=0.5),
+    Request("casual", copy_cost=0.5),
+    Request("recast", distant=True, copy_cost=1.0),
 ]
-_REQUESTS_AN_OUTPUT, _FEWEST_REQUESTS = 5, 16  # These bound the work on one sentence.
+_REQUESTS_PER_OUTPUT, _FEWEST_REQUESTS = 5, 16  # These bound the work on one sentence.
 _CONSTRUCTION_REQUESTS = 2  # for each output: a construction leaves little to vary
 _DRAFTS = 2  # at most, for every five outputs
 _SEED_SPREAD = 0.3  # A seed other than 0 moves each copy cost by up to so much.
@@ -100,10 +105,10 @@ def varied_orders(sentence: Sentence, reorderings: Sequence[Reordering]) -> list
     """
     words = _words(sentence.span, range(len(sentence.span)))
     likelihood: dict[Order, float] = {}
-    for own in reorderings:
-        order = tuple(keep_together(own.order, sentence.glued))
+    for reordering in reorderings:
+        order = tuple(keep_together(reordering.order, sentence.glued))
         if _words(sentence.span, order) != words:
-            likelihood.setdefault(order, own.score * max(1, len(own.rules)))
+            likelihood.setdefault(order, reordering.score * max(1, len(reordering.rules)))
     places = {order: [ranks(order)[i] for i in words] for order in likelihood}
     distance = {order: min(_FAR, 1 - kendall_tau(places[order], words)) for order in likelihood}
     chosen = []
@@ -121,7 +126,8 @@ def _of_kind(menu: Sequence[Request], kind: Kind | None) -> Sequence[Request]:
 
 
 def _bounded(requests: Iterator[Request], span: Span, settings: Settings) -> tuple[Request, ...]:
-    chosen = tuple(islice(requests, max(_FEWEST_REQUESTS, _REQUESTS_AN_OUTPUT * settings.n)))
+    """Return as many requests as one sentence may cost, with copy costs varied by the seed."""
+    chosen = tuple(islice(requests, max(_FEWEST_REQUESTS, _REQUESTS_PER_OUTPUT * settings.n)))
     if not settings.seed:
         return chosen
     rng = random.Random(f"{settings.seed} {span.text}")
@@ -133,8 +139,8 @@ def _bounded(requests: Iterator[Request], span: Span, settings: Settings) -> tup
 
 def _drafts(sentence: Sentence, settings: Settings) -> Iterator[Draft]:
     if settings.allows_drafts:
-        for own in rearrangements(sentence.span, sentence.glued):
-            yield Draft(tuple(own.order), own.text)
+        for rearranged in rearrangements(sentence.span, sentence.glued):
+            yield Draft(tuple(rearranged.order), rearranged.text)
 
 
 def plan_freely(sentence: Sentence, orders: Sequence[Order], settings: Settings) -> Plan:
@@ -182,21 +188,23 @@ def plan_construction(
 ) -> Plan:
     """Plan rewrites in the orders that give a construction. `parse` reads the outputs."""
     span = sentence.span
-    if not (found := versions(span, construction, sentence.glued)):
-        return Plan(sentence, settings.n, objection=NOT_APPLICABLE)
+    if not (possible := versions(span, construction, sentence.glued)):
+        return Plan(sentence, settings.n, skip_reason="not_applicable")
     # Unless a style is asked for, the register stays.
     menu = [x for x in _WITH_AN_ORDER if settings.style or x.kind not in ("casual", "formal")]
     requests = (
-        request._replace(order=tuple(own.order), start=opening_of(own, span))
+        request._replace(order=tuple(version.order), start=opening_of(version, span))
         for request in cycle(_of_kind(menu, settings.kind))
-        for own in found
+        for version in possible
     )
-    drafts = [Draft(tuple(own.order), own.text) for own in found if not own.is_rough]
+    drafts = [
+        Draft(tuple(version.order), version.text) for version in possible if not version.is_rough
+    ]
     return Plan(
         sentence,
         settings.n,
         _bounded(
-            islice(requests, len(found) + _CONSTRUCTION_REQUESTS * settings.n), span, settings
+            islice(requests, len(possible) + _CONSTRUCTION_REQUESTS * settings.n), span, settings
         ),
         tuple(drafts) if settings.allows_drafts else (),
         confirms=lambda text: confirms(construction, span, parse(text)[:]),

@@ -1,15 +1,13 @@
-"""Which stretches of a text must come through a rewrite exactly.
+"""Anchors: the stretches of a text that must come through a rewrite exactly.
 
-Finding a sentence's anchors in a rewrite, and putting their exact text there.
+They are what the user protects, and the literals, numbers, dates, names and short quotations.
+`placing` finds them again in a rewrite.
 """
 
 import re
-from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-import numpy as np
 from spacy.matcher import Matcher
 from spacy.tokens import Doc, Span, Token
 from spacy.vocab import Vocab
@@ -17,8 +15,9 @@ from spacy.vocab import Vocab
 from ..english.grammar.realisation import keeps_capital
 from ..errors import SettingError
 from ..text.literals import EMOJI_RUN, literal_places
-from ..text.typography import is_shouted, is_titled, loose_pattern, plain
-from ..text.words import is_stop, pieces, stem
+from ..text.typography import is_shouted, is_titled, loose_pattern
+from ..text.words import is_stop
+from .reasons import Reason
 
 _FIGURE = re.compile(r"(?<![\w.,])(?:(?<!\S)[-+−~#])?\w*\d(?:\w|[.,:/](?=\d))*+(?:%|°[CF]?)?")
 _QUOTED = re.compile(r"""(?<!\w)["“]\w[^\s"“”]*(?: [^\s"“”]+){0,3}(?<![,.?!])["”](?!\w)""")
@@ -37,11 +36,12 @@ class Anchor(NamedTuple):
 
     start: int
     end: int
-    reason: str = "protected_changed"
+    reason: Reason = "protected_changed"
     exact: bool = True
 
 
 def _rule(item: Any) -> Any:
+    """Return one entry of `protect` in the form that `_matches` takes, or refuse it."""
     if isinstance(item, Span | re.Pattern):
         return item
     if isinstance(item, str) and item.strip():
@@ -97,7 +97,8 @@ def _is_number(token: Token) -> bool:
 
 
 def _entity(entity: Span) -> Iterator[Anchor]:
-    """A name without its article, or a date or amount from its first to its last figure."""
+    """Yield a name without its article, or a date or amount from its first to last figure."""
+    reason: Reason
     if entity.label_ in _AMOUNTS | _TIMES:
         fixed = [
             token
@@ -118,14 +119,15 @@ def _entity(entity: Span) -> Iterator[Anchor]:
 
 
 def _automatic(sentence: Span) -> Iterator[Anchor]:
+    """Yield the anchors for a sentence's numbers, quotations and names."""
     text, offset = sentence.text, sentence.start_char
     for match in _FIGURE.finditer(text):
         yield Anchor(offset + match.start(), offset + match.end(), "number_changed")
     for match in _QUOTED.finditer(text):
         yield Anchor(offset + match.start(), offset + match.end(), "quotes_changed")
-    telling = not (is_shouted(text) or is_titled(text))  # whether a capital marks a name
+    capitals_mark_names = not (is_shouted(text) or is_titled(text))
     for entity in sentence.ents:
-        if telling or entity.label_ in _AMOUNTS | _TIMES or len(entity) < 3:
+        if capitals_mark_names or entity.label_ in _AMOUNTS | _TIMES or len(entity) < 3:
             yield from _entity(entity)
     name_start = None  # of the run of capitalised words that the last token was in
     for token in sentence:
@@ -136,7 +138,7 @@ def _automatic(sentence: Span) -> Iterator[Anchor]:
             yield Anchor(*place, "number_changed", exact=False)
         elif is_stop(token) or not token.is_alpha:
             continue
-        elif telling:
+        elif capitals_mark_names:
             is_name = token.text[0].isupper() and (inner or keeps_capital(token))
             if is_name or (not inner and token.pos_ == "PROPN"):
                 name_start = place[0] if run is None else run
@@ -145,7 +147,7 @@ def _automatic(sentence: Span) -> Iterator[Anchor]:
 
 
 def merged(anchors: Iterable[Anchor]) -> list[Anchor]:
-    """In order, with those that overlap made one."""
+    """Return the anchors in order, with those that overlap made one."""
     result: list[Anchor] = []
     for anchor in sorted(anchors, key=lambda anchor: (anchor.start, -anchor.end)):
         if result and anchor.start < result[-1].end:
@@ -158,116 +160,12 @@ def merged(anchors: Iterable[Anchor]) -> list[Anchor]:
 
 
 def find_anchors(doc: Doc, sentences: Iterable[Span], rules: Iterable[Any]) -> list[Anchor]:
-    """What the user's `rules` match, and the literals, numbers, dates and names."""
+    """Return what the user's `rules` match, and the literals, numbers, dates and names."""
     text, anchors = doc.text, []
     for start, end in (place for rule in rules for place in _matches(rule, doc, text)):
-        found = text[start:end]
-        start += len(found) - len(found.lstrip())
-        anchors.append(Anchor(start, start + len(found.strip())))
+        matched = text[start:end]
+        start += len(matched) - len(matched.lstrip())
+        anchors.append(Anchor(start, start + len(matched.strip())))
     literals = [*literal_places(text), *(run.span() for run in EMOJI_RUN.finditer(text))]
     anchors += [Anchor(*place, "literal_changed") for place in literals]
     return merged([*anchors, *(anchor for s in sentences for anchor in _automatic(s))])
-
-
-_TAKEN = "\0"
-_CONTEXT = 3
-_OPENING = re.compile(r"[\"'“‘(\[]*")
-
-Range = tuple[int, int]
-
-
-class Placed(NamedTuple):
-    """`starts` has each anchor's first character in `text`."""
-
-    text: str
-    starts: list[int]
-
-
-def _occurrences(wording: str, text: str, flags: int) -> list[Range]:
-    return [match.span() for match in re.finditer(loose_pattern(wording), text, flags)]
-
-
-def _context(text: str, place: Range) -> tuple[list[str], list[str]]:
-    before, after = pieces(text[: place[0]])[::-1], pieces(text[place[1] :])
-    return [stem(w) for w in before[:_CONTEXT]], [stem(w) for w in after[:_CONTEXT]]
-
-
-def _pair_up(
-    source: str, old: list[Range], text: str, new: list[Range]
-) -> dict[Range, Range] | None:
-    """Match up the repeats of one wording by their neighbours. None if those do not decide."""
-    if len(old) == 1:
-        return {old[0]: new[0]}
-
-    from scipy.optimize import linear_sum_assignment
-
-    gain = np.zeros((len(old), len(new)))
-    for i, j in np.ndindex(gain.shape):
-        sides = zip(_context(source, old[i]), _context(text, new[j]), (1.0, 0.7), strict=True)
-        for was, now, weight in sides:
-            same = [a == b for a, b in zip(was, now, strict=False)]
-            gain[i, j] += weight * sum(0.5**k for k, equal in enumerate(same) if equal)
-    rows, columns = linear_sum_assignment(gain, maximize=True)
-    kept = gain[rows, columns]
-    swapped = gain[np.ix_(rows, columns)]
-    margins = kept[:, None] + kept - swapped - swapped.T + np.eye(len(old))
-    if margins.min() < 0.2:
-        return None
-    return {old[i]: new[j] for i, j in zip(rows, columns, strict=True)}
-
-
-def _blank(text: str, places: Sequence[Range]) -> str:
-    for start, end in places:
-        text = text[:start] + _TAKEN * (end - start) + text[end:]
-    return text
-
-
-def _locate(source: str, anchors: Sequence[Anchor], text: str) -> dict[Anchor, Range] | Anchor:
-    """A wording must occur as often as in the source, or a copy of it would go unlabelled."""
-    alike = defaultdict(list)
-    for anchor in anchors:
-        alike[plain(source[anchor.start : anchor.end]).lower()].append(anchor)
-    found: dict[Anchor, Range] = {}
-    free_source, free_text = source, text
-    for _, group in sorted(alike.items(), key=lambda entry: -len(entry[0])):
-        wording, own = source[group[0].start : group[0].end], [anchor[:2] for anchor in group]
-        for flags in (0, re.IGNORECASE):
-            others = _occurrences(wording, _blank(free_source, own), flags)
-            old, new = sorted(own + others), _occurrences(wording, free_text, flags)
-            if len(old) == len(new) and (moved := _pair_up(source, old, text, new)):
-                break
-        else:
-            return group[0]
-        found |= {anchor: moved[anchor[:2]] for anchor in group}
-        free_source = _blank(free_source, own)
-        free_text = _blank(free_text, [found[anchor] for anchor in group])
-    return found
-
-
-def place(source: str, anchors: Sequence[Anchor], text: str) -> Placed | Anchor:
-    """The text with every anchor written as in the source, or else an anchor that it lacks."""
-    found = _locate(source, anchors, text)
-    if isinstance(found, Anchor):
-        return found
-    result, done, starts = "", 0, {}
-    for anchor, (start, end) in sorted(found.items(), key=lambda entry: entry[1]):
-        wording = source[anchor.start : anchor.end]
-        opens = _OPENING.fullmatch(text[:start]) or _OPENING.fullmatch(source[: anchor.start])
-        if opens and not anchor.exact:
-            wording = text[start] + wording[1:]
-        result += text[done:start]
-        starts[anchor], done = len(result), end
-        result += wording
-    return Placed(result + text[done:], [starts[anchor] for anchor in anchors])
-
-
-def place_spans(source: str, spans: Sequence[Range], text: str) -> list[Range] | None:
-    """Return where a rewrite has each of the source's spans, which may overlap, or else None."""
-    anchors = merged(Anchor(*span) for span in spans)
-    placed = place(source, anchors, text)
-    if isinstance(placed, Anchor) or placed.text != text:
-        return None
-    starts = [anchor.start for anchor in anchors]
-    steps = [new - old for new, old in zip(placed.starts, starts, strict=True)]
-    own = (steps[bisect_right(starts, start) - 1] for start, _ in spans)
-    return [(start + step, end + step) for (start, end), step in zip(spans, own, strict=True)]

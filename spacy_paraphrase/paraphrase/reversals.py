@@ -1,17 +1,9 @@
-"""Changes that keep nearly every word, and so get past entailment models.
+"""Reversals that keep every word, and so get past entailment models.
 
-Reversals that keep every word, and so get past entailment models: of a cause, a condition,
-a sequence, a direction, a comparison, or who does what.
-
-The source's parse says which words are on which side. The candidate needs no parse.
-
-A request must stay a request, and a statement a statement. Entailment models see neither.
-
-A request may change its form: "How do I pay?", "Tell me how to pay" and "I'd like to know how to
-pay" all ask for the same.
+What is reversed may be a cause, a condition, a sequence, a direction, a comparison, or who does
+what. The source's parse says which words are on which side. The rewrite needs no parse.
 """
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -36,7 +28,7 @@ _LINKS = {
 }
 _SOMETIMES_LINKS = set("so once why provided following therefore thus hence consequently".split())
 _SYMMETRIC = {"be", "meet", "marry", "resemble", "equal", "match", "border", "join", "have"}
-_MARKS_A_DOER = {"by", "from", "with", "in", "to", "through", "of", "on", "at", "under"}
+_MARKS_AN_AGENT = {"by", "from", "with", "in", "to", "through", "of", "on", "at", "under"}
 _LOOKAHEAD = 3
 
 
@@ -46,12 +38,13 @@ class _Link(NamedTuple):
     inside: set[int]  # the content words that it introduces
 
     def holds(self, following: list[int]) -> bool:
-        """Whether most of the next words are its own. Those past its length are another part's."""
-        own = following[: max(1, len(self.inside))]
-        return 2 * len(self.inside.intersection(own)) >= len(own)
+        """Say whether most of the next words are its own, looking no further than its length."""
+        nearest = following[: max(1, len(self.inside))]
+        return 2 * len(self.inside.intersection(nearest)) >= len(nearest)
 
 
 def _scope(token: Token, sentence: Span) -> Iterator[Token]:
+    """Yield the tokens that a link introduces."""
     if token.dep_ == "mark":
         yield from token.head.subtree
     elif token.n_rights:
@@ -75,6 +68,8 @@ def _is_link(token: Token) -> bool:
 
 
 class Relations:
+    """The links and the actions of a sentence, against which its rewrites are tested."""
+
     def __init__(self, sentence: Span) -> None:
         owned = [(piece, token) for token in sentence for piece in pieces(token.text)]
         self.words, self.owners = [piece for piece, _ in owned], [token for _, token in owned]
@@ -89,34 +84,59 @@ class Relations:
 
     @staticmethod
     def _actions(sentence: Span) -> Iterator[tuple[Token, Token, Token]]:
+        """Yield the agent, the verb and the patient of each transitive clause."""
         for verb in sentence:
             if verb.dep_ and verb.pos_ == "VERB" and verb.lemma_ not in _SYMMETRIC:
                 parts = {child.dep_: child for child in verb.children}
-                agent = next(parts["agent"].children, None) if "agent" in parts else None
-                doer, done = parts.get("nsubj", agent), parts.get("dobj", parts.get("nsubjpass"))
-                if doer is not None and done is not None:
-                    yield doer, verb, done
+                by_phrase = next(parts["agent"].children, None) if "agent" in parts else None
+                agent, patient = (
+                    parts.get("nsubj", by_phrase),
+                    parts.get("dobj", parts.get("nsubjpass")),
+                )
+                if agent is not None and patient is not None:
+                    yield agent, verb, patient
 
-    def fault(self, text: str) -> str | None:
-        if not (self.links or self.actions):
-            return None
+    def _origins(self, words: list[str]) -> dict[int, Token]:
+        """Return the source's token for each of a rewrite's words that is aligned to one."""
+        return {j: self.owners[i] for i, j in align_words(self.words, words).items()}
+
+    def is_reversed_in(self, text: str) -> bool:
+        """Say whether the two sides of a link, such as "because", have changed places."""
+        if not self.links:
+            return False
         words = pieces(text)
-        origins = {j: self.owners[i] for i, j in align_words(self.words, words).items()}
-        if any(self._is_reversed(words, origins, j) for j, w in enumerate(words) if w in _LINKS):
-            return "relation_reversed"
+        origins = self._origins(words)
+        return any(self._is_reversed(words, origins, j) for j, w in enumerate(words) if w in _LINKS)
+
+    def swaps_roles_in(self, text: str) -> bool:
+        """Say whether the agent and the patient of a verb have changed places."""
+        if not self.actions:
+            return False
+        words = pieces(text)
+        origins = self._origins(words)
         places = {token.i: j for j, token in origins.items()}
-        for doer, verb, done in self.actions:
-            if {doer.i, verb.i, done.i} <= places.keys():
-                a, v, b = places[doer.i], places[verb.i], places[done.i]
-                plain_object = b < v < a and _MARKS_A_DOER.isdisjoint(words[v + 1 : a])
-                if plain_object or (a < v < b and words[v + 1] == "by" != verb.nbor().lower_):
-                    return "roles_swapped"
-                if a < v < b and words[v + 1] == "by" and verb.tag_ == "VBN" and done.i < verb.i:
-                    return "roles_swapped"
-        return None
+        for agent, verb, patient in self.actions:
+            if {agent.i, verb.i, patient.i} <= places.keys():
+                at_agent, at_verb, at_patient = places[agent.i], places[verb.i], places[patient.i]
+                plain_object = at_patient < at_verb < at_agent and _MARKS_AN_AGENT.isdisjoint(
+                    words[at_verb + 1 : at_agent]
+                )
+                if plain_object or (
+                    at_agent < at_verb < at_patient
+                    and words[at_verb + 1] == "by" != verb.nbor().lower_
+                ):
+                    return True
+                if (
+                    at_agent < at_verb < at_patient
+                    and words[at_verb + 1] == "by"
+                    and verb.tag_ == "VBN"
+                    and patient.i < verb.i
+                ):
+                    return True
+        return False
 
     def _is_reversed(self, words: list[str], origins: dict[int, Token], at: int) -> bool:
-        """Whether the words after this link belong on its other side."""
+        """Say whether the words after this link belong on its other side."""
         relation, side = _LINKS[words[at]]
         links = [link for link in self.links if link.relation == relation]
         following: list[int] = []
@@ -132,86 +152,3 @@ class Relations:
         if any(within and link.side == side for link, within in pairs):
             return False
         return any(within or link.side == side for link, within in pairs)
-
-
-_WH = "who|whom|whose|what|whats|which|when|where|why|how"
-_AUX = (
-    "am|is|are|was|were|do|does|did|have|has|had|can|could|will|would|shall|should|may|might|must"
-)
-_SUBJECTS = "i|you|he|she|it|we|they|there"
-_CLAUSE = r"(?:^\W*|[,;:] *|\b(?:and|but|so|then) )"
-_ASKS = re.compile(
-    rf"{_CLAUSE}(?:(?:in|on|at|to|for|from|by|of|with) )?"
-    rf"(?:{_WH})\b(?! (?:{_SUBJECTS}|a|an|the|my)\b)"
-    rf"|\b(?:{_WH})(?: \w+){{0,4}}?(?: (?:{_AUX})|'s|'re)\b"
-    rf"|{_CLAUSE}(?:{_AUX}|won't|can't)(?:n't)? (?!not\b|be\b|been\b)"
-    rf"|\b(?:{_AUX})(?:n't)? (?:{_SUBJECTS})\b",
-    re.IGNORECASE,
-)
-_OPENS_A_QUESTION = re.compile(
-    rf"^\W*(?:(?:{_WH})\b(?! (?:{_SUBJECTS}|a|an|the|my)\b)"
-    rf"|(?!do|have)(?:{_AUX})(?:n't)? |(?:do|does|have) (?:i|you|we|they|he|she)\b)",
-    re.IGNORECASE,
-)
-_ASKS_DESPITE_A_STOP = re.compile(
-    rf"(?:(?:{_WH})(?: (?:{_AUX})|'s)"
-    rf"|(?!had|were|should|do it|have it)(?:{_AUX}) (?:{_SUBJECTS}))\b",
-    re.IGNORECASE,
-)
-_REQUESTS = re.compile(
-    r"\b(?:please|kindly|let's|let (?:me|us)|(?:tell|show|give|send|get|help) (?:me|us))\b"
-    r"|(?:\b(?:i|we)\b[\w' ]{0,14}?|^)\b"
-    r"(?:like|love|want|wanna|need|wish|wonder|curious|request|require|ask|looking|appreciate)"
-    rf"|{_CLAUSE}(?:list|find|show|give|name|state|explain|describe|count|return|identify|any) ",
-    re.IGNORECASE,
-)
-_REPORTS = re.compile(
-    r"\W*(?:the|a|an|this|these|my|your|our)\b.*\b(?:is|are|was|were|been)\b"
-    r"(?! (?:to|needed|required|requested|wanted|what)\b)",
-    re.IGNORECASE,
-)
-_OBLIGES = re.compile(r"\b(?:must|should|shall|ought|needs?|ha(?:s|ve) to)\b", re.IGNORECASE)
-_FINITE = frozenset(f"{_AUX}|i|we|he|she|they|you|be|been|needs|gets".split("|")) - {"do", "have"}
-_POLITE = {"please", "kindly", "just", "now", "then", "never", "always"}
-_OBJECT_STARTS = {"a", "an", "the", "this", "these", "my", "me", "some", "us", "your", "our"}
-
-
-def _is_command(sentence: Span) -> bool:
-    """Taggers take many commands' verbs for nouns, so the word after the first counts too."""
-    words = [t for t in sentence if t.is_alpha and t.lower_ not in _POLITE]
-    if len(words) > 1 and not is_stop(words[0]) and words[0].pos_ != "ADV":
-        bare_form = not words[0].lower_.endswith(("ing", "ed", "s", "ly", "day"))
-        alone = not _FINITE.intersection(token.norm_ for token in words[:5])
-        if bare_form and alone and words[1].lower_ in _OBJECT_STARTS and words[0].whitespace_:
-            return True
-    for token in sentence:
-        if token.dep_ == "ROOT" and token.tag_ == "VB":
-            parts = {child.dep_ for child in token.lefts if child.lower_ != "do"}
-            if parts.isdisjoint({"nsubj", "nsubjpass", "aux", "expl", "csubj"}):
-                return True
-    return False
-
-
-class Mood:
-    """Whether a sentence is a question, a command or a plain statement. A fragment is none."""
-
-    def __init__(self, sentence: Span, source: str) -> None:
-        stopped = "?" not in source and source.rstrip("\"') ").endswith((".", "!"))
-        opening = _ASKS_DESPITE_A_STOP if stopped else _OPENS_A_QUESTION
-        self.is_question = "?" in source or bool(opening.match(source))
-        self.asks = bool(_ASKS.search(source))
-        has_subject = any(token.dep_.startswith(("nsubj", "expl")) for token in sentence)
-        self.is_command = _is_command(sentence) and not _REPORTS.match(source)
-        is_request = self.is_question or _REQUESTS.search(source) or self.is_command
-        self.is_statement = (stopped or has_subject) and not is_request
-
-    def differs(self, text: str) -> bool:
-        """Say whether a question or a command has become a statement, or the reverse."""
-        if self.is_question:
-            still_asks = _ASKS.search(text) if self.asks else "?" in text
-            return not (still_asks or _REQUESTS.search(text))
-        opens_a_question = _OPENS_A_QUESTION.match(text) and not self.asks and text[-1:] != "."
-        if self.is_command:
-            still_orders = "?" in text or _REQUESTS.search(text) or _OBLIGES.search(text)
-            return bool(_REPORTS.match(text)) and not still_orders
-        return self.is_statement and ("?" in text or bool(opens_a_question))

@@ -1,4 +1,4 @@
-"""The settings of paraphrasing."""
+"""The settings of paraphrasing, and the options with which one call may change them."""
 
 from dataclasses import dataclass, replace
 from numbers import Integral
@@ -9,12 +9,12 @@ from ..errors import SettingError
 from ..results import Kind
 from ..text.limits import MAX_TOKENS, check_probability, check_range
 from .protection import protection_rules
+from .thresholds import MIN_QUALITY
 
 Novelty = Literal["low", "medium", "high"]
 Style = Literal["casual", "formal"]
 
 KIND_OF_NOVELTY: dict[Novelty, Kind] = {"low": "reorder", "medium": "reword", "high": "recast"}
-MIN_QUALITY = 0.75
 
 
 class Options(TypedDict, total=False):
@@ -33,7 +33,7 @@ class Options(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Settings:
-    """With neither `novelty` nor `style`, the kinds of rewrite are mixed."""
+    """A paraphraser's checked settings. With no `novelty` or `style`, the kinds are mixed."""
 
     n: int = 5
     novelty: Novelty | None = None
@@ -79,6 +79,9 @@ class Settings:
         """Return a copy with a call's `Options`.
 
         A new kind replaces the old one, and `protect` adds to what is protected.
+
+        >>> Settings(novelty="low").override(style="formal").kind
+        'formal'
         """
         if unknown := changes.keys() - Options.__optional_keys__:
             known = ", ".join(Options.__annotations__)

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from ..reap.network import FLAN, SMALL_FLAN
+from ..reap.bases import FLAN, SMALL_FLAN
 from ..runtime.hub import BaseModel
 from .verifier import SMALL_VERIFIER, VERIFIER
 

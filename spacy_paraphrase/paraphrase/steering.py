@@ -15,7 +15,10 @@ _PAUSES = ",;:.?!"  # At the edge of `front`, these do not move with it.
 
 
 def split_order(span: Span, order: Iterable[int]) -> list[tuple[Span, list[int]]]:
-    """Each passage with its own order. One that mixes sentences makes them a single passage."""
+    """Return each passage with its part of the order.
+
+    An order that mixes sentences makes them a single passage.
+    """
     wanted = [span.start + i for i in check_order(order, len(span))]
     parts = passages(span)
     owners = {token.i: number for number, passage in enumerate(parts) for token in passage}
@@ -39,8 +42,8 @@ def check_steering(order: object, front: object, construction: object) -> None:
 def _occurrences(words: str, passage: Span) -> Iterator[Span]:
     """Yield each run of whole tokens that has these words, in any letter case and spacing."""
     offset = passage.start_char
-    for found in re.finditer(loose_pattern(words.strip()), passage.text, re.IGNORECASE):
-        if span := passage.doc.char_span(offset + found.start(), offset + found.end()):
+    for match in re.finditer(loose_pattern(words.strip()), passage.text, re.IGNORECASE):
+        if span := passage.doc.char_span(offset + match.start(), offset + match.end()):
             yield span
 
 

@@ -1,7 +1,8 @@
-"""The two models that check paraphrases.
+"""The two models that check paraphrases, and how they are run.
 
 The judge is an untuned entailment model, which passes most ungrammatical text and most misplaced
-phrases. The verifier is a larger one with an adapter, trained on labelled outputs of REAP.
+phrases. The verifier is a larger one with an adapter, trained on labelled outputs of REAP. Settings
+and weight files call the verifier the critic.
 """
 
 import math
@@ -48,9 +49,11 @@ class VerifierNetwork(PairNetwork):
 
     @property
     def int8(self) -> bool:
+        """Whether inference runs the linear layers in integers."""
         return self._int8
 
     def build(self) -> torch.nn.Module:
+        """Return the base model with an untrained adapter on all but the lowest layers."""
         layers: Any = super().build()
         if untuned := self.settings.get("untuned_layers", 0):
             encoder = layers.get_base_model().deberta.encoder
@@ -73,9 +76,10 @@ def verifier_base(weights: Weights, judge: BaseModel) -> BaseModel:
 
 
 class Checker:
-    """Each group is batched by itself, so that not even rounding depends on the other groups.
+    """Scores rewrites against their sources with an entailment model.
 
-    Integer layers are exact, so there small batches can share a pass, which halves their cost.
+    Each group is batched by itself, so that not even rounding depends on the other groups. Integer
+    layers are exact, so there small batches can share a pass, which halves their cost.
     """
 
     def __init__(
@@ -93,7 +97,7 @@ class Checker:
         """Return the probabilities. torch's sigmoid rounds by each one's place in the pass."""
         slope, intercept = self.calibration
         odds = entailment_odds(self.model, *batches).tolist()
-        return [1 / (1 + math.exp(-slope * own - intercept)) for own in odds]
+        return [1 / (1 + math.exp(-slope * x - intercept)) for x in odds]
 
     def _score(
         self, groups: Sequence[Sequence[tuple[str, str]]], threads: int
@@ -115,17 +119,22 @@ class Checker:
 
     def one_way(self, groups: Sequence[Group], threads: int) -> list[list[float]]:
         """Return each text's probability, read after its source."""
-        return self._score([[(own, text) for text in texts] for own, texts in groups], threads)
+        return self._score(
+            [[(source, text) for text in texts] for source, texts in groups], threads
+        )
 
     def both_ways(self, groups: Sequence[Group], threads: int) -> list[list[float]]:
         """Return the lower of each text's two probabilities, read after its source and before."""
-        pairs = [[pair for x in texts for pair in ((own, x), (x, own))] for own, texts in groups]
-        return [list(map(min, own[::2], own[1::2])) for own in self._score(pairs, threads)]
+        pairs = [
+            [pair for x in texts for pair in ((source, x), (x, source))] for source, texts in groups
+        ]
+        return [list(map(min, both[::2], both[1::2])) for both in self._score(pairs, threads)]
 
 
 # These live outside the component, which must pickle, and all pipelines share them.
 @load_once(keep=2)
 def entailment_checker(base: BaseModel, device: torch.device, int8: bool = False) -> Checker:
+    """Return the judge, loading it if need be."""
     return Checker(load_deberta(base, None, int8, device), base.tokenizer(), int8)
 
 
@@ -133,7 +142,7 @@ def entailment_checker(base: BaseModel, device: torch.device, int8: bool = False
 def verifier_checker(
     base: BaseModel, weights: str | bytes, device: torch.device, int8: bool = False
 ) -> Checker:
-    """`weights` names a weight file, or is the content of one."""
+    """Return the verifier, loading it if need be. `weights` is a file's name or its content."""
     network = VerifierNetwork(base, int8=int8)
     network.load(verifier_weights(weights))
     calibration = network.settings.get("calibration", (1, 0))

@@ -1,7 +1,6 @@
-"""transformers' beam search, for a BART and for the paper's network.
+"""Beam search and top-k sampling with transformers, for a BART and for the paper's network.
 
-Top-k sampling in which every output has random numbers of its own, so that it depends on
-neither its batch nor any global state.
+Every sample has random numbers of its own, so it depends on neither its batch nor any global state.
 """
 
 import multiprocessing
@@ -47,30 +46,31 @@ class BeamDecoder:
         for attempt in (attempt for task in tasks for attempt in task.attempts):
             by_beams[_BEAMS + attempt.repeats].append(attempt.prompt)
         searched = {beams: iter(self(prompts, beams)) for beams, prompts in by_beams.items()}
-        found: list[list[Hypothesis]] = []
+        written: list[list[Hypothesis]] = []
         for task in tasks:
-            found.append([])
+            written.append([])
             for attempt in task.attempts:
-                known = [attempt.prompt.source, *task.known, *(x.text for x in found[-1])]
+                known = [attempt.prompt.source, *task.known, *(x.text for x in written[-1])]
                 outputs = next(searched[_BEAMS + attempt.repeats])
                 new = (x for x in outputs if fingerprint(x.text) not in map(fingerprint, known))
-                found[-1].append(next(new, outputs[0]))
-        return found
+                written[-1].append(next(new, outputs[0]))
+        return written
 
     def __call__(self, prompts: Sequence[Prompt], beams: int) -> list[list[Hypothesis]]:
         """Return `beams` hypotheses for each prompt, best first."""
         rows = rows_of(self.network.codec, prompts)
-        found: dict[int, list[Hypothesis]] = {}
+        by_row: dict[int, list[Hypothesis]] = {}
         most, _ = batch_plan(self.network.device, _BATCH_ROWS, 1)
         for batch in _batches(rows, max(1, most // beams)):
-            found.update(zip(batch, self.search([rows[i] for i in batch], beams), strict=True))
-        return [found[i] for i in range(len(rows))]
+            by_row.update(zip(batch, self.search([rows[i] for i in batch], beams), strict=True))
+        return [by_row[i] for i in range(len(rows))]
 
     def search(self, rows: list[Row], beams: int) -> Iterable[list[Hypothesis]]:
-        """The hypotheses of each of the rows, whose lengths are equal."""
+        """Return the hypotheses for each of the rows, whose lengths are equal."""
         return minibatch(self.generate(rows, beams), beams)
 
     def generate(self, rows: list[Row], beams: int, **settings: Any) -> list[Hypothesis]:
+        """Return `beams` hypotheses for each row in turn. The `settings` go to transformers."""
         generation = imported("transformers.generation.configuration_utils")
         outputs = imported("transformers.modeling_outputs")
         codec, model = self.network.codec, self.network.seq2seq().eval()
@@ -99,12 +99,12 @@ class BeamDecoder:
                 getattr(output, "beam_indices", None),
                 normalize_logits=beams == 1,
             ).cpu()
-        found, given = [], len(codec.prefix) + len(rows[0].opening)
+        hypotheses, given = [], len(codec.prefix) + len(rows[0].opening)
         for i, ids in enumerate(output.sequences[:, given:].tolist()):
             ids = ids[: ids.index(codec.end) + 1] if codec.end in ids else ids
             total = float(scores[i, : len(ids)].sum())
-            found.append(hypothesis(codec, rows[i // beams], ids, total))
-        return found
+            hypotheses.append(hypothesis(codec, rows[i // beams], ids, total))
+        return hypotheses
 
 
 class TopK:
@@ -114,22 +114,26 @@ class TopK:
         self.k, self.streams = k, [random.Random(seed) for seed in seeds]
 
     def __call__(self, written: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
+        """Return logits that leave only the drawn token."""
         top = logits.topk(min(self.k, logits.shape[1]))
-        luck = logits.new_tensor([[stream.random()] for stream in self.streams])
-        passed = (top.values.softmax(1).cumsum(1)[:, :-1] <= luck).sum(1, keepdim=True)
+        draws = logits.new_tensor([[stream.random()] for stream in self.streams])
+        passed = (top.values.softmax(1).cumsum(1)[:, :-1] <= draws).sum(1, keepdim=True)
         return torch.full_like(logits, -torch.inf).scatter(1, top.indices.gather(1, passed), 0.0)
 
 
 class SamplingDecoder(BeamDecoder):
-    """Its hypotheses are independent samples, which may repeat one another."""
+    """Draws independent top-k samples, which may repeat one another."""
 
     def __init__(self, network: Rewriter, top_k: int, seed: int) -> None:
         super().__init__(network)
         self.top_k, self.seed = top_k, seed
 
     def search(self, rows: list[Row], beams: int) -> Iterable[list[Hypothesis]]:
+        """Return `beams` samples for each row, the likeliest first."""
         # A prompt comes up again in a later round, with more beams, and must give new samples.
         seeds = [f"{self.seed} {beams} {i} {[*row.prompt]}" for row in rows for i in range(beams)]
         repeated = [row for row in rows for _ in range(beams)]
-        found = self.generate(repeated, 1, logits_processor=[TopK(self.top_k, seeds)])
-        return (sorted(own, key=lambda sample: -sample.score) for own in minibatch(found, beams))
+        samples = self.generate(repeated, 1, logits_processor=[TopK(self.top_k, seeds)])
+        return (
+            sorted(group, key=lambda sample: -sample.score) for group in minibatch(samples, beams)
+        )

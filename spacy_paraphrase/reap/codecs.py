@@ -1,4 +1,4 @@
-"""Turning prompts and targets into token ids, and ids into text.
+"""What REAP is asked, and how that becomes token ids and ids become text.
 
 The encoder reads the source and, if an order is given, the source again in that order. The
 decoder's first word names the kind of rewrite, so one encoding serves all kinds. For T5:
@@ -9,8 +9,6 @@ decoder's first word names the kind of rewrite, so one encoding serves all kinds
 Weights of format 1 know no kinds. Their encoder reads a novelty word, the source and a view:
 
     low The dog chased the cat. </s> the cat chased The dog </s>
-
-What REAP is asked: a source, the kind of rewrite, and perhaps an order for its words.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -43,7 +41,7 @@ class Prompt(NamedTuple):
 
 
 def _ranks(sentence: Span, order: Sequence[int]) -> tuple[int, ...]:
-    """Tokens that the order leaves out come last."""
+    """Return `Prompt.ranks` for an order. Tokens that it leaves out come last."""
     sizes = [len("".join(token.text.split())) for token in sentence]
     placed = [i for i in dict.fromkeys([*order, *range(len(sentence))]) if sizes[i]]
     ranks = {i: rank for rank, i in enumerate(placed, 1)}
@@ -58,7 +56,13 @@ def make_prompt(
     distant: bool = False,
     glued: Iterable[int] = (),
 ) -> Prompt:
-    """Build a prompt. Punctuation that is `glued` to the token before it stays in the view."""
+    """Build a prompt. Punctuation that is `glued` to the token before it stays in the view.
+
+    >>> import spacy
+    >>> sentence = spacy.blank("en")("We left early.")[:]
+    >>> make_prompt(sentence, [2, 0, 1, 3], "reorder").view
+    'early We left'
+    """
     ordered, order = order is not None, range(len(sentence)) if order is None else order
     glued = glued_tokens(sentence).union(glued)
     view, previous = "", -2
@@ -97,7 +101,10 @@ def _novelty_word(prompt: Prompt) -> str:
 
 
 class Codec:
-    """`prefix` is what the decoder is given before it writes. `positions` limits an input."""
+    """Translates between text and one model's token ids.
+
+    `prefix` is what the decoder is given before it writes, and `positions` limits an input.
+    """
 
     pad, end, positions = PAD, END, 1024
     prefix: tuple[int, ...] = (START,)
@@ -110,17 +117,19 @@ class Codec:
         return prompt.ordered or not self.knows_kinds
 
     def ids(self, text: str, source: str = "") -> list[int]:
-        """`source` is the sentence that the text belongs to."""
+        """Return the ids of a text that belongs to the sentence `source`."""
         return list(self.tokenizer.encode(text, add_special_tokens=False).ids)
 
     def decode(self, ids: Sequence[int], source: str = "") -> str:
+        """Return the text of an output for the sentence `source`."""
         return str(self.tokenizer.decode(list(ids))).strip()
 
     def encode(self, prompt: Prompt) -> list[int]:
+        """Return the encoder's input for a prompt."""
         raise NotImplementedError
 
     def fits(self, prompt: Prompt, tokens: int) -> bool:
-        """Whether a sentence of so many tokens fits in any order, each of which may cost an id."""
+        """Say whether a sentence of so many tokens fits in any order. Each may cost an id."""
         return len(self.encode(prompt)) + tokens <= self.positions - 4
 
     def longest(self, prompt: Prompt, size: int) -> int:
@@ -133,10 +142,13 @@ class Codec:
         return self.ids(_KIND_WORDS[prompt.kind][prompt.distant]) if self.knows_kinds else []
 
     def target(self, prompt: Prompt, text: str) -> list[int]:
+        """Return the decoder's whole sequence for a text that it is to learn."""
         return [*self.prefix, *self.opening(prompt), *self.ids(text, prompt.source), self.end]
 
 
 class BartCodec(Codec):
+    """The codec of a BART, which can spell any text."""
+
     def __init__(self, tokenizer: Any, config: Mapping[str, Any], knows_kinds: bool) -> None:
         super().__init__(tokenizer, knows_kinds)
         self.start = config.get("bos_token_id", START)
@@ -145,24 +157,30 @@ class BartCodec(Codec):
         self.positions = config.get("max_position_embeddings", self.positions)
 
     def encode(self, prompt: Prompt) -> list[int]:
+        """Return the source and then the view, with BART's marks around each."""
         novelty = [] if self.knows_kinds else self.ids(f" {_novelty_word(prompt)}")
         view = [self.end, *self.ids(f" {prompt.view}"), self.end] * self.reads_order(prompt)
         return [self.start, *novelty, *self.ids(prompt.source), self.end, *view]
 
 
 class T5Codec(Codec):
-    """T5 cannot spell braces, emoji or many accents. It is shown each such character of a source
-    as one that the source lacks: it copies those well, and its sentinel tokens badly.
+    """The codec of a T5, which cannot spell braces, emoji or many accents.
+
+    It is shown each such character of a source as one that the source lacks: it copies those well,
+    and its sentinel tokens badly.
     """
 
     def __init__(self, tokenizer: Any, config: Mapping[str, Any], knows_kinds: bool) -> None:
         super().__init__(tokenizer, knows_kinds)
         self.pad, self.end = config.get("pad_token_id", 0), config.get("eos_token_id", 1)
         self.prefix = (config.get("decoder_start_token_id", self.pad),)
-        self.special = {i for i, own in tokenizer.get_added_tokens_decoder().items() if own.special}
+        self.special = {
+            i for i, token in tokenizer.get_added_tokens_decoder().items() if token.special
+        }
         self._spelt = {" ": True}
 
     def fits(self, prompt: Prompt, tokens: int) -> bool:
+        """Say whether the sentence fits, and is short enough to decode in bounded memory."""
         is_short = len(self.ids(prompt.source, prompt.source)) <= _LONGEST_SOURCE
         return is_short and super().fits(prompt, tokens)
 
@@ -172,30 +190,33 @@ class T5Codec(Codec):
         return self._spelt[character]
 
     def _stand_ins(self, source: str) -> dict[str, str]:
-        found: dict[str, str] = {}
-        for own in dict.fromkeys(source):
-            if not self._spells(own):
-                alike = _LETTERS if own.isalpha() else _BRACKETS.get(own, "")
-                taken = {*source, *found.values()}
+        """Return the character that is shown for each one that T5 cannot spell."""
+        stand_ins: dict[str, str] = {}
+        for character in dict.fromkeys(source):
+            if not self._spells(character):
+                alike = _LETTERS if character.isalpha() else _BRACKETS.get(character, "")
+                taken = {*source, *stand_ins.values()}
                 free = (c for c in alike + _SYMBOLS + _LETTERS if c not in taken)
-                found[own] = next(filter(self._spells, free), _UNKNOWN)
-        return found
+                stand_ins[character] = next(filter(self._spells, free), _UNKNOWN)
+        return stand_ins
 
     def ids(self, text: str, source: str = "") -> list[int]:
+        """Return the ids of a text, with the stand-ins of its `source`."""
         shown = self._stand_ins(source)
         return super().ids("".join(c if self._spells(c) else shown.get(c, _UNKNOWN) for c in text))
 
     def decode(self, ids: Sequence[int], source: str = "") -> str:
-        """A token that stands for no text leaves a mark, for which the output is dropped."""
+        """Return the text. A token that stands for none leaves a mark, which a filter rejects."""
         tokens = [
             _LOST if i in self.special else self.tokenizer.id_to_token(i) or _LOST
             for i in ids
             if i not in (self.pad, self.end)
         ]
-        meant = {ord(shown): own for own, shown in self._stand_ins(source).items()}
+        meant = {ord(shown): original for original, shown in self._stand_ins(source).items()}
         return str(self.tokenizer.decoder.decode(tokens)).translate(meant).strip()
 
     def encode(self, prompt: Prompt) -> list[int]:
+        """Return the source and then the view, each with an end mark."""
         first = prompt.source if self.knows_kinds else f"{_novelty_word(prompt)} {prompt.source}"
         view = [*self.ids(prompt.view, prompt.source), self.end] * self.reads_order(prompt)
         return [*self.ids(first, prompt.source), self.end, *view]

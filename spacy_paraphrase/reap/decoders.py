@@ -7,7 +7,7 @@ from .codecs import Codec, Prompt
 
 
 class Hypothesis(NamedTuple):
-    """`score` is the mean log-probability of the tokens. A runaway output is not `finished`."""
+    """An output, with the mean log-probability of its tokens. A runaway is not `finished`."""
 
     text: str
     score: float
@@ -40,6 +40,8 @@ class Task(NamedTuple):
 
 
 class Decoder(Protocol):
+    """Anything that writes REAP's outputs."""
+
     def write(self, tasks: Sequence[Task]) -> list[list[Hypothesis]]:
         """Return one output for each attempt of each task. No task affects another's."""
         ...
@@ -54,10 +56,14 @@ class Row(NamedTuple):
 
 
 def hypothesis(codec: Codec, row: Row, ids: list[int], total: float) -> Hypothesis:
-    """`ids` start after the row's opening and include the end token, if it was reached."""
+    """Return the output for `ids`, whose log-probabilities sum to `total`.
+
+    The ids start after the row's opening and include the end token, if it was reached.
+    """
     finished = ids[-1:] == [codec.end] and len(ids) <= codec.longest(row.prompt, len(row.source))
     return Hypothesis(codec.decode(ids, row.prompt.source), total / max(len(ids), 1), finished)
 
 
 def rows_of(codec: Codec, prompts: Sequence[Prompt]) -> list[Row]:
+    """Return each prompt as token ids."""
     return [Row(prompt, codec.encode(prompt), codec.opening(prompt)) for prompt in prompts]

@@ -76,6 +76,7 @@ class _Sentence:
         return self.codec.ids(text, self.source)
 
     def next_tokens(self) -> list[int]:
+        """Return the token that each live row feeds to the decoder at this step."""
         return [(self.given[row] + self.written[row])[self.state.step] for row in self.live]
 
     def _is_free(self, token: int, is_first: bool) -> bool:
@@ -91,14 +92,14 @@ class _Sentence:
         if not self._is_free(options[0][0], not written):
             return options[0]
 
-        def worth(option: tuple[int, float]) -> float:
+        def penalised(option: tuple[int, float]) -> float:
             pair = previous, option[0]
             is_taken = bool(self.writers.get(pair, set()) - {row})
             share = 1.0 if pair in self.copied else _SIBLING_SHARE * is_taken
             return option[1] - attempt.copy_cost * share - _REPEAT_COST * attempt.repeats * is_taken
 
         words = [x for x in options if (self.codec.tokenizer.id_to_token(x[0]) or "")[:1] == "▁"]
-        return max(words, key=worth)
+        return max(words, key=penalised)
 
     def take(self, logits: Tensor) -> None:
         """Write a token in each live row that is past its opening and its given start."""
@@ -106,12 +107,12 @@ class _Sentence:
         ended = []
         for row, tokens, scores in zip(self.live, best[1].tolist(), best[0].tolist(), strict=True):
             if self.state.step >= len(self.given[row]) + len(self.written[row]):
-                written, own = self.written[row], self.part.rows[row]
+                written, asked = self.written[row], self.part.rows[row]
                 token, score = self._choose(row, list(zip(tokens, scores, strict=True)))
                 self.writers[written[-1] if written else _START, token].add(row)
                 written.append(token)
                 self.totals[row] += score
-                longest = self.codec.longest(own.prompt, len(own.source))
+                longest = self.codec.longest(asked.prompt, len(asked.source))
                 ended += [row] * (token == self.codec.end or len(written) == longest)
         for row in ended:
             place = self.live.index(row)
@@ -120,6 +121,7 @@ class _Sentence:
             self.live.pop()
 
     def result(self) -> list[Hypothesis]:
+        """Return the output of each row."""
         outputs = zip(self.part.rows, self.written, self.totals, strict=True)
         return [hypothesis(self.codec, *output) for output in outputs]
 
@@ -143,23 +145,27 @@ class GreedyDecoder:
                 yield owner, task._replace(attempts=attempts), rows, len(self.codec.prefix) + steps
 
     def write(self, tasks: Sequence[Task]) -> list[list[Hypothesis]]:
+        """Return one output for each attempt of each task."""
         split = list(self._parts(tasks))
-        parts = [_Part(number, *own[1:]) for number, own in enumerate(split)]
+        parts = [_Part(number, *entry[1:]) for number, entry in enumerate(split)]
         waiting = deque(sorted(parts, key=lambda part: -part.steps))
         room = min(self.room, sum(part.size for part in parts)) / self.workers
         done: dict[int, list[Hypothesis]] = {}
         with one_thread(), ThreadPoolExecutor(self.workers) as pool:
             try:
-                for own in pool.map(self._work, [waiting] * self.workers, [room] * self.workers):
-                    done |= own
+                for finished in pool.map(
+                    self._work, [waiting] * self.workers, [room] * self.workers
+                ):
+                    done |= finished
             finally:
                 waiting.clear()  # Ctrl-C need not wait for the rest.
-        found: list[list[Hypothesis]] = [[] for _ in tasks]
+        outputs: list[list[Hypothesis]] = [[] for _ in tasks]
         for number, (owner, *_) in enumerate(split):
-            found[owner] += done[number]
-        return found
+            outputs[owner] += done[number]
+        return outputs
 
     def _admit(self, waiting: deque[_Part], room: float) -> list[_Sentence]:
+        """Take waiting parts until they fill `room`, in tokens, and encode their inputs."""
         parts: list[_Part] = []
         with suppress(IndexError):  # Another worker took the last one.
             while sum(part.size for part in parts) < room:
@@ -170,15 +176,15 @@ class GreedyDecoder:
 
     @torch.inference_mode()
     def _work(self, waiting: deque[_Part], room: float) -> dict[int, list[Hypothesis]]:
-        """Sentences join as others end, which keeps the matrices large."""
+        """Decode waiting parts. Sentences join as others end, which keeps the matrices large."""
         done: dict[int, list[Hypothesis]] = {}
         active: list[_Sentence] = []
         while active := active + self._admit(waiting, room - sum(x.part.size for x in active)):
             logits = self.model.advance(
                 [x.state for x in active], [x.next_tokens() for x in active]
             )
-            for sentence, own in zip(active, logits, strict=True):
-                sentence.take(own)
+            for sentence, sentence_logits in zip(active, logits, strict=True):
+                sentence.take(sentence_logits)
             if ended := {x.part.number: x.result() for x in active if not x.live}:
                 done |= ended
                 active = [x for x in active if x.live]

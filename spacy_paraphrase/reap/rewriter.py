@@ -17,36 +17,33 @@ ADAPTER, PAPER = "spacy_paraphrase.Reap.v1", "spacy_paraphrase.PaperReap.v1"
 Pairs = Sequence[tuple[Prompt, str]]
 
 
-def by_example(losses: torch.Tensor, real: torch.Tensor) -> torch.Tensor:
-    """The losses of a batch's `real` tokens, summed for each row, over the mean row length."""
-    summed = losses.new_zeros(real.shape).masked_scatter(real, losses).sum(1)
-    return summed / real.sum(1).float().mean()
-
-
 class Rewriter(LazyNetwork):
+    """The base of REAP's networks. Calling one on prompts and targets gives their losses."""
+
     kind = "reap"
     architecture: ClassVar[str]
 
     def fresh_settings(self, texts: Iterable[str]) -> dict[str, Any]:
-        """The settings of an untrained network for a corpus with these sentences."""
+        """Return the settings of an untrained network for a corpus with these sentences."""
         raise NotImplementedError
 
     def make_codec(self) -> Codec:
+        """Return a new codec for the present settings."""
         raise NotImplementedError
 
     def seq2seq(self) -> Any:
-        """The transformers model among the layers."""
+        """Return the transformers model among the layers."""
         raise NotImplementedError
 
     def read(self, prompts: Sequence[Prompt]) -> tuple[torch.Tensor, torch.Tensor]:
-        """The (batch, tokens, width) states that the decoder attends to, and the input's ids."""
+        """Return the encoder's (batch, tokens, width) states, and the input's ids."""
         source = stack([*map(self.codec.encode, prompts)], self.device, self.codec.pad)
         encoder = self.seq2seq().get_encoder()
         states = encoder(input_ids=source, attention_mask=source != self.codec.pad)
         return states.last_hidden_state, source
 
     def teach(self, pairs: Pairs, **settings: Any) -> tuple[Any, torch.Tensor, torch.Tensor]:
-        """The decoder's output as it is shown the targets, the input's ids and the wanted ones."""
+        """Run teacher forcing. Return the decoder's output, the input's ids and the labels."""
         target = stack(self.encode_pairs(pairs)[1], self.device, self.codec.pad)
         memory, source = self.read([prompt for prompt, _ in pairs])
         output = self.seq2seq().get_decoder()(
@@ -72,13 +69,16 @@ class Rewriter(LazyNetwork):
 
     @loaded_property
     def codec(self) -> Any:
+        """The codec for the present weights, which is made on first use."""
         return self.make_codec()
 
     def start(self, settings: dict[str, Any]) -> None:
+        """Begin with random weights."""
         self.__dict__.pop("codec", None)
         super().start(settings)
 
     def load(self, weights: Weights) -> None:
+        """Take on trained weights, or refuse those of the other architecture."""
         if (theirs := weights.settings.get("architecture", ADAPTER)) != self.architecture:
             raise WeightsError(
                 f"The REAP weights are for {theirs}, and the model is {self.architecture}. Name "

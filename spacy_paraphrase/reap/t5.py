@@ -105,7 +105,7 @@ class _Layer:
         return self.narrow(self.activation(hidden)).add_(states)
 
     def encode(self, states: Tensor, biases: Sequence[Tensor]) -> Tensor:
-        """`states` holds the inputs' tokens in turn, and `biases` each input's position bias."""
+        """Run the block on the inputs' tokens in turn. `biases` has each one's position bias."""
         parts = self.project(self.norms[0](states)).unflatten(1, (3, self.heads, -1))
         inputs = parts.permute(1, 2, 0, 3).split([bias.shape[1] for bias in biases], 2)
         read = [_attend(q, k, v, bias) for (q, k, v), bias in zip(inputs, biases, strict=True)]
@@ -116,20 +116,20 @@ class _Layer:
     def decode(
         self, states: Tensor, sentences: Sequence[State], biases: Sequence[Tensor], depth: int
     ) -> Tensor:
-        """`states` holds the newest token of each sentence's rows in turn."""
+        """Run the block on the newest token of each sentence's rows in turn."""
         sizes, read = [sentence.rows for sentence in sentences], []
         parts = self.project(self.norms[0](states)).unflatten(1, (3, self.heads, 1, -1))
-        for own, new, bias in zip(
+        for state, new, bias in zip(
             sentences, parts.transpose(0, 1).split(sizes, 1), biases, strict=True
         ):
-            past = own.past[: own.step + 1, depth, :, : own.rows].movedim(0, 3)
-            past[:, :, :, own.step :] = new[1:]
+            past = state.past[: state.step + 1, depth, :, : state.rows].movedim(0, 3)
+            past[:, :, :, state.step :] = new[1:]
             read.append(_attend(new[0], past[0], past[1], bias))
         states = self.merge(torch.cat(read).flatten(1)).add_(states)
         queries = self.cross_query(self.norms[1](states)).unflatten(1, (self.heads, -1))
         read = [
-            _attend(asked, own.memory[depth][0], own.memory[depth][1], own.mask[: own.rows])
-            for own, asked in zip(sentences, queries.transpose(0, 1).split(sizes, 1), strict=True)
+            _attend(asked, state.memory[depth][0], state.memory[depth][1], state.mask[: state.rows])
+            for state, asked in zip(sentences, queries.transpose(0, 1).split(sizes, 1), strict=True)
         ]
         return self._feed_forward(
             self.cross_merge(torch.cat(read, 1).transpose(0, 1).flatten(1)).add_(states)
@@ -165,7 +165,7 @@ class _Stack:
 
 
 class T5:
-    """The model for inference."""
+    """A T5 for inference, with its adapter merged."""
 
     def __init__(self, parameters: Parameters) -> None:
         given = parameters.base.config()
@@ -187,12 +187,12 @@ class T5:
         states = self.embeddings[[i for ids in inputs for i in ids]].float()
         for layer in self.encoder.layers:
             states = layer.encode(states, biases)
-        states, sizes = self.encoder.norm(states), [sum(map(len, own)) for own in sentences]
+        states, sizes = self.encoder.norm(states), [sum(map(len, group)) for group in sentences]
         memories: list[list[Tensor]] = [[] for _ in sentences]
         for layer in self.decoder.layers:
             both = layer.cross_keys(states).unflatten(1, (2, layer.heads, -1)).permute(1, 2, 0, 3)
-            for memory, own in zip(memories, both.split(sizes, 2), strict=True):
-                memory.append(own.contiguous())
+            for memory, part in zip(memories, both.split(sizes, 2), strict=True):
+                memory.append(part.contiguous())
         return memories
 
     def start(self, memory: list[Tensor], sizes: list[int], reads: list[int], steps: int) -> State:
@@ -204,11 +204,15 @@ class T5:
 
     def advance(self, sentences: Sequence[State], tokens: Sequence[list[int]]) -> Sequence[Tensor]:
         """Feed each sentence a token for each row, and return its (rows, vocabulary) logits."""
-        biases = [self.decoder.bias(torch.tensor([own.step]), own.step + 1) for own in sentences]
-        states = self.embeddings[[i for own in tokens for i in own]].float()
+        biases = [
+            self.decoder.bias(torch.tensor([state.step]), state.step + 1) for state in sentences
+        ]
+        states = self.embeddings[[i for ids in tokens for i in ids]].float()
         for depth, layer in enumerate(self.decoder.layers):
             states = layer.decode(states, sentences, biases, depth)
-        for own in sentences:
-            own.step += 1
+        for state in sentences:
+            state.step += 1
         scale = self.config.d_model**-0.5 if self.config.tie_word_embeddings else 1.0
-        return self.head(self.decoder.norm(states) * scale).split([own.rows for own in sentences])
+        return self.head(self.decoder.norm(states) * scale).split(
+            [state.rows for state in sentences]
+        )

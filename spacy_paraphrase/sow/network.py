@@ -2,8 +2,6 @@
 
 A second head on the encoder says how likely the pair is to move at all. It costs far less than
 decoding, so the search uses it to choose which patterns to decode.
-
-SOW's vocabulary. A rare word becomes a numbered slot, so SOW can copy words it never saw.
 """
 
 from collections import Counter
@@ -26,6 +24,8 @@ Encoded = tuple[tuple[int, ...], ...]  # for each item: word, tag, role, opening
 
 
 class Symbols:
+    """SOW's vocabulary. A rare word becomes a numbered slot, so that SOW can copy any word."""
+
     def __init__(self, words: Sequence[str], labels: Sequence[str]) -> None:
         self.words = [*_RESERVED, *_SLOTS, *words]
         self.labels = ["<pad>", "<other>", *labels]
@@ -34,7 +34,7 @@ class Symbols:
 
     @staticmethod
     def learn(patterns: Iterable[Pattern], size: int) -> dict[str, list[str]]:
-        """The constructor's arguments: the `size` commonest words, and every label."""
+        """Return the constructor's arguments: the `size` commonest words, and every label."""
         words: Counter[str] = Counter()
         labels: set[str] = set()
         for pattern in patterns:
@@ -53,6 +53,7 @@ class Symbols:
         return {word: len(_RESERVED) + i for i, word in enumerate(rare)}
 
     def encode(self, pattern: Pattern) -> Encoded:
+        """Return the ids of each item's five features."""
         slots = self._with_slots(pattern)
         return tuple(
             (
@@ -66,16 +67,19 @@ class Symbols:
         )
 
     def encode_output(self, pattern: Pattern, output: Sequence[str]) -> list[int]:
+        """Return the ids of a pattern's rewrite, between the start and end marks."""
         slots = self._with_slots(pattern)
         return [START, *(slots.get(w) or self._word_ids.get(w) or OTHER for w in output), END]
 
     def decode_output(self, pattern: Pattern, ids: Sequence[int]) -> list[str]:
-        """The words for `ids`, with the pattern's own words back in their slots."""
+        """Return the words for `ids`, with the pattern's own words back in their slots."""
         slots = {i: word for word, i in self._with_slots(pattern).items()}
         return [slots.get(i, self.words[i]) for i in ids]
 
 
 class SowLayers(nn.Module):
+    """The encoder, the decoder, and the head that gives each move's prior."""
+
     def __init__(self, symbols: Symbols, width: int, depth: int, heads: int) -> None:
         super().__init__()
         self.symbols, self.heads = symbols, heads
@@ -101,10 +105,11 @@ class SowLayers(nn.Module):
         self.scale = width**0.5
 
     def batch(self, rows: Sequence[Encoded] | Sequence[Sequence[int]]) -> torch.Tensor:
+        """Return the rows as one padded tensor on the layers' device."""
         return stack(rows, self.positions.weight.device)
 
     def encode(self, items: torch.Tensor) -> torch.Tensor:
-        """(batch, items, features) ids to (batch, items, width) states."""
+        """Map (batch, items, features) ids to (batch, items, width) states."""
         states = self.positions.weight[: items.shape[1]]
         for column, table in enumerate(self.features):
             states = states + table(items[..., column])
@@ -114,6 +119,7 @@ class SowLayers(nn.Module):
         return self.encoder_norm(states)
 
     def move_logits(self, words: torch.Tensor, states: torch.Tensor) -> torch.Tensor:
+        """Return the (batch, moves) logits, from the states of the two placeholders."""
         return self.prior(torch.cat([states[words == FIRST_ID], states[words == SECOND_ID]], dim=1))
 
     def switched(
@@ -127,7 +133,7 @@ class SowLayers(nn.Module):
     def decode(
         self, words: torch.Tensor, memory: torch.Tensor, prefix: torch.Tensor
     ) -> torch.Tensor:
-        """Logits for the word after each position of `prefix`."""
+        """Return the logits for the word after each position of `prefix`."""
         length = prefix.shape[1]
         states = (self.features[0](prefix) + self.positions.weight[:length]) * self.scale
         future = torch.ones(length, length, dtype=torch.bool, device=prefix.device).triu(1)
@@ -139,6 +145,8 @@ class SowLayers(nn.Module):
 
 
 class SowNetwork(LazyNetwork):
+    """SOW's weights. The sizes are for a new network: saved weights bring their own."""
+
     kind = "sow"
 
     def __init__(self, width: int = 128, depth: int = 2, heads: int = 4, words: int = 400) -> None:
@@ -147,10 +155,11 @@ class SowNetwork(LazyNetwork):
         self.vocabulary_size = words
 
     def build(self) -> SowLayers:
+        """Return untrained layers."""
         return SowLayers(Symbols(**self.settings["symbols"]), **self.settings["shape"])
 
     def forward(self, examples: Sequence[tuple[Pattern, int, Sequence[str]]]) -> torch.Tensor:
-        """For each pattern, the negative log-likelihood of its move and its output."""
+        """Return for each pattern the negative log-likelihood of its move and its output."""
         layers: SowLayers = self.ready()
         items = layers.batch([layers.symbols.encode(pattern) for pattern, _, _ in examples])
         moves = torch.tensor([move for _, move, _ in examples], device=self.device)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
+import torch
 from spacy.tokens import Span
 
 from ..errors import SettingError
@@ -20,10 +21,12 @@ from ..text.words import fingerprint
 from .network import SowNetwork
 from .rules import Proposal, Rule, RuleFinder
 
-_MIN_COMBINED = -1.5
+_MIN_COMBINED = -1.5  # the log-probability from which a rule may be combined with others
 
 
 class _Partial(NamedTuple):
+    """An order of some of the sentence's tokens, and the rules that gave it."""
+
     order: tuple[int, ...]
     rules: tuple[Rule, ...]
 
@@ -49,61 +52,73 @@ class OrderSearch:
         self.k = check_range("k", k, 1, 100)
         self.max_rules = check_range("max_rules", max_rules, 1, 10)
         self.max_tokens = check_range("max_tokens", max_tokens, 1, 300)
-        self.parser, self.finder = parser, RuleFinder(network)
-        self.device = network.device
+        self.parser, self._finder = parser, RuleFinder(network)
 
-    def __call__(self, sentences: Sequence[Span]) -> list[list[Reordering] | None]:
-        """None for a sentence that has no tree, and an empty list for one that is too long."""
+    def __call__(
+        self,
+        sentences: Sequence[Span],
+        *,
+        parser: ConstituentParser | None = None,
+        device: torch.device | None = None,
+    ) -> list[list[Reordering] | None]:
+        """Return each sentence's orders: None if it has no tree, and none if it is too long.
+
+        Pipelines that share a search each pass their `parser` and `device`.
+        """
         results: list[list[Reordering] | None] = []
-        parsed = {}
+        parser, parsed = parser or self.parser, {}
         for i, sentence in enumerate(sentences):
             too_long = is_too_long(sentence, self.max_tokens)
             results.append([] if too_long else None)
-            if not too_long and (tree := self.parser(sentence)) is not None:
+            if not too_long and (tree := parser(sentence)) is not None:
                 parsed[i] = sentence, tree
-        proposals = self.finder(list(parsed.values()), self.device)
+        proposals = self._finder(list(parsed.values()), device or self._finder.network.device)
         for i, proposal in zip(parsed, proposals, strict=True):
             results[i] = self._rank(*parsed[i], proposal)
         return results
 
     def _may_combine(self, rules: tuple[Rule, ...]) -> bool:
-        """An unlikely rule stands alone, or a likely partner would lift it by their mean score."""
+        """Say whether rules may apply together.
+
+        An unlikely rule stands alone, or a likely partner would lift it by their mean score.
+        """
         likely = len(rules) < 2 or all(rule.score >= _MIN_COMBINED for rule in rules)
         return likely and len(rules) <= self.max_rules
 
     def _rank(self, sentence: Span, tree: Constituent, proposal: Proposal) -> list[Reordering]:
+        """Return the `k` best orders that the rules give, combining them from the leaves up."""
         words = {i for i, token in enumerate(sentence) if fingerprint(token.text)}
         glued = glued_tokens(sentence)
         rules_at = defaultdict(list)
         for rule in proposal.rules:
             rules_at[rule.pair.ancestor].append(rule)
 
-        def best(found: Iterable[_Partial]) -> list[_Partial]:
-            """The source order, then the best others. Punctuation makes no order distinct."""
+        def best(partials: Iterable[_Partial]) -> list[_Partial]:
+            """Return the source order, then the best others. Punctuation makes none distinct."""
             distinct: dict[tuple[int, ...], _Partial] = {}
-            for partial in sorted(found, key=lambda p: (-p.score, len(p.rules))):
+            for partial in sorted(partials, key=lambda p: (-p.score, len(p.rules))):
                 distinct.setdefault(tuple(i for i in partial.order if i in words), partial)
             return list(distinct.values())[: self.k + 1]
 
         def join(units: Iterable[Constituent | int], rules: tuple[Rule, ...]) -> list[_Partial]:
-            found = [_Partial((), rules)]
+            partials = [_Partial((), rules)]
             for unit in units:
                 tails = [_Partial((unit,), ())] if isinstance(unit, int) else options(unit)
-                found = [
+                partials = [
                     _Partial(head.order + tail.order, head.rules + tail.rules)
-                    for head in found
+                    for head in partials
                     for tail in tails
                     if self._may_combine(head.rules + tail.rules)
                 ]
-                found = best(found) if len(tails) > 1 else found
-            return found
+                partials = best(partials) if len(tails) > 1 else partials
+            return partials
 
         @cache
         def options(node: Constituent) -> list[_Partial]:
-            found = join(node.children or [node.start], ())
+            partials = join(node.children or [node.start], ())
             for rule in rules_at.get(node, ()):
-                found += join(rule.units, (rule,))
-            return best(found)
+                partials += join(rule.units, (rule,))
+            return best(partials)
 
         whole = [_Partial(tuple(keep_together(p.order, glued)), p.rules) for p in options(tree)]
         orders = [
@@ -119,7 +134,7 @@ class OrderSearch:
 
 @load_once()
 def shipped_network() -> SowNetwork:
-    """SOW's shipped weights, for a pipeline without `reorder_sow`."""
+    """Return SOW with the shipped weights, for a pipeline without `reorder_sow`."""
     network = SowNetwork()
     network.load(load_weights(SHIPPED, "sow"))
     return network
@@ -127,4 +142,5 @@ def shipped_network() -> SowNetwork:
 
 @load_once()
 def shipped_search(max_tokens: int) -> OrderSearch:
+    """Return the search over the shipped network, which all pipelines share."""
     return OrderSearch(shipped_network(), max_tokens=max_tokens)

@@ -1,4 +1,4 @@
-"""Turning sentences into plans: which are rewritten, and in which orders."""
+"""The first step: deciding which sentences are rewritten, and in which word orders."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -8,8 +8,11 @@ from spacy.tokens import Doc, Span
 from ..english.constructions import Construction
 from ..english.grammar.rearranging import is_parsed
 from ..errors import SettingError
-from ..paraphrase.masking import mask
-from ..paraphrase.plan import (
+from ..reap.codecs import Codec
+from ..results import Reordering
+from ..text.limits import is_too_long
+from .masking import mask
+from .plan import (
     Plan,
     Request,
     plan_construction,
@@ -18,20 +21,18 @@ from ..paraphrase.plan import (
     plan_orders,
     varied_orders,
 )
-from ..paraphrase.sentences import FRONT_NOT_FOUND, TOO_LONG, Sentence, find_sentences
-from ..paraphrase.settings import Settings
-from ..paraphrase.steering import locate_front, split_order
-from ..reap.codecs import Codec
-from ..results import Reordering
-from ..text.limits import is_too_long
-from .extensions import stored_reorderings
+from .reasons import SkipReason
+from .sentences import Sentence, find_sentences
+from .settings import Settings
+from .steering import locate_front, split_order
 
 
 @dataclass(frozen=True)
 class Planner:
-    """`search` finds orders for sentences that have none stored. `codec` gives REAP's, on use.
+    """Makes a plan for each sentence. It calls the models only if it needs them.
 
-    `parse` annotates an output, to confirm its construction.
+    `search` gives SOW's orders for sentences, `codec` gives REAP's codec, and `parse` annotates an
+    output, to confirm its construction.
     """
 
     settings: Settings
@@ -46,13 +47,15 @@ class Planner:
         request = Request("reorder", order=tuple(range(len(sentence.span))))
         return self.codec().fits(mask(sentence).prompt(request), len(sentence.span))
 
+    def _skip_reason(self, sentence: Sentence) -> SkipReason | None:
+        if not sentence.verbatim and is_too_long(sentence.span, self.settings.max_tokens):
+            return "too_long"
+        return sentence.skip_reason() or (None if self.fits(sentence) else "too_long")
+
     def _refusal(self, sentence: Sentence) -> Plan | None:
         """Return an empty plan for a sentence that is to be left alone."""
-        if not sentence.verbatim and is_too_long(sentence.span, self.settings.max_tokens):
-            objection: str | None = TOO_LONG
-        else:
-            objection = sentence.objection() or (None if self.fits(sentence) else TOO_LONG)
-        return Plan(sentence, self.settings.n, objection=objection) if objection else None
+        reason = self._skip_reason(sentence)
+        return Plan(sentence, self.settings.n, skip_reason=reason) if reason else None
 
     def in_order(self, span: Span, order: Iterable[int]) -> list[Plan]:
         """Plan each sentence of a span in its part of the caller's order."""
@@ -73,25 +76,26 @@ class Planner:
             )
         return plan_construction(sentence, construction, self.settings, self.parse)
 
-    def _reorderings(self, spans: Sequence[Span]) -> list[list[Reordering]]:
-        stored = [stored_reorderings(span) for span in spans]
-        lacking = [span for span, own in zip(spans, stored, strict=True) if not own]
-        found = iter(self.search(lacking) if lacking else [])
-        return [own or next(found) for own in stored]
-
     def varied(self, sentences: Sequence[Sentence], front: str | Span | None = None) -> list[Plan]:
         """Plan varied rewrites. Those of the sentence that holds `front` begin with it."""
         if construction := self.settings.construction:
-            return [self._with_construction(own, construction) for own in sentences]
+            return [self._with_construction(sentence, construction) for sentence in sentences]
         holder, tokens = None, range(0)
         if front is not None:
-            if not (located := locate_front([own.span for own in sentences], front)):
-                return [Plan(own, self.settings.n, objection=FRONT_NOT_FOUND) for own in sentences]
+            if not (located := locate_front([sentence.span for sentence in sentences], front)):
+                return [
+                    Plan(sentence, self.settings.n, skip_reason="front_not_found")
+                    for sentence in sentences
+                ]
             holder, tokens = located
         refusals = [self._refusal(sentence) for sentence in sentences]
-        spans = [own.span for own, refusal in zip(sentences, refusals, strict=True) if not refusal]
+        spans = [
+            sentence.span
+            for sentence, refusal in zip(sentences, refusals, strict=True)
+            if not refusal
+        ]
         reorders = holder is not None or self.settings.kind in (None, "reorder")
-        reorderings = iter(self._reorderings(spans) if reorders else [])
+        reorderings = iter(self.search(spans) if reorders else [])
 
         def plan(sentence: Sentence) -> Plan:
             orders = varied_orders(sentence, next(reorderings, []))
@@ -100,6 +104,8 @@ class Planner:
             return plan_freely(sentence, orders, self.settings)
 
         return [
-            replace(refusal, front=tokens if own.span is holder else None) if refusal else plan(own)
-            for own, refusal in zip(sentences, refusals, strict=True)
+            replace(refusal, front=tokens if sentence.span is holder else None)
+            if refusal
+            else plan(sentence)
+            for sentence, refusal in zip(sentences, refusals, strict=True)
         ]

@@ -1,27 +1,38 @@
 """Rewording the paragraphs of a page: each sentence gets one safe rewrite, or stays."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, Unpack, cast
 
-from spacy.tokens import Span
+from spacy.tokens import Doc, Span
 
-from ..paraphrase.pages import Context, Offsets, objection, protected_spans
-from ..paraphrase.protection import place_spans
-from ..paraphrase.sentences import find_sentences
-from ..paraphrase.settings import Settings
 from ..results import Paraphrase, Rewrites
-from .annotators import as_docs
-
-if TYPE_CHECKING:
-    from .paraphraser import Paraphraser
-
-REWORDED, NO_SAFE_REWRITE = "reworded", "no_safe_rewrite"
-MIN_PAGE_QUALITY = 0.84  # On development pages, about half of the changes below this were doubtful.
+from .pages import Offsets, PageFilters, protected_spans, skip_reason
+from .placing import place_spans
+from .reasons import PageStatus, Status
+from .sentences import find_sentences
+from .settings import Options, Settings
+from .thresholds import MIN_PAGE_QUALITY
+from .verification import Judges
 
 _CANDIDATES = 4  # for each sentence, of which the best that fits is taken
 _KEPT = "spacy_paraphrase.kept"
+
+
+class Paraphraser(Protocol):
+    """What rewording needs of the `reap_paraphraser` component."""
+
+    settings: Settings
+    judges: Judges
+
+    def as_docs(self, texts: Sequence[str]) -> list[Doc | Span]:
+        """Return the texts, annotated."""
+
+    def paraphrase_texts(
+        self, texts: Iterable[Span], **options: Unpack[Options]
+    ) -> Iterator[Rewrites[Paraphrase]]:
+        """Yield each text's paraphrases."""
 
 
 class Paragraph(NamedTuple):
@@ -43,43 +54,46 @@ class Choice:
 
     sentence: Span
     marks: list[Offsets]
-    status: str
+    status: PageStatus
     rewrite: Paraphrase | None = None
     moved: list[Offsets] = field(default_factory=list)
     dropped: Counter[str] = field(default_factory=Counter)
 
 
 def _sentences(doc: Any, paragraph: Paragraph) -> Iterator[Choice]:
+    """Yield an open choice for each sentence, or a closed one if it must stay."""
     doc.spans[_KEPT] = protected_spans(doc, paragraph.marks, paragraph.recurring)
-    for span in (own.span for own in find_sentences(doc[:], [{"spans": _KEPT}])):
+    for span in (sentence.span for sentence in find_sentences(doc[:], [{"spans": _KEPT}])):
         start, end = span.start_char, span.end_char
         marks = [(a - start, b - start) for a, b in paragraph.marks if a < end and b > start]
-        reason = objection(span, marks, paragraph.place == "middle")
-        yield Choice(span, marks, reason or NO_SAFE_REWRITE)
+        reason = skip_reason(span, marks, paragraph.place == "middle")
+        yield Choice(span, marks, reason or "no_safe_rewrite")
 
 
 def _choose(
-    choice: Choice, found: Rewrites[Paraphrase], paragraph: Paragraph, settings: Settings
+    choice: Choice, paraphrases: Rewrites[Paraphrase], paragraph: Paragraph, settings: Settings
 ) -> None:
     """Take the best paraphrase that fits the page."""
-    if found.status.code not in ("ok", "too_few"):
-        choice.status = found.status.code
-    choice.dropped.update(found.status.dropped)
+    if paraphrases.status.code not in ("ok", "too_few"):
+        choice.status = cast(Status, paraphrases.status.code)
+    choice.dropped.update(paraphrases.status.dropped)
     opens_an_item = paragraph.place == "item" and not choice.sentence.start
-    context = Context(choice.sentence, choice.marks, paragraph.recurring, opens_an_item, settings)
-    for paraphrase in found:
+    filters = PageFilters(
+        choice.sentence, choice.marks, paragraph.recurring, opens_an_item, settings
+    )
+    for paraphrase in paraphrases:
         moved = place_spans(choice.sentence.text, choice.marks, paraphrase.text)
         if moved is None:
             choice.dropped["markup_changed"] += 1
-        elif fault := context.fault(paraphrase.text, moved, paraphrase.kind):
+        elif fault := filters.fault(paraphrase.text, moved, paraphrase.kind):
             choice.dropped[fault] += 1
         else:
-            choice.status, choice.rewrite, choice.moved = REWORDED, paraphrase, moved
+            choice.status, choice.rewrite, choice.moved = "reworded", paraphrase, moved
             return
 
 
 def reword(
-    paragraphs: Sequence[Paragraph], paraphraser: "Paraphraser", min_quality: float | None = None
+    paragraphs: Sequence[Paragraph], paraphraser: Paraphraser, min_quality: float | None = None
 ) -> list[list[Choice]]:
     """Return a choice for each sentence of each paragraph.
 
@@ -88,22 +102,22 @@ def reword(
     settings = paraphraser.settings
     if min_quality is None and settings.check and paraphraser.judges.critic:
         min_quality = max(settings.min_quality, MIN_PAGE_QUALITY)
-    docs = as_docs([paragraph.text for paragraph in paragraphs], paraphraser.nlp, paraphraser)
-    choices = [list(own) for own in map(_sentences, docs, paragraphs)]
+    docs = paraphraser.as_docs([paragraph.text for paragraph in paragraphs])
+    choices = [list(group) for group in map(_sentences, docs, paragraphs)]
     waiting = [
         (choice, paragraph)
-        for own, paragraph in zip(choices, paragraphs, strict=True)
-        for choice in own
-        if choice.status == NO_SAFE_REWRITE
+        for group, paragraph in zip(choices, paragraphs, strict=True)
+        for choice in group
+        if choice.status == "no_safe_rewrite"
     ]
-    found = paraphraser.paraphrase_texts(
+    results = paraphraser.paraphrase_texts(
         [choice.sentence for choice, _ in waiting],
         n=_CANDIDATES,
         protect={"spans": _KEPT},
         min_quality=min_quality,
     )
-    for (choice, paragraph), own in zip(waiting, found, strict=True):
-        _choose(choice, own, paragraph, settings)
+    for (choice, paragraph), paraphrases in zip(waiting, results, strict=True):
+        _choose(choice, paraphrases, paragraph, settings)
     return choices
 
 
