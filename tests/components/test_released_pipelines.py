@@ -10,7 +10,7 @@ from spacy.tokens import DocBin
 
 from spacy_paraphrase import SettingError
 from spacy_paraphrase.components.architectures import network_of
-from spacy_paraphrase.reap import network as reap
+from spacy_paraphrase.reap import bases as reap_bases
 from spacy_paraphrase.runtime.hub import BaseModel
 from spacy_paraphrase.runtime.weights import Weights
 
@@ -94,7 +94,7 @@ def files(released):
 
 def test_weight_files_of_format_1_need_no_base_to_be_named(files, parser, monkeypatch):
     """REAP's was bart-base, for which the stored one stands in, and the critic's the judge's."""
-    monkeypatch.setattr(reap, "BART", BaseModel("./bases/bart"))
+    monkeypatch.setattr(reap_bases, "BART", BaseModel("./bases/bart"))
     config = files | {"n": 1, "rules": False}
     paraphraser = spacy.blank("en").add_pipe("reap_paraphraser", config=config)
     assert paraphraser.nlp.get_pipe_config("reap_paraphraser")["model"]["base"] is None
@@ -107,10 +107,13 @@ def test_weight_files_of_format_1_need_no_base_to_be_named(files, parser, monkey
 @pytest.mark.parametrize(
     ("settings", "base"),
     [
-        ({}, reap.BART),
-        ({"base": {"name": "a-copy", "digest": "b5930356db92d6b3"}}, reap.BART),
-        ({"base": {"name": "a-copy", "digest": "b5930356db92d6b3"}, "kinds": True}, reap.BART),
-        ({"base": {"name": "a-copy", "digest": "another"}, "kinds": True}, reap.FLAN),
+        ({}, reap_bases.BART),
+        ({"base": {"name": "a-copy", "digest": "b5930356db92d6b3"}}, reap_bases.BART),
+        (
+            {"base": {"name": "a-copy", "digest": "b5930356db92d6b3"}, "kinds": True},
+            reap_bases.BART,
+        ),
+        ({"base": {"name": "a-copy", "digest": "another"}, "kinds": True}, reap_bases.FLAN),
     ],
 )
 def test_with_no_base_named_the_weights_decide_even_after_saving(tmp_path, settings, base):

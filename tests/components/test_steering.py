@@ -24,7 +24,7 @@ def test_a_spans_order_counts_from_its_start(fakes, parser, paraphraser):
 def test_front_moves_a_span_to_the_start(parser, paraphraser):
     doc = parser("She signed the lease on Tuesday.")
     found = paraphraser.paraphrase(doc, front=doc[4:6], n=2)
-    assert found
+    assert (len(found), found.status.code) == (2, "ok")
     assert all(p.text.startswith("On Tuesday") for p in found)
     assert doc._.paraphrase_status.code == "not_processed"
 
@@ -135,3 +135,14 @@ def test_a_calls_options_hold_for_that_call_alone(fakes, parser, paraphraser, me
         return [attempt.copy_cost for attempt in fakes.writer.calls[0][0].attempts]
 
     assert costs(seed=1) == costs(seed=1) != costs() == costs(seed=0)
+
+
+def test_configured_options_hold_for_every_call_until_they_are_replaced(parser):
+    paraphraser = spacy.blank("en").add_pipe("reap_paraphraser", config={"n": 3, "protect": ["a"]})
+    from_config = paraphraser.settings
+    paraphraser.configure(n=2, style="formal", protect="lease")
+    assert [p.kind for p in paraphraser(parser(LEASE))._.paraphrases] == ["formal"] * 2
+    with pytest.raises(SettingError, match="verifier, which does not run"):
+        paraphraser.configure(check=False, min_quality=0.9)
+    paraphraser.configure()
+    assert paraphraser.settings == from_config

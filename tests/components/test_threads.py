@@ -13,7 +13,7 @@ import json, sys, threading
 from concurrent.futures import ThreadPoolExecutor
 import spacy
 from spacy.tokens import DocBin
-from spacy_paraphrase.models.hub import BaseModel
+from spacy_paraphrase.runtime.hub import BaseModel
 
 loads, load = [], BaseModel.load
 
@@ -67,12 +67,12 @@ FIRST_PARAPHRASES = """
 import json, sys, threading
 from concurrent.futures import ThreadPoolExecutor
 import spacy
-from spacy_paraphrase.models.hub import BaseModel
+from spacy_paraphrase.runtime.hub import BaseModel
 from spacy_paraphrase.reap import loading
 
-loads, load, build = [], BaseModel.load, loading._build
+loads, load, build = [], BaseModel.load, loading._build_t5
 BaseModel.load = lambda *args, **settings: loads.append("checker") or load(*args, **settings)
-loading._build = lambda *args: loads.append("writer") or build(*args)
+loading._build_t5 = lambda *args: loads.append("writer") or build(*args)
 nlp, start = spacy.load("en_core_web_sm"), threading.Barrier(2)
 paraphraser = nlp.create_pipe("reap_paraphraser", config=json.loads(sys.argv[1]))
 

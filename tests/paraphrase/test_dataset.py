@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_paraphrase import ParaphraseStatus, Rewrites
-from spacy_paraphrase.paraphrase import dataset as classes
+from spacy_paraphrase.paraphrase import classes
 from spacy_paraphrase.paraphrase.dataset import CandidateCopy, DataSet
 from spacy_paraphrase.text.words import fingerprint
 from tests.fakes import bag_of_words

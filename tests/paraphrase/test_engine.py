@@ -5,6 +5,7 @@ from itertools import combinations
 import pytest
 
 from spacy_paraphrase import ParaphraseStatus, Reordering, SettingError
+from spacy_paraphrase.paraphrase.content_words import is_near_copy
 from spacy_paraphrase.paraphrase.engine import Round, rewrite
 from spacy_paraphrase.paraphrase.plan import (
     Draft,
@@ -15,7 +16,6 @@ from spacy_paraphrase.paraphrase.plan import (
     plan_orders,
     varied_orders,
 )
-from spacy_paraphrase.paraphrase.selection import is_near_copy
 from spacy_paraphrase.paraphrase.sentences import find_sentences
 from spacy_paraphrase.paraphrase.settings import Settings
 from spacy_paraphrase.paraphrase.verification import Check, Checks
@@ -169,9 +169,9 @@ def test_the_work_on_a_hopeless_sentence_is_bounded(sentence):
     assert 5 <= len(writer.prompts) <= len(plan.requests)
 
 
-def test_a_sentence_with_an_objection_reaches_no_model(sentence):
+def test_a_sentence_with_a_skip_reason_reaches_no_model(sentence):
     writer = FakeWriter()
-    (outcome,) = rewrite([asking(sentence(), 2, 2, objection="too_long")], writer, checks())
+    (outcome,) = rewrite([asking(sentence(), 2, 2, skip_reason="too_long")], writer, checks())
     assert (outcome.status(), writer.calls) == (ParaphraseStatus("too_long", 2, 0), [])
 
 

@@ -3,11 +3,12 @@
 import pytest
 
 from spacy_paraphrase.paraphrase.candidates import Rejection
-from spacy_paraphrase.paraphrase.filters import Filters
+from spacy_paraphrase.paraphrase.filters import FILTERS, Output, Source, filter_output, first_fault
 from spacy_paraphrase.paraphrase.plan import Plan, Request
 from spacy_paraphrase.paraphrase.protection import protection_rules
-from spacy_paraphrase.paraphrase.sentences import find_sentences
+from spacy_paraphrase.paraphrase.sentences import Sentence, find_sentences
 from spacy_paraphrase.reap.decoders import Hypothesis
+from spacy_paraphrase.runtime.loading import english_tokenizer
 
 
 @pytest.fixture
@@ -15,7 +16,9 @@ def examine(parser):
     def examine(source, output, protect=None, finished=True):
         doc = parser(source)
         (sentence,) = find_sentences(doc[:], protection_rules(protect), [doc[:]])
-        found = Filters(Plan(sentence, 1))(Request("reword"), Hypothesis(output, -0.1, finished))
+        found = filter_output(
+            Source(Plan(sentence, 1)), Request("reword"), Hypothesis(output, -0.1, finished)
+        )
         return found.reason if isinstance(found, Rejection) else found.paraphrase.text
 
     return examine
@@ -147,3 +150,50 @@ def test_an_unfinished_output_is_cut_off(examine):
 )
 def test_a_request_may_change_its_form_but_stays_a_request(examine, source, output, wanted):
     assert examine(source, output) == wanted
+
+
+def fault(source, text):
+    """Return why a text is dropped, given a source with no parse and no anchors."""
+    plan = Plan(Sentence(english_tokenizer()(source)[:], []), 1)
+    return first_fault(Source(plan), Output(text, text))
+
+
+SOURCE = "Send 3 boxes to {city} on Monday."
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("On Monday, send 3 boxes to {city}.", None),
+        ("send 3 boxes to {city}, on monday", "copy"),
+        ("", "length_changed"),
+        ("Send 3 {city}.", "length_changed"),
+        ("On Monday, send 3 boxes to the city.", "literal_changed"),
+        ("To {city}, send 3 boxes to {city} on Monday.", "literal_changed"),
+        ("On Monday, send 3 b\ufffdxes to {city}.", "literal_changed"),
+        ('On Monday, send 3 "boxes" to {city}.', "quotes_changed"),
+        ("On Monday, send 4 boxes to {city}.", "number_changed"),
+        ("On Monday, don't send 3 boxes to {city}.", "negation_changed"),
+        ("On Sunday, send 3 boxes to {city}.", "name_lost"),
+        ("On Monday, send 3 boxes of boxes to {city}.", "repetition"),
+    ],
+)
+def test_surface_faults_have_names(text, reason):
+    assert fault(SOURCE, text) == reason
+
+
+def test_a_title_has_no_names_to_lose():
+    assert fault("How To Fix Slow Laptops", "How To Repair Slow Laptops") is None
+
+
+def test_half_a_pair_of_brackets_is_neither_lost_nor_gained():
+    source = "The van (a Ford) broke down."
+    assert fault(source, "The van (a Ford broke down early.") == "quotes_changed"
+    assert fault(source, "The van, a Ford, has broken down.") is None
+
+
+def test_a_new_filter_needs_only_its_place_in_the_table(examine, monkeypatch):
+    source, output = "We left the party early.", "We departed from the party early."
+    assert examine(source, output) == output
+    monkeypatch.setitem(FILTERS, "too_stiff", lambda source, output: "departed" in output.text)
+    assert examine(source, output) == "too_stiff"

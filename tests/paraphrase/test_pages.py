@@ -2,9 +2,14 @@
 
 import pytest
 
-from spacy_paraphrase.paraphrase.candidates import join_statuses
-from spacy_paraphrase.paraphrase.pages import Context, objection, protected_spans, recurring_stems
-from spacy_paraphrase.paraphrase.protection import place_spans
+from spacy_paraphrase.paraphrase.joining import join_statuses
+from spacy_paraphrase.paraphrase.pages import (
+    PageFilters,
+    protected_spans,
+    recurring_stems,
+    skip_reason,
+)
+from spacy_paraphrase.paraphrase.placing import place_spans
 from spacy_paraphrase.paraphrase.settings import Settings
 from spacy_paraphrase.results import ParaphraseStatus
 
@@ -57,11 +62,11 @@ STARTS = "The server starts quickly on most days."
     ],
 )
 def test_a_rewrite_must_fit_its_page(parser, source, text, fault):
-    assert Context(parser(source)[:], [], TERMS, False, Settings()).fault(text, []) == fault
+    assert PageFilters(parser(source)[:], [], TERMS, False, Settings()).fault(text, []) == fault
 
 
 def test_a_list_item_keeps_its_first_word(parser):
-    context = Context(parser("Send money to another person.")[:], [], (), True, Settings())
+    context = PageFilters(parser("Send money to another person.")[:], [], (), True, Settings())
     assert context.fault("Send funds to somebody else.", []) is None
     assert context.fault("Sending money to somebody else.", []) == "opening_changed"
 
@@ -76,12 +81,14 @@ def test_a_list_item_keeps_its_first_word(parser):
 )
 def test_a_change_is_allowed_only_if_it_was_asked_for(parser, asked, text, kind):
     sentence = parser("Users want a new file.")[:]
-    assert Context(sentence, [], (), False, Settings()).fault(text, [], kind)
-    assert Context(sentence, [], (), False, Settings(**asked)).fault(text, [], kind) is None
+    assert PageFilters(sentence, [], (), False, Settings()).fault(text, [], kind)
+    assert PageFilters(sentence, [], (), False, Settings(**asked)).fault(text, [], kind) is None
 
 
 def test_a_mark_must_not_gain_a_neighbour_that_would_change_it(parser):
-    context = Context(parser("See the guide for more help.")[:], [(8, 13)], (), False, Settings())
+    context = PageFilters(
+        parser("See the guide for more help.")[:], [(8, 13)], (), False, Settings()
+    )
     assert context.fault("Read the guide for more help.", [(9, 14)]) is None
     assert context.fault("Read the guide(more help).", [(9, 14)]) == "markup_changed"
 
@@ -101,13 +108,13 @@ def test_a_mark_must_not_gain_a_neighbour_that_would_change_it(parser):
     ],
 )
 def test_only_a_whole_sentence_of_plain_prose_may_change(parser, text, marks, expected):
-    assert objection(parser(text)[:], marks, False) == expected
+    assert skip_reason(parser(text)[:], marks, False) == expected
 
 
 def test_half_a_sentence_stays_wherever_the_parser_cuts(parser):
     doc = parser("We thank Dr. Lee for the help. It was kind of her.")
-    assert objection(doc[3:8], [], False) == objection(doc[:8], [], True) == "fragment"
-    assert objection(doc[8:], [], True) is None
+    assert skip_reason(doc[3:8], [], False) == skip_reason(doc[:8], [], True) == "fragment"
+    assert skip_reason(doc[8:], [], True) is None
 
 
 def test_marks_quotations_and_terms_are_protected(parser):

@@ -1,7 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_paraphrase.paraphrase.protection import Anchor, Placed, place
+from spacy_paraphrase.paraphrase.placing import Placed, place
+from spacy_paraphrase.paraphrase.protection import Anchor
 
 WORDS = st.lists(st.sampled_from("to from Oslo oslo Bo the a.b (x) é".split()), min_size=1)
 

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from spacy_paraphrase import Paraphrase
 from spacy_paraphrase.paraphrase.candidates import Candidate
-from spacy_paraphrase.paraphrase.selection import choose, drops_content, is_near_copy
+from spacy_paraphrase.paraphrase.content_words import drops_content, is_near_copy
+from spacy_paraphrase.paraphrase.selection import choose
 
 SOURCE = "the dog chased a cat"
 TEXTS = st.lists(st.sampled_from("the a dog cat chased ran".split()), min_size=1, max_size=4)

@@ -8,12 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_paraphrase import ModelUnavailableError, SettingError, WeightsError
+from spacy_paraphrase.reap import bases
+from spacy_paraphrase.reap.bases import FLAN
 from spacy_paraphrase.reap.beams import BeamDecoder
 from spacy_paraphrase.reap.codecs import Prompt, T5Codec
 from spacy_paraphrase.reap.decoders import Attempt, Task
 from spacy_paraphrase.reap.greedy import GreedyDecoder
 from spacy_paraphrase.reap.loading import load_t5
-from spacy_paraphrase.reap.network import FLAN, ReapNetwork
+from spacy_paraphrase.reap.network import ReapNetwork
 from spacy_paraphrase.runtime.hub import BaseModel
 from spacy_paraphrase.runtime.parameters import CACHE_VARIABLE
 from spacy_paraphrase.runtime.weights import Weights
@@ -118,6 +120,22 @@ def test_weights_that_note_no_base_still_load_and_learn_it(tiny_bart):
     network.ready()
     network.changed()
     assert network.weights().checksum() == original.weights().checksum()
+
+
+def test_the_first_shipped_weights_are_migrated_and_so_refuse_another_base(tiny_bart, monkeypatch):
+    """A tiny adapter stands in for them, by its checksum."""
+    weights = Weights("reap", started(tiny_bart, kinds=False).weights().tensors, {"rank": 4})
+    assert bases.migrated(weights) is weights
+    monkeypatch.setattr(bases, "_FIRST_SHIPPED", weights.checksum())
+    noted = bases.migrated(weights)
+    note = {"name": "facebook/bart-base", "digest": "b5930356db92d6b3"}
+    assert (noted.settings, noted.version) == ({"rank": 4, "base": note}, 1)
+    assert noted.tensors is weights.tensors and bases.migrated(noted) is noted
+
+    network = ReapNetwork(BaseModel(str(tiny_bart)), 4)
+    network.load(weights)
+    with pytest.raises(WeightsError, match="do not fit.*named 'facebook/bart-base'"):
+        network.ready()
 
 
 @pytest.mark.parametrize("family", ["bart", "t5"])

@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from spacy_paraphrase.components.architectures import build_reap, network_of
+from spacy_paraphrase.reap.bases import BART
 from spacy_paraphrase.reap.beams import BeamDecoder
 from spacy_paraphrase.reap.codecs import END, BartCodec, Prompt, make_prompt
 from spacy_paraphrase.reap.decoders import Attempt, Hypothesis, Task
 from spacy_paraphrase.reap.loading import load_merged
-from spacy_paraphrase.reap.network import BART
 from tests.tiny import FRONTED
 
 RELEASED = Path(__file__).parents[1] / "stored/0.1.0"

@@ -9,8 +9,7 @@ import pytest
 import torch
 
 from spacy_paraphrase import ModelUnavailableError, WeightsError
-from spacy_paraphrase.reap import loading
-from spacy_paraphrase.reap import network as packing
+from spacy_paraphrase.reap import loading, packing
 from spacy_paraphrase.reap import network as reap
 from spacy_paraphrase.reap.loading import load_t5
 from spacy_paraphrase.reap.network import ReapNetwork
