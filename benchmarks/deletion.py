@@ -15,9 +15,9 @@ import srsly
 import typer
 from scipy.stats import binomtest
 
-from spacy_paraphrase.components.searching import Search
 from spacy_paraphrase.detection.duplicates import Duplicates, find_duplicates
-from spacy_paraphrase.detection.matching import CANDIDATES
+from spacy_paraphrase.detection.search import Search
+from spacy_paraphrase.detection.thresholds import CANDIDATES
 
 from .data import Row
 from .searching import (

@@ -12,8 +12,8 @@ import typer
 from sklearn.metrics import roc_auc_score
 from spacy.util import minibatch
 
-from spacy_paraphrase.components.reading import Source
 from spacy_paraphrase.detection.labelled import STANDARDS, Standard, measure
+from spacy_paraphrase.detection.reader import Source
 from spacy_paraphrase.detection.recipes import PRESETS
 from spacy_paraphrase.runtime.embedder import TextEmbedder
 from spacy_paraphrase.training.corpora.files import read_rows
@@ -124,11 +124,10 @@ def report_preset(sets: Sequence[PairSet], method: str, weights: str, threads: i
     verdicts = detector.compare_pairs(combinations(CURMUDGEON, 2))
     print(f"curmudgeon | {method} |", *(f"{verdict.score:.3f}" for verdict in verdicts))
     for pairs in sets:
-        detector.standard = pairs.standard
         scores: list[float | None] = []
         parsed = 0
         for batch in minibatch(pairs.sources, 1000):
-            judge = detector.judge()
+            judge = detector.judge(pairs.standard)
             scores += judge.scores(batch)
             parsed += sum(set(judge.restated(*pair)) <= judge.reader.known.keys() for pair in batch)
         report(pairs, method, [*measured(pairs, scores), f"parsed {parsed / len(scores):.2f}"])

@@ -9,9 +9,9 @@ from typing import Annotated
 
 import typer
 
-from spacy_paraphrase.components.owners import read_labelled
 from spacy_paraphrase.detection.classifier import Classifier
 from spacy_paraphrase.detection.labelled import labelled_under
+from spacy_paraphrase.detection.pair_docs import read_labelled
 from spacy_paraphrase.detection.recipes import PRESETS, WITHOUT_GRAPHS
 from spacy_paraphrase.training.corpora.prepared import create_reader
 

@@ -17,7 +17,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import fix_random_seed, minibatch
 
-from spacy_paraphrase.components import augmenting
+from spacy_paraphrase.paraphrase import augmenting
 from spacy_paraphrase.runtime.embedder import MINILM
 from spacy_paraphrase.text.words import fingerprint
 

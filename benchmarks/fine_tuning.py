@@ -22,8 +22,8 @@ import typer
 from spacy_paraphrase.text.words import fingerprint, pieces
 from spacy_paraphrase.training.corpora.files import read_groups
 from spacy_paraphrase.training.evaluation.comparison import judge_change
-from spacy_paraphrase.training.evaluation.scoring import mean
-from spacy_paraphrase.training.prepare.annotation import fault
+from spacy_paraphrase.training.evaluation.measures import mean
+from spacy_paraphrase.training.prepare.paraphrases import skip_reason
 
 from .data import test_sentences
 from .processes import ROOT
@@ -40,7 +40,7 @@ def domain_pairs(data: Path, count: int) -> list[list[str]]:
     chosen = []
     for pair in pairs:
         is_short = max(len(text.split()) for text in pair) <= _MOST_WORDS
-        if is_short and not fault(*pair) and banned.isdisjoint(map(fingerprint, pair)):
+        if is_short and not skip_reason(*pair) and banned.isdisjoint(map(fingerprint, pair)):
             chosen.append(pair)
             banned.update(map(fingerprint, pair))
             if len(chosen) == count:

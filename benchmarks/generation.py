@@ -15,7 +15,7 @@ from spacy.tokens import Doc
 
 from spacy_paraphrase.components.extensions import store_reorderings
 from spacy_paraphrase.text.passages import passages
-from spacy_paraphrase.training.evaluation.scoring import oracle_bleu
+from spacy_paraphrase.training.evaluation.measures import oracle_bleu
 from spacy_paraphrase.training.evaluation.trials import random_orders, source_order
 
 from .data import SETS, Case, load

@@ -14,8 +14,8 @@ from typing import Annotated, NamedTuple
 import typer
 
 from spacy_paraphrase import Match
-from spacy_paraphrase.components.searching import Search
 from spacy_paraphrase.detection.matching import relevance
+from spacy_paraphrase.detection.search import Search
 
 from .data import Row
 from .processes import Checkout

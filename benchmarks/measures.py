@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from spacy.tokens import Doc
 
 from spacy_paraphrase.text.words import fingerprint, realised_tau
-from spacy_paraphrase.training.evaluation.scoring import mean, oracle_bleu, self_bleu
+from spacy_paraphrase.training.evaluation.measures import mean, oracle_bleu, self_bleu
 
 from .data import Case
 

@@ -14,10 +14,11 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from spacy_paraphrase.cli.quoting import unquoted
-from spacy_paraphrase.components.reading import Reader, Source
+from spacy_paraphrase.components.reading import ReaderPipeline
 from spacy_paraphrase.detection.analysis import Comparison
 from spacy_paraphrase.detection.classifier import estimator, feature_table, kernel
 from spacy_paraphrase.detection.lsa import Lsa
+from spacy_paraphrase.detection.reader import Reader, Source
 from spacy_paraphrase.detection.recipes import Recipe
 from spacy_paraphrase.training.corpora.files import read_entries, read_rows
 
@@ -97,11 +98,11 @@ def _compared(data: Path, rows: list[Row], threads: int) -> dict[str, list[Compa
     given = [silver.get(f"{row['amr_id']}.{side}") for row in rows for side in (1, 2)]
     print(f"{sum(graph is None for graph in given)} of {len(given)} silver graphs are missing")
     nlp = spacy.load("en_core_web_sm")
-    reader = Reader(nlp, "amr", threads)
+    reader = Reader(ReaderPipeline(nlp, threads), "amr")
     sides: dict[str, Any] = {
         "ours": reader(plain),
         "silver": reader(Source(s.text, graph) for s, graph in zip(plain, given, strict=True)),
-        "dependency": Reader(nlp, "dependency", threads)(plain),
+        "dependency": Reader(ReaderPipeline(nlp, threads), "dependency")(plain),
     }
     return {name: list(map(Comparison, found[::2], found[1::2])) for name, found in sides.items()}
 

@@ -10,7 +10,7 @@ import torch
 import typer
 from spacy.util import minibatch
 
-from spacy_paraphrase.reap.network import BART
+from spacy_paraphrase.reap.bases import BART
 from spacy_paraphrase.runtime.batching import stack
 from spacy_paraphrase.training.corpora.files import read_entries
 

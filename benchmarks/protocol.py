@@ -11,7 +11,7 @@ import spacy
 import typer
 
 from spacy_paraphrase.reap.beams import SamplingDecoder
-from spacy_paraphrase.training.evaluation.scoring import oracle_bleu, self_bleu
+from spacy_paraphrase.training.evaluation.measures import oracle_bleu, self_bleu
 from spacy_paraphrase.training.evaluation.trials import Trials
 
 from .data import SETS, load

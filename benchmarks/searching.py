@@ -10,8 +10,9 @@ import spacy
 import srsly
 from sklearn.preprocessing import normalize
 
-from spacy_paraphrase.components.reading import Source
-from spacy_paraphrase.components.searching import Scores, Search, SearchModels, TextPair
+from spacy_paraphrase.detection.judge import Scores, TextPair
+from spacy_paraphrase.detection.reader import Source
+from spacy_paraphrase.detection.search import Search, SearchModels
 from spacy_paraphrase.text.words import fingerprint
 
 from .data import Row, test_sentences
@@ -30,8 +31,10 @@ def development_rows(data: Path) -> list[Row]:
     return [row for row in rows if fingerprint(row["text"]) not in banned]
 
 
-def load_detector() -> Any:
-    return spacy.load("en_core_web_sm").add_pipe("amr_paraphrase_detector")
+def load_detector(threads: int = 0) -> Any:
+    return spacy.load("en_core_web_sm").add_pipe(
+        "amr_paraphrase_detector", config={"threads": threads}
+    )
 
 
 class _Remembering(SearchModels):

@@ -12,7 +12,8 @@ import typer
 from threadpoolctl import threadpool_limits
 
 from spacy_paraphrase.detection import matching as neighbours
-from spacy_paraphrase.detection.matching import CANDIDATES, Index, Neighbours
+from spacy_paraphrase.detection.matching import Index, Neighbours
+from spacy_paraphrase.detection.thresholds import CANDIDATES
 from spacy_paraphrase.training.corpora.files import read_rows
 
 from .searching import load_detector, unit_vectors
@@ -73,8 +74,7 @@ def main(
     data: Annotated[Path, typer.Argument(help="The data folder.")],
     size: Annotated[int, typer.Option(help="Texts. A tenth as many are timed too.")] = 200_000,
 ) -> None:
-    texts, detector = _sentences(data, size), load_detector()
-    detector.threads = 1
+    texts, detector = _sentences(data, size), load_detector(threads=1)
     search = detector.match_search()
     unit_vectors(search, ["Loading is not timed."])
     parts, seconds = [], []

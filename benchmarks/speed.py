@@ -17,7 +17,7 @@ import spacy
 import torch
 import typer
 
-from spacy_paraphrase.reap.network import SMALL_FLAN as T5
+from spacy_paraphrase.reap.bases import SMALL_FLAN as T5
 from spacy_paraphrase.runtime.linear import CpuLinear, linear
 
 from .blind.sources import sources

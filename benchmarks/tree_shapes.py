@@ -2,15 +2,19 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import spacy
 import typer
 from spacy.tokens import Span
 from spacy.training import Example
 
+from spacy_paraphrase.components.architectures import build_sow, network_of
+from spacy_paraphrase.components.reorderer import Reorderer
 from spacy_paraphrase.components.scorers import score_orders
 from spacy_paraphrase.runtime.embedder import WordEmbedder
+from spacy_paraphrase.runtime.weights import SHIPPED
+from spacy_paraphrase.sow.search import OrderSearch
 from spacy_paraphrase.syntax.constituents import Constituent, phrase
 from spacy_paraphrase.syntax.projection import project_dependencies, reshape
 from spacy_paraphrase.syntax.treebank import project_treebank
@@ -44,10 +48,11 @@ def main(
     annotator = Annotator(nlp, WordEmbedder(), (text for pair in pairs for text in pair))
     aligned = annotator(pairs, both_ways=False, min_overlap=0.7)
     docs = [doc for doc in aligned if not isinstance(doc, str)]
-    sow: Any = nlp.add_pipe("reorder_sow")
     print(f"{len(docs)} aligned pairs")
     for name, parser in SHAPES.items():
-        sow.search.parser = parser
+        model = build_sow()
+        search = OrderSearch(network_of(model), parser=parser)
+        sow = Reorderer(nlp, model, "reorder_sow", search=search, pretrained=SHIPPED, scorer=None)
         examples = [Example(doc, doc) for doc in sow.pipe(docs)]
         moved = [score_orders([example]) for example in examples]
         for key, value in score_orders(examples).items():

@@ -10,8 +10,8 @@ import torch
 import typer
 from sklearn.metrics import roc_auc_score
 
-from spacy_paraphrase.paraphrase.settings import MIN_QUALITY
 from spacy_paraphrase.paraphrase.sizes import SIZES, Size
+from spacy_paraphrase.paraphrase.thresholds import MIN_QUALITY
 from spacy_paraphrase.paraphrase.verification import as_checked
 from spacy_paraphrase.paraphrase.verifier import verifier_checker
 from spacy_paraphrase.runtime.weights import shipped_path

@@ -8,6 +8,10 @@ from typing import Any, Literal, TypeVar, get_args
 Kind = Literal["reorder", "reword", "recast", "casual", "formal"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
+# Why a text, or a pair, was not compared.
+TextFault = Literal["empty", "invalid", "too_long", "unreadable"]
+AmrCode = Literal["ok", "given", "fallback", "too_long", "empty", "not_processed"]
+
 _Item = TypeVar("_Item")
 
 
@@ -66,7 +70,7 @@ class Rewrites(list[_Item]):
 class AmrStatus:
     """Where a text's graph came from, or why it is no real parse."""
 
-    code: str
+    code: AmrCode
 
 
 @dataclass(frozen=True)
@@ -96,7 +100,7 @@ class Verdict:
     score: float | None
     is_paraphrase: bool | None
     smatch: float | None
-    status: str = "ok"
+    status: Literal["ok"] | TextFault = "ok"
     differences: list[Difference] = field(default_factory=list)
 
     @classmethod

@@ -8,12 +8,12 @@ import spacy
 import torch
 from hypothesis import settings
 
-from spacy_paraphrase.components import augmenting, meaning
 from spacy_paraphrase.components import paraphraser as component
 from spacy_paraphrase.detection.encoder import NLI
+from spacy_paraphrase.paraphrase import augmenting, verification
 from spacy_paraphrase.paraphrase.verifier import VerifierNetwork
+from spacy_paraphrase.reap.bases import BART, FLAN
 from spacy_paraphrase.reap.loading import load_t5
-from spacy_paraphrase.reap.network import BART, FLAN
 from spacy_paraphrase.runtime.embedder import MINILM
 from spacy_paraphrase.runtime.hub import BaseModel, quiet_loading
 from spacy_paraphrase.runtime.parameters import CACHE_VARIABLE
@@ -58,7 +58,7 @@ def _ration_the_large_model(request, _large_models, tmp_path_factory):
         return model
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(component, "load_t5", load)
+        patch.setattr("spacy_paraphrase.reap.loading.load_t5", load)
         if request.path.name not in END_TO_END:  # Tiny models stay out of the real cache.
             patch.setenv(CACHE_VARIABLE, str(tmp_path_factory.getbasetemp() / "prepared"))
         yield
@@ -68,9 +68,9 @@ def _ration_the_large_model(request, _large_models, tmp_path_factory):
 def fakes(monkeypatch):
     """Give every paraphraser this fake `writer`, `verifier` and `judge`, and a fake embedder."""
     models = SimpleNamespace(writer=FakeWriter(), verifier=FakeChecker(), judge=FakeChecker())
-    monkeypatch.setattr(component.Paraphraser, "_decoder", lambda self, seed: models.writer)
-    monkeypatch.setattr(meaning, "verifier_checker", lambda *arguments: models.verifier)
-    monkeypatch.setattr(meaning, "entailment_checker", lambda *arguments: models.judge)
+    monkeypatch.setattr(component.Paraphraser, "decoder", lambda self, seed: models.writer)
+    monkeypatch.setattr(verification, "verifier_checker", lambda *arguments: models.verifier)
+    monkeypatch.setattr(verification, "entailment_checker", lambda *arguments: models.judge)
     monkeypatch.setattr(augmenting, "text_embedder", lambda base: bag_of_words)
     return models
 

@@ -123,7 +123,7 @@ def disturbed(network):
 def teach(network, pairs, loss=0.02):
     """Train until no pair's loss is above `loss`."""
     trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
-    optimizer = torch.optim.Adam(trained, 0.01, betas=(0.9, 0.98))
+    optimizer = torch.optim.Adam(trained, 0.005, betas=(0.9, 0.98))
     for _ in range(1000):
         if (losses := network(pairs)).max() < loss:
             network.changed()

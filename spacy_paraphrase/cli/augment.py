@@ -121,8 +121,8 @@ class Classes:
 
 def _read_data_set(job: Job, classes: Classes, idle: set[int]) -> "DataSet":
     """Return the data set of a job's rows, and put the lines of those to leave alone in `idle`."""
-    from ..components.augmenting import empty_data_set
     from ..formats.row_classes import RowClasses
+    from ..paraphrase.augmenting import empty_data_set
     from ..training.corpora.prepared import progress
 
     source, class_of = job.source, RowClasses(job.source, classes.columns)

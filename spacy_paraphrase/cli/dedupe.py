@@ -22,8 +22,8 @@ from .searching import Criteria, Searching, search_in_workers
 from .terminal import note, printable
 
 if TYPE_CHECKING:
-    from ..components.searching import Search
     from ..detection.duplicates import Duplicates
+    from ..detection.search import Search
 
 
 class Row(NamedTuple):

@@ -21,7 +21,7 @@ from .searching import Criteria, Searching, search_in_workers
 from .terminal import note
 
 if TYPE_CHECKING:
-    from ..components.searching import Search
+    from ..detection.search import Search
 
 NO_MATCH = "no_match"
 

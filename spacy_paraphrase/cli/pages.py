@@ -20,7 +20,7 @@ from .terminal import note
 if TYPE_CHECKING:
     from spacy.language import Language
 
-    from ..components.rewording import Choice
+    from ..paraphrase.rewording import Choice
 
 _REWORDED = "reworded"
 
@@ -45,7 +45,7 @@ class Rewording(Rewriting):
     batch_size = 16
 
     def prepare(self, nlp: "Language", threads: int) -> Work:
-        from ..components.rewording import Paragraph, reword, reworded
+        from ..paraphrase.rewording import Paragraph, reword, reworded
 
         pipe = self.paraphraser(nlp, threads)
 

@@ -50,5 +50,5 @@ class Rewriting(Task):
         pipe = sized_paraphraser(nlp, self.size, threads=threads)
         options = {field.name: getattr(self, field.name) for field in fields(Wording)}
         del options["size"]
-        pipe.settings = pipe.planner(**options).settings
+        pipe.configure(**options)
         return pipe

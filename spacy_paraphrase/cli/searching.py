@@ -18,7 +18,7 @@ from .options import Bulk
 if TYPE_CHECKING:
     from spacy.language import Language
 
-    from ..components.searching import Search
+    from ..detection.search import Search
 
 
 @dataclass(frozen=True)

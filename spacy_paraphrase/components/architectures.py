@@ -15,7 +15,8 @@ from ..amr.tok2vec import Tok2VecNetwork, with_tok2vec
 from ..detection.encoder import NLI, PairNetwork
 from ..errors import SettingError
 from ..paraphrase.verifier import SMALL_VERIFIER, VERIFIER
-from ..reap.network import BART, FLAN, SMALL_FLAN, ReapNetwork
+from ..reap.bases import BART, FLAN, SMALL_FLAN
+from ..reap.network import ReapNetwork
 from ..reap.paper import MIN_VOCABULARY, PaperReapNetwork
 from ..runtime.embedder import MINILM
 from ..runtime.hub import BaseModel

@@ -37,6 +37,10 @@ class NetworkPipe(TrainablePipe):
         self.pretrained, self.scorer = pretrained, scorer
         self.register_extensions()
 
+    def use_threads(self, threads: int) -> None:
+        """Compute with so many threads from now on, as a worker's share of the cores."""
+        self.threads = threads
+
     def register_extensions(self) -> None:
         """Register the extension attributes that the component writes."""
         raise NotImplementedError

@@ -18,8 +18,8 @@ from ..errors import ParaphraseWarning, SettingError
 from ..syntax.chart_parser import ChartParser, Parse
 from ..syntax.constituents import Bracket
 from ..text.limits import check_range
-from .extensions import remove, stored
-from .ordering import BENEPAR, TREES, read_brackets, store_brackets
+from .storage import remove, stored
+from .trees import BENEPAR, TREES, read_brackets, store_brackets
 
 # benepar reads a Doc's table at every access to an attribute, so the table is kept.
 _tables: WeakKeyDictionary[Doc, Any] = WeakKeyDictionary()

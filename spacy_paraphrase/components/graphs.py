@@ -14,7 +14,7 @@ from ..errors import GraphError
 from ..results import AmrCode, AmrStatus
 from ..text.passages import passages, trimmed
 from ..text.words import fingerprint
-from .extensions import remove, set_getters, store, stored
+from .storage import remove, set_getters, store, stored
 
 GRAPHS = "spacy_paraphrase.amr"
 GIVEN: AmrCode = "given"

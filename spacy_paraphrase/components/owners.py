@@ -17,7 +17,7 @@ from ..detection.limits import describe
 from ..detection.pair_docs import is_pair
 from ..errors import NoDetectorError, TextError
 from ..results import Difference, Verdict
-from .extensions import entries, remove, set_extension, store
+from .storage import entries, remove, set_extension, store
 
 _VERDICT, _OWNER = "spacy_paraphrase.paraphrase_verdict", "spacy_paraphrase.detector"
 _DETECTORS: WeakValueDictionary[str, Any] = WeakValueDictionary()  # The keys are their tokens.

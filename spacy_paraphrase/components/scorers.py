@@ -11,11 +11,12 @@ from ..amr.documents import EMPTY
 from ..amr.evaluation import evaluate
 from ..detection.labelled import Standard, measure
 from ..detection.limits import describe
+from ..detection.pair_docs import LABEL, read_labelled
 from ..errors import DataError
 from ..text.orders import kendall_tau, ranks
 from .extensions import get_paraphrases, get_reorderings
 from .graphs import get_text
-from .owners import LABEL, get_verdict, read_labelled
+from .owners import get_verdict
 from .targets import get_target, get_target_graph, has_target, has_target_graph
 
 _MATCHING_TAU = 0.9  # From this Kendall's tau, an order counts as the target's.

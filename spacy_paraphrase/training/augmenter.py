@@ -18,8 +18,8 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Corpus, Example
 from spacy.util import dot_to_object, registry
 
-from ..components.augmenting import DocAugmenter, empty_data_set
 from ..errors import DataError, ModelUnavailableError, SettingError
+from ..paraphrase.augmenting import DocAugmenter, empty_data_set
 from ..paraphrase.dataset import Candidates
 from ..paraphrase.protection import protection_rules
 from ..runtime.loading import load_once, loaded_property

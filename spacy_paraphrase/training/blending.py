@@ -12,9 +12,9 @@ import numpy as np
 from spacy.language import Language
 
 from ..components.detector import ParaphraseDetector
-from ..components.owners import read_labelled
 from ..detection.encoder import PairNetwork
 from ..detection.labelled import STANDARDS, LabelledPair, labelled_under
+from ..detection.pair_docs import read_labelled
 from ..errors import DataError, WeightsError
 from ..runtime.weights import Weights, load_weights
 from .corpora.prepared import create_reader

@@ -67,7 +67,7 @@ def outline(graph: str) -> list[Line]:
 def _triple(line: Line, names: Any) -> tuple[Any, ...]:
     """Return the line's triple as Smatch counts it, with its variables renamed by `names`."""
     from ..amr.anchored import unquoted
-    from ..amr.reading import forward
+    from ..amr.roles import forward
 
     source = names(line.parent and line.parent.variable)
     if line.variable:

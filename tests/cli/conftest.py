@@ -39,7 +39,7 @@ def warm(monkeypatch, _pipelines):
                 nlp.add_pipe(factory)
         nlp = _pipelines[name]
         paraphraser = nlp.get_pipe("reap_paraphraser")
-        paraphraser.settings = type(paraphraser.settings)()
+        paraphraser.configure()
         return nlp
 
     monkeypatch.setattr(task, "load_pipeline", load)

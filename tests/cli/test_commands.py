@@ -10,7 +10,7 @@ import pytest
 from spacy_paraphrase.cli import installation
 from spacy_paraphrase.cli.bulk import task
 from spacy_paraphrase.cli.bulk.job import Job
-from spacy_paraphrase.components.judging import Judge
+from spacy_paraphrase.detection.judge import Judge
 
 CHASE = ["The dog chased the cat.", "The cat chased the dog.", "The cat was chased by the dog."]
 

@@ -18,10 +18,10 @@ from typer.testing import CliRunner
 from spacy_paraphrase import ModelUnavailableError, SettingError, WeightsError
 from spacy_paraphrase.amr.anchored import AnchoredGraph, Node
 from spacy_paraphrase.cli import app
-from spacy_paraphrase.components import meaning
-from spacy_paraphrase.components.owners import make_pair
 from spacy_paraphrase.components.packaged import packaged_folder
 from spacy_paraphrase.components.targets import Target, set_target_graph, set_targets
+from spacy_paraphrase.detection.pair_docs import make_pair
+from spacy_paraphrase.paraphrase import verification
 from spacy_paraphrase.paraphrase.verifier import VerifierNetwork
 from spacy_paraphrase.runtime import hub, weights
 from spacy_paraphrase.runtime.hub import BaseModel
@@ -157,14 +157,14 @@ def test_with_nothing_trained_the_weights_are_the_shipped_ones(tmp_path, detecto
 
 def test_an_untrained_paraphraser_has_the_size_that_is_asked_for(taught, tiny_checks, monkeypatch):
     files = {"reap-small": taught["pretrained"], "critic-small": tiny_checks["critic"]}
-    for module in (weights, meaning):
+    for module in (weights, verification):
         monkeypatch.setattr(
             module, "shipped_path", lambda x, real=module.shipped_path: Path(files.get(x, real(x)))
         )
     assembly.assemble(nlp := spacy.blank("en"), {}, spacy.load, size="small")
     pipe = nlp.get_pipe("reap_paraphraser")
     assert pipe.network.weights().to_bytes() == Path(files["reap-small"]).read_bytes()
-    assert pipe.judges.critic_weights(nlp, "saved") == Path(files["critic-small"]).read_bytes()
+    assert pipe.judges.critic_weights("saved") == Path(files["critic-small"]).read_bytes()
 
 
 def test_assemble_replaces_no_other_folder_and_finds_what_is_named(tmp_path):

@@ -18,8 +18,8 @@ from spacy.tokens import Doc, DocBin
 from benchmarks.brackets import read_gold
 from spacy_paraphrase import ModelUnavailableError, ParaphraseWarning, SettingError
 from spacy_paraphrase.cli.options import load_pipeline
-from spacy_paraphrase.components.ordering import best_constituents
 from spacy_paraphrase.components.targets import get_target
+from spacy_paraphrase.components.trees import best_constituents
 from spacy_paraphrase.runtime.hub import quiet_loading
 from spacy_paraphrase.sow.search import OrderSearch, shipped_network
 from spacy_paraphrase.syntax import chart_parser

@@ -11,9 +11,8 @@ import pytest
 import spacy
 import torch
 
-from spacy_paraphrase.components.meaning import MIN_ENTAILMENT
 from spacy_paraphrase.detection.encoder import NLI
-from spacy_paraphrase.paraphrase.settings import MIN_QUALITY
+from spacy_paraphrase.paraphrase.thresholds import MIN_ENTAILMENT, MIN_QUALITY
 from spacy_paraphrase.paraphrase.verifier import VERIFIER, entailment_checker, verifier_checker
 from spacy_paraphrase.results import KINDS
 from spacy_paraphrase.runtime.network import LazyNetwork

@@ -15,7 +15,7 @@ from spacy.util import load_config, load_model_from_config
 
 from spacy_paraphrase import DataError, SettingError, WeightsError
 from spacy_paraphrase.components.listening import create_span_getter
-from spacy_paraphrase.formats.docbin import _own_data
+from spacy_paraphrase.formats.docbin import _doc_level_data
 from spacy_paraphrase.runtime.weights import SHIPPED_FOLDER
 from spacy_paraphrase.training import checkpoints, runs
 from spacy_paraphrase.training.corpora.mix import Mix
@@ -275,4 +275,4 @@ def test_prepared_corpora_and_their_cache_hold_no_transformer_output(annotating,
 def test_an_augmented_copy_does_not_inherit_the_transformers_output(annotating):
     doc = annotating(FERRY)
     doc.user_data["id"] = 7
-    assert _own_data(doc) == {"id": 7}
+    assert _doc_level_data(doc) == {"id": 7}

@@ -8,7 +8,8 @@ import pytest
 
 import spacy_paraphrase
 from spacy_paraphrase import ModelUnavailableError, WeightsError
-from spacy_paraphrase.reap.network import BART, ReapNetwork
+from spacy_paraphrase.reap.bases import BART
+from spacy_paraphrase.reap.network import ReapNetwork
 from spacy_paraphrase.runtime.hub import BaseModel
 from spacy_paraphrase.runtime.weights import load_weights
 

@@ -6,9 +6,9 @@ from spacy.cli.evaluate import evaluate
 from spacy.training import Example
 
 from spacy_paraphrase import DataError, SettingError, WeightsError
-from spacy_paraphrase.components.owners import labelled_doc, read_labelled
 from spacy_paraphrase.detection.encoder import PairNetwork
 from spacy_paraphrase.detection.labelled import labelled_pair
+from spacy_paraphrase.detection.pair_docs import labelled_doc, read_labelled
 from spacy_paraphrase.runtime.embedder import MINILM
 from spacy_paraphrase.runtime.hub import BaseModel
 from spacy_paraphrase.runtime.weights import Weights

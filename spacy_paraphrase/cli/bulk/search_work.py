@@ -13,9 +13,10 @@ from typing import Any
 import numpy as np
 from spacy.util import minibatch
 
-from ...components.reading import Source
-from ...components.searching import Scores, Search, SearchModels, TextPair
+from ...detection.judge import Scores, TextPair
 from ...detection.matching import steps
+from ...detection.reader import Source
+from ...detection.search import Search, SearchModels
 from ...formats.json_rows import json_line
 from ...training.corpora.prepared import progress
 from .journal import Journal

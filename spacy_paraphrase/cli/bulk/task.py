@@ -64,7 +64,7 @@ class Task:
         nlp = load_pipeline(self.pipeline)
         for name in names_of(nlp, *FACTORIES):
             pipe: Any = nlp.get_pipe(name)
-            pipe.threads = threads
+            pipe.use_threads(threads)
         return self.prepare(nlp, threads)
 
     def identity(self) -> dict[str, Any]:

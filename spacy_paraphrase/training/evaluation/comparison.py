@@ -13,10 +13,11 @@ from spacy.util import load_config
 
 from ...components.extensions import get_reorderings
 from ...components.graphs import get_text
-from ...components.meaning import DETECTOR
-from ...components.owners import get_verdict, read_labelled
+from ...components.owners import get_verdict
 from ...components.targets import get_target, get_target_graph
+from ...detection.pair_docs import read_labelled
 from ...paraphrase.sizes import SIZES
+from ...paraphrase.verification import DETECTOR
 from ...runtime.weights import SHIPPED, load_weights
 from ..corpora.prepared import create_reader, read_meta
 from ..packaging.assembly import PARSER, REAP, SOW, Parts

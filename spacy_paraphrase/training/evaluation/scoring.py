@@ -15,10 +15,11 @@ from spacy.util import minibatch
 from tqdm import tqdm
 
 from ...components.annotators import pipes_made_by
-from ...components.meaning import DETECTOR, MIN_ENTAILMENT
-from ...components.owners import is_pair
 from ...components.targets import has_target_graph
+from ...detection.pair_docs import is_pair
 from ...errors import DataError, SettingError
+from ...paraphrase.thresholds import MIN_ENTAILMENT
+from ...paraphrase.verification import DETECTOR
 from ...text.words import fingerprint
 from ..corpora.prepared import create_reader, read_meta
 from .cases import Case, read_cases, sample

@@ -14,19 +14,18 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ...components.annotators import pipes_made_by
-from ...components.meaning import MIN_ENTAILMENT
 from ...components.targets import get_target
 from ...errors import SettingError
 from ...paraphrase.masking import mask
 from ...paraphrase.plan import Request
 from ...paraphrase.sentences import Sentence
+from ...paraphrase.thresholds import MIN_ENTAILMENT
 from ...paraphrase.verification import as_checked
 from ...paraphrase.verifier import entailment_checker
 from ...reap.beams import BeamDecoder
 from ...reap.codecs import Prompt
 from ...reap.decoders import Attempt, Hypothesis, Task
 from ...results import Kind, Reordering
-from ...sow.search import shipped_search
 from ...syntax.constituents import Constituent
 from ...syntax.projection import project_dependencies
 from ...text.literals import glued_tokens
@@ -135,8 +134,7 @@ class Trials:
         if self.reorderer:
             proposed: Any = [orders for _, orders in self.reorderer.predict(docs)]
         else:
-            search = shipped_search(self.paraphraser.settings.max_tokens)
-            proposed = self.paraphraser._search(search, [doc[:] for doc in docs])
+            proposed = self.paraphraser.search_orders([doc[:] for doc in docs])
         counts = []
         for doc, proposals in zip(docs, proposed, strict=True):
             unmoved = source_order(doc[:])
@@ -157,7 +155,7 @@ class Trials:
         if self.search:
             return self.search(prompts, count)
         tasks = [Task([Attempt(prompt, repeats=i) for i in range(count)]) for prompt in prompts]
-        return self.paraphraser._decoder(self.paraphraser.settings.seed).write(tasks)
+        return self.paraphraser.decoder(self.paraphraser.settings.seed).write(tasks)
 
     def _decode(self, docs: Sequence[Doc], keys: list[_Key]) -> dict[_Key, list[_Decoded]]:
         """Return each key's texts, in their source's typography."""

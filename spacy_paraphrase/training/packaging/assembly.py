@@ -11,11 +11,11 @@ from spacy.language import Language
 
 from ...components.annotators import annotators_of, pipes_made_by
 from ...components.base import NetworkPipe
-from ...components.meaning import DETECTOR, Judges, keep_critic
-from ...components.owners import read_labelled
 from ...components.paraphraser import Paraphraser
+from ...detection.pair_docs import read_labelled
 from ...errors import SettingError, WeightsError
 from ...paraphrase.sizes import SIZES, Size
+from ...paraphrase.verification import DETECTOR, Judges
 from ...paraphrase.verifier import VerifierNetwork, verifier_weights
 from ...runtime.weights import SHIPPED, load_weights
 from ..corpora.prepared import create_reader, read_meta
@@ -78,7 +78,7 @@ def detach(nlp: Language) -> None:
             if pipe.pretrained is not None:
                 nlp.get_pipe_config(name)["pretrained"] = SHIPPED
         if isinstance(pipe, Paraphraser):
-            keep_critic(nlp, name)
+            pipe.keep_critic(nlp.get_pipe_config(name))
 
 
 def _add_trained(nlp: Language, factory: str, source: Language, settings: dict[str, str]) -> None:
@@ -100,13 +100,13 @@ def _add_trained(nlp: Language, factory: str, source: Language, settings: dict[s
     pipe.from_bytes(trained.to_bytes(exclude=["vocab"]), exclude=["vocab"])
 
 
-def _check_critic(nlp: Language, judges: Judges) -> None:
+def _check_critic(judges: Judges) -> None:
     """Refuse a critic that does not fit its base model, before the first paraphrase fails."""
-    base = judges.verifier_base(nlp)
+    base = judges.verifier_base()
     if base is None or (judges.critic, base) == (SHIPPED, SIZES[judges.size].verifier_base):
         return
     network = VerifierNetwork(base)
-    network.load(verifier_weights(judges.critic_weights(nlp, str(judges.critic))))
+    network.load(verifier_weights(judges.critic_weights(str(judges.critic))))
     try:
         network.restore()
     except WeightsError:
@@ -188,7 +188,7 @@ def assemble(
         else:
             nlp.add_pipe(factory, config=settings | ({"size": size} if factory == REAP else {}))
     paraphraser: Any = nlp.get_pipe(REAP)
-    _check_critic(nlp, paraphraser.judges)
+    _check_critic(paraphraser.judges)
     _refit_detector(nlp, sources.get(DETECTOR), refit, log)
     detach(nlp)
     for use in base_model_uses(nlp):

@@ -57,7 +57,7 @@ def base_model_uses(nlp: Language) -> Iterator[BaseModelUse]:
             yield BaseModelUse(name, ("model", "base"), network.base)
         if isinstance(pipe, Paraphraser):
             yield BaseModelUse(name, ("entailment_model",), pipe.judges.base)
-            if verifier := pipe.judges.verifier_base(nlp):
+            if verifier := pipe.judges.verifier_base():
                 yield BaseModelUse(name, ("verifier_model",), verifier)
 
 

@@ -15,10 +15,10 @@ from spacy.util import load_config
 
 from ...components.annotators import pipes_made_by
 from ...components.detector import ParaphraseDetector
-from ...components.meaning import DETECTOR
 from ...components.packaged import PACKAGED_FOLDER
 from ...components.paraphraser import Paraphraser
 from ...errors import ModelUnavailableError, ParaphraseError, SettingError
+from ...paraphrase.verification import DETECTOR
 from ...version import __version__
 from .assembly import PARSER, detach, write_pipeline
 from .base_models import base_model_uses, copy_base_models

@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...amr.anchored import AnchoredGraph, Node, is_concept
-from ...amr.decoding import MINUS, NEGATIVE_CONCEPTS, positive_stem, settled
 from ...amr.inventory import Inventory
-from ...amr.reading import forward, is_frame, is_personal
+from ...amr.negation import MINUS, NEGATIVE_CONCEPTS, positive_stem, settled
+from ...amr.roles import forward, is_frame, is_personal
 from ...amr.words import Words
 
 Aligned = tuple[Words, AnchoredGraph]

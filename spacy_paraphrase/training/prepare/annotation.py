@@ -13,10 +13,10 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ...components.ordering import best_constituents
 from ...components.targets import Target, set_targets
+from ...components.trees import best_constituents
 from ...runtime.embedder import WordEmbedder
-from ...sow.abstraction import align_phrases, mine_rewrites
+from ...sow.mining import align_phrases, mine_rewrites
 from ...syntax.dependencies import order_from_alignment
 from ...text.orders import kendall_tau, ranks
 from ...text.words import align_words, kind_of, pieces

@@ -18,9 +18,9 @@ from typing import Literal, NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ...components.owners import labelled_doc, read_labelled
 from ...detection.labelled import STANDARDS, LabelledPair, check_classes
 from ...detection.limits import fault
+from ...detection.pair_docs import labelled_doc, read_labelled
 from ...errors import DataError
 from ...text.words import fingerprint
 from ..corpora.files import ParaphraseGroup, labelled_loosely, read_pair_rows, read_rows

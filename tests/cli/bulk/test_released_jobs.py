@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from spacy_paraphrase.components.judging import Judge
+from spacy_paraphrase.detection.judge import Judge
 
 
 @pytest.fixture
