@@ -172,7 +172,7 @@ def _check_source(source: Source, input_options: Input, output: Output) -> None:
             "paraphrase its sentences, use `generate`."
         )
     if output.json and not source.fields_hold_labels:
-        raise SettingError(f"--json would lose the entities of {source.name}. Leave it out.")
+        raise SettingError(f"--json would lose the labels of {source.name}. Leave it out.")
     is_binary = source.is_binary and not output.json
     if is_binary and not output.path and sys.stdout.isatty():
         raise SettingError(f"A terminal cannot show {source.format}. Give --output.")

@@ -45,7 +45,7 @@ class Judge:
     threshold: float
     threads: int
     embeddings: dict[str, np.ndarray] = field(default_factory=dict)
-    readings: dict[tuple[str, str], np.ndarray] = field(default_factory=dict)
+    known_odds: dict[tuple[str, str], np.ndarray] = field(default_factory=dict)
 
     def verdict(self, first: TextLike, second: TextLike) -> Verdict:
         """Return the verdict on one pair, or raise a TextError that names its faulty text."""
@@ -185,15 +185,18 @@ class Judge:
         """Return each pair's (readings, heads) log-odds. A second reading turns the pair round."""
         all_orders = [[(a.text, b.text), (b.text, a.text)][:readings] for a, b in pairs]
         wanted = dict.fromkeys(order for orders in all_orders for order in orders)
-        if self.encoder and (new := [order for order in wanted if order not in self.readings]):
-            self.readings.update(zip(new, self.encoder.log_odds(new, self.threads), strict=True))
-        return [np.array([self.readings[order] for order in orders]) for orders in all_orders]
+        if self.encoder and (new := [order for order in wanted if order not in self.known_odds]):
+            self.known_odds.update(zip(new, self.encoder.log_odds(new, self.threads), strict=True))
+        return [np.array([self.known_odds[order] for order in orders]) for orders in all_orders]
 
     def _explainer(self) -> Explainer:
-        """Return an explainer whose trials the encoder decides alone, by the strict standard."""
+        """Return an explainer whose trials the encoder decides alone, by the strict standard.
+
+        A trial scores a text against itself with one change made, to see if that change matters.
+        """
         reader = self.reader.blank()
         alone = replace(
-            self, reader=reader, cascades={}, standard="strict", embeddings={}, readings={}
+            self, reader=reader, cascades={}, standard="strict", embeddings={}, known_odds={}
         )
         return Explainer(reader, self.vectors, alone.scores if self.encoder else None)
 

@@ -2,15 +2,8 @@
 
 Each format is a `Source` (see base.py), which turns a file into `Record`s and back.
 
-To add a format:
-
-1. Subclass `Source` in a module of its own; plain.py is the smallest example. Set `format` and
-   any `aliases`, and write `read`, which yields a `Record` for each row with its text in
-   `fields["text"]`. `write` puts out each record's `raw` text, unless you override it.
-2. For `augment`, write `copy`, which makes the record of a paraphrase. If rows have labels, also
-   write `spans`, `labels` and `class_of`, and set `fields_hold_labels`. A format whose rows are
-   named fields subclasses `OffsetSource` instead, which handles their labels.
-3. List the class in `_SOURCES` below. Every command then knows it, by extension and by --format.
+`_SOURCES` lists them, and every command knows each by its extension and by --format.
+CONTRIBUTING.md has the steps for a new one.
 
 >>> format_of(Path("train.ndjson.gz"))
 'jsonl'

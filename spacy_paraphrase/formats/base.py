@@ -305,5 +305,8 @@ class Source:
         return {"text": text, "spans": [trimmed(text, span) for span in self.spans(record)]}
 
     def copy(self, record: Record, paraphrase: Any) -> Record:
-        """Return the record for a paraphrase of a row, given as the two fields of a `Copy`."""
+        """Return the record for a paraphrase of a row, with the whole new row as its `raw`.
+
+        `Copy(*paraphrase)` gives the paraphrase's `text` and `spans`.
+        """
         raise NotImplementedError

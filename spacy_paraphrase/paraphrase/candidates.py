@@ -56,6 +56,7 @@ class Outcome:
     def status(self) -> ParaphraseStatus:
         """Return the status. If places stay open, what passed unchosen is a near copy."""
         dropped = Counter[str](rejection.reason for rejection in self.rejections)
-        dropped["near_copy"] += bool(self.missing) * (len(self.passed) - len(self.chosen))
+        if self.missing:
+            dropped["near_copy"] += len(self.passed) - len(self.chosen)
         code: Status = self.plan.skip_reason or ("too_few" if self.missing else "ok")
         return ParaphraseStatus(code, self.plan.n, len(self.chosen), dict(+dropped))

@@ -84,6 +84,7 @@ def _chosen(plan: Plan, passed: Sequence[Candidate]) -> tuple[Candidate, ...]:
     """
     if not plan.confirms:
         return choose(plan.sentence.span.text, passed, plan.n)
+    # With no source to compare with, sharing its words costs a text nothing.
     reordered = choose("", [x for x in passed if x.paraphrase.kind == "reorder"], plan.n)
     return reordered if len(reordered) == plan.n else choose("", passed, plan.n)
 

@@ -3,6 +3,7 @@
 There is a `plan_` function for each way to steer the word order. `planner` picks among them.
 """
 
+import math
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -24,7 +25,11 @@ Order = tuple[int, ...]
 
 
 class Request(NamedTuple):
-    """One output to write. `Prompt` explains `distant`, and `Attempt` `copy_cost` and `start`."""
+    """One output to write, of a `kind`, and in an `order` if it has one.
+
+    `distant` asks for a text that shares few word pairs with the source, and `copy_cost` penalises
+    each that it does share. The output begins with the words of `start`.
+    """
 
     kind: Kind
     distant: bool = False
@@ -86,7 +91,7 @@ _WITH_AN_ORDER = [
 ]
 _REQUESTS_PER_OUTPUT, _FEWEST_REQUESTS = 5, 16  # These bound the work on one sentence.
 _CONSTRUCTION_REQUESTS = 2  # for each output: a construction leaves little to vary
-_DRAFTS = 2  # at most, for every five outputs
+_DRAFTS, _DRAFTS_PER = 2, 5  # At most so many drafts go with so many outputs.
 _SEED_SPREAD = 0.3  # A seed other than 0 moves each copy cost by up to so much.
 
 # In choosing SOW's orders, a unit of tau from those already chosen, up to _FAR, is worth _VARIETY
@@ -154,7 +159,8 @@ def plan_freely(sentence: Sentence, orders: Sequence[Order], settings: Settings)
             elif order := next(unused, None):
                 yield request._replace(order=order)
 
-    drafts = tuple(islice(_drafts(sentence, settings), -(-_DRAFTS * settings.n // 5)))
+    most_drafts = math.ceil(_DRAFTS * settings.n / _DRAFTS_PER)
+    drafts = tuple(islice(_drafts(sentence, settings), most_drafts))
     return Plan(sentence, settings.n, _bounded(requests(), sentence.span, settings), drafts)
 
 

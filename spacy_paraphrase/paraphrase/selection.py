@@ -1,4 +1,4 @@
-"""The last step: choosing candidates that are likely to be sound, and unlike one another."""
+"""The fifth step: choosing candidates that are likely to be sound, and unlike one another."""
 
 from collections.abc import Sequence
 

@@ -12,9 +12,11 @@ import spacy
 import torch
 
 from spacy_paraphrase.detection.encoder import NLI
+from spacy_paraphrase.paraphrase.sizes import SIZES
 from spacy_paraphrase.paraphrase.thresholds import MIN_ENTAILMENT, MIN_QUALITY
 from spacy_paraphrase.paraphrase.verifier import VERIFIER, entailment_checker, verifier_checker
 from spacy_paraphrase.results import KINDS
+from spacy_paraphrase.runtime.hub import BaseModel
 from spacy_paraphrase.runtime.network import LazyNetwork
 from spacy_paraphrase.text.words import DEEP, fingerprint, overlap, realised_tau, word_change
 
@@ -155,3 +157,15 @@ def test_the_verifiers_int8_scores_are_close_to_float32():
         for int8 in (True, False)
     )
     assert fmean(abs(a - b) for a, b in zip(quick, exact, strict=True)) < 0.03
+
+
+def test_the_small_size_writes_checked_paraphrases_without_the_large_models(parser, monkeypatch):
+    fetched, fetch = set(), BaseModel.fetch
+    monkeypatch.setattr(BaseModel, "fetch", lambda *x: fetched.add(x[0].name) or fetch(*x))
+    small = paraphraser_with(size="small", n=3)
+    docs = list(small.pipe(parser.pipe(TEXTS)))
+    assert all(doc._.paraphrases for doc in docs)
+    assert all(p.score >= MIN_QUALITY for doc in docs for p in doc._.paraphrases)
+    assert SIZES["small"].writer_base.name in fetched and not any("large" in x for x in fetched)
+    passive = small.paraphrase(parser("A stranger found my wallet."), construction="passive")
+    assert "by a stranger" in passive[0].text
