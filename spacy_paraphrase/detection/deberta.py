@@ -167,7 +167,8 @@ def _relative_positions(config: Mapping[str, Any], length: int) -> Tensor:
     """Return each token's row in the table, as seen from each. Distant tokens share a row."""
     buckets, limit = config["position_buckets"], config.get("max_relative_positions", -1)
     limit, exact = limit if limit > 0 else config["max_position_embeddings"], buckets // 2
-    offsets = torch.arange(length)[:, None] - torch.arange(length)
+    tokens = torch.arange(length, device="cpu")  # The caller reads the range of the result.
+    offsets = tokens[:, None] - tokens
     far = (offsets.abs().clamp(min=1) / exact).log() / math.log((limit - 1) / exact)
     shared = ((far * (exact - 1)).ceil() + exact).long() * offsets.sign()
     return (offsets.where(offsets.abs() <= exact, shared) + buckets).clamp(0, 2 * buckets - 1)

@@ -93,8 +93,10 @@ def test_info_shows_what_download_fetched(cli, warm, fakes, monkeypatch):
     monkeypatch.setattr(installation, "load_pipeline", task.load_pipeline)
     code, out, _ = cli("download")
     facts = json.loads(cli("info", "--json")[1])
-    assert code == 0 and {x.split(":")[0] for x in out.splitlines()} == set(facts["base_models"])
-    assert [name.partition("/")[2] for name in facts["base_models"]] == [
+    fetched = [name for name in facts["base_models"] if f"{name}: " in out]
+    assert code == 0 and len(fetched) == len(out.splitlines())
+    assert all(facts["base_models"][name].endswith(" MB") for name in fetched)
+    assert [name.partition("/")[2] for name in fetched] == [
         "flan-t5-large",
         "nli-deberta-v3-large",
         "nli-deberta-v3-xsmall",

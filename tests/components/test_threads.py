@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 import spacy
 from spacy.tokens import DocBin
 from spacy_paraphrase.runtime.hub import BaseModel
+from spacy_paraphrase.runtime.parameters import Parameters
 
 loads, load = [], BaseModel.load
 
@@ -23,7 +24,11 @@ def counted(base, *args, **settings):
     loads.append([base.name, model.use_kernels])
     return found
 
-BaseModel.load = counted
+def counted_without_transformers(parameters, base, *args, start=Parameters.__init__):
+    loads.append([base.name, False])
+    start(parameters, base, *args)
+
+BaseModel.load, Parameters.__init__ = counted, counted_without_transformers
 nlp, count = spacy.load("pipeline"), int(sys.argv[1])
 detector, start = nlp.get_pipe("amr_paraphrase_detector"), threading.Barrier(count)
 assert not loads
@@ -67,11 +72,11 @@ FIRST_PARAPHRASES = """
 import json, sys, threading
 from concurrent.futures import ThreadPoolExecutor
 import spacy
-from spacy_paraphrase.runtime.hub import BaseModel
+from spacy_paraphrase.detection import deberta
 from spacy_paraphrase.reap import loading
 
-loads, load, build = [], BaseModel.load, loading._build_t5
-BaseModel.load = lambda *args, **settings: loads.append("checker") or load(*args, **settings)
+loads, load, build = [], deberta.build_model, loading._build_t5
+deberta.build_model = lambda *args: loads.append("checker") or load(*args)
 loading._build_t5 = lambda *args: loads.append("writer") or build(*args)
 nlp, start = spacy.load("en_core_web_sm"), threading.Barrier(2)
 paraphraser = nlp.create_pipe("reap_paraphraser", config=json.loads(sys.argv[1]))
@@ -90,5 +95,5 @@ def test_two_threads_first_paraphrases_load_each_model_once(taught, tiny_checks,
     done = subprocess.run([*command, RAIN, PORTER], capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
     wanted = [[[p.text, p.score] for p in tiny_nlp(x)._.paraphrases] for x in (RAIN, PORTER)]
-    loads = ["checker"] * 3 + ["writer"]  # The verifier maps its file again for the embeddings.
+    loads = ["checker", "checker", "writer"]
     assert json.loads(done.stdout) == [wanted, loads] and all(wanted)

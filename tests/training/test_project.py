@@ -190,15 +190,8 @@ def update(folder, name):
 
 
 @pytest.mark.parametrize("name", COMPONENTS)
-def test_training_makes_no_tensor_away_from_the_network(project, name, monkeypatch):
+def test_training_makes_no_tensor_away_from_the_network(project, name):
     """One that is made on the default device cannot meet the weights, here or on a GPU."""
-    from transformers.models.deberta_v2 import modeling_deberta_v2 as deberta
-
-    def bucketed(*arguments, real=deberta.make_log_bucket_position):
-        with torch.device("cpu"):  # it copies scalars to the right device, which "meta" cannot do
-            return real(*arguments)
-
-    monkeypatch.setattr(deberta, "make_log_bucket_position", bucketed)
     pipe, step = update(project[0], name)
     with torch.device("meta"):
         assert step() > 0
