@@ -132,7 +132,7 @@ def tune(search: Search, slices: list[list[Row]]) -> None:
 
 def main(
     data: Annotated[Path, typer.Argument(help="The data folder, with the sets in downstream/.")],
-    cosine: Annotated[float, typer.Option(help="The baseline's floor, from --tune.")] = 0.93,
+    cosine: Annotated[float, typer.Option(help="The baseline's floor, from --tune.")] = 0.91,
     tuning: Annotated[
         bool, typer.Option("--tune", help="Try settings on banking77.train.")
     ] = False,
