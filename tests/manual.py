@@ -27,7 +27,7 @@ def assert_as_shown_but_for_wording(printed, shown, given):
     """
 
     def layout(text):
-        lines = text.splitlines()
+        lines = [line for line in text.splitlines() if line]
         written = (line for line in lines if line not in given)
         openings = {_SCORE.sub("score", _OPENING.match(line)[0]) for line in written}
         return [line for line in lines if line in given], openings

@@ -103,6 +103,6 @@ def test_info_shows_what_download_fetched(cli, warm, fakes, monkeypatch):
         "all-MiniLM-L6-v2",
     ]
     assert "not downloaded" not in facts["base_models"].values()
-    assert len(facts["weights"]) == 8 and all(
+    assert len(facts["weights"]) == 10 and all(
         " MB, checksum" in x for x in facts["weights"].values()
     )

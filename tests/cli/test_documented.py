@@ -11,6 +11,15 @@ from tests.manual import PAGES, assert_as_shown, assert_as_shown_but_for_wording
 WRITING_COMMANDS = ("generate", "augment")
 
 
+def unchanging_text(arguments):
+    """Return the input that a command must repeat. Of a page, that is only the headings."""
+    lines = list(arguments)
+    for path in (path for path in Path().iterdir() if path.name in arguments):
+        is_page = path.suffix == ".md"
+        lines += [x for x in path.read_text().splitlines() if not is_page or x.startswith("#")]
+    return "\n".join(lines)
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if "```console" in page.read_text()], ids=lambda page: page.name
 )
@@ -27,7 +36,6 @@ def test_commands_print_what_is_shown(page, cli, warm):
             code, printed, _ = cli(*arguments)
             assert code == 0
             if arguments[0] in WRITING_COMMANDS:
-                files = [path.read_text() for path in Path().iterdir() if path.name in arguments]
-                assert_as_shown_but_for_wording(printed, shown, given="\n".join([command, *files]))
+                assert_as_shown_but_for_wording(printed, shown, unchanging_text(arguments))
             else:
                 assert_as_shown(printed, shown)

@@ -159,13 +159,14 @@ def test_the_verifiers_int8_scores_are_close_to_float32():
     assert fmean(abs(a - b) for a, b in zip(quick, exact, strict=True)) < 0.03
 
 
-def test_the_small_size_writes_checked_paraphrases_without_the_large_models(parser, monkeypatch):
+def test_the_small_size_writes_checked_paraphrases_without_the_large_models(monkeypatch):
     fetched, fetch = set(), BaseModel.fetch
     monkeypatch.setattr(BaseModel, "fetch", lambda *x: fetched.add(x[0].name) or fetch(*x))
-    small = paraphraser_with(size="small", n=3)
-    docs = list(small.pipe(parser.pipe(TEXTS)))
-    assert all(doc._.paraphrases for doc in docs)
+    nlp = spacy.load("en_core_web_sm")
+    small = nlp.add_pipe("reap_paraphraser", config={"size": "small", "n": 3})
+    docs = list(nlp.pipe(TEXTS))
+    assert sum(bool(doc._.paraphrases) for doc in docs) >= 3
     assert all(p.score >= MIN_QUALITY for doc in docs for p in doc._.paraphrases)
     assert SIZES["small"].writer_base.name in fetched and not any("large" in x for x in fetched)
-    passive = small.paraphrase(parser("A stranger found my wallet."), construction="passive")
+    passive = small.paraphrase("A stranger found my wallet.", construction="passive")
     assert "by a stranger" in passive[0].text

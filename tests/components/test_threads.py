@@ -76,7 +76,7 @@ from spacy_paraphrase.detection import deberta
 from spacy_paraphrase.reap import loading
 
 loads, load, build = [], deberta.build_model, loading._build_t5
-deberta.build_model = lambda *args: loads.append("checker") or load(*args)
+deberta.build_model = lambda *args, **more: loads.append("checker") or load(*args, **more)
 loading._build_t5 = lambda *args: loads.append("writer") or build(*args)
 nlp, start = spacy.load("en_core_web_sm"), threading.Barrier(2)
 paraphraser = nlp.create_pipe("reap_paraphraser", config=json.loads(sys.argv[1]))
