@@ -15,7 +15,7 @@ _OPENING = re.compile(r"\s*(- |[01]\.\d\d  )?")  # the indent, and then a bullet
 
 def assert_as_shown(printed, shown):
     """Check that every line is as shown, and that every score is near the one shown."""
-    assert _SCORE.sub("score", printed).splitlines() == _SCORE.sub("score", shown).splitlines()
+    assert _SCORE.sub("score", printed).rstrip() == _SCORE.sub("score", shown).rstrip()
     scores, wanted = ([*map(float, _SCORE.findall(text))] for text in (printed, shown))
     assert scores == pytest.approx(wanted, abs=_SCORE_TOLERANCE)
 
