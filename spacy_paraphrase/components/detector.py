@@ -25,11 +25,11 @@ from ..detection.thresholds import (
     DUPLICATE_SIMILARITY,
     DUPLICATE_THRESHOLD,
     MIN_SIMILARITY,
-    check_share,
 )
 from ..errors import SettingError
 from ..results import Match, Verdict
 from ..runtime.weights import SHIPPED
+from ..text.limits import check_probability
 from . import owners
 from .fitting import FittedPipe
 
@@ -165,7 +165,7 @@ class ParaphraseDetector(FittedPipe):
 
         It is the one with the best F1, or with `precision`, the best recall at that precision.
         """
-        precision = None if precision is None else check_share("precision", precision)
+        precision = None if precision is None else check_probability("precision", precision)
         judge = self.judge(standard)
         rows = labelled_pairs(pairs, judge.standard)
         scores: Any = judge.score_restated(judge.restated_rows(rows))

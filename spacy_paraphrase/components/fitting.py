@@ -31,11 +31,10 @@ from ..detection.limits import describe, fault
 from ..detection.pair_docs import is_pair, read_labelled
 from ..detection.reader import Reader, Source
 from ..detection.recipes import FORMAT_1_PRESETS, Recipe, make_recipe
-from ..detection.thresholds import check_share
 from ..errors import DataError, ParaphraseWarning, WeightsError
 from ..runtime.embedder import StaticVectors
 from ..runtime.loading import loading
-from ..text.limits import check_range
+from ..text.limits import check_probability, check_range
 from .architectures import network_of
 from .base import NetworkPipe
 from .owners import get_verdict, store_verdict
@@ -73,7 +72,7 @@ class FittedPipe(NetworkPipe):
         self.recipe = make_recipe(method, **changes)
         self.standard = check_standard(standard)
         self._format_1_recipe = make_recipe(method, FORMAT_1_PRESETS, **changes)
-        self._default_threshold = check_share("threshold", threshold)
+        self._default_threshold = check_probability("threshold", threshold)
         self.threads = check_range("threads", threads, 0, 256)
         self._tunable = True  # The encoder stops learning once `initialize` has fitted SVMs to it.
         # Each of these two holds for one generation of the network's weights.
@@ -91,7 +90,9 @@ class FittedPipe(NetworkPipe):
         return round(stored, 9)  # spaCy's JSON does not keep a float's last digits.
 
     def _set_threshold(self, standard: Standard, value: float) -> None:
-        thresholds = self.cfg.get("thresholds", {}) | {standard: check_share("threshold", value)}
+        thresholds = self.cfg.get("thresholds", {}) | {
+            standard: check_probability("threshold", value)
+        }
         self.cfg.update(thresholds=thresholds, version=self.latest_format)
 
     @property
@@ -177,7 +178,7 @@ class FittedPipe(NetworkPipe):
         standard = self._standard(standard)
         if threshold is None:
             threshold = self.threshold_for(standard)
-        threshold = check_share("threshold", threshold)
+        threshold = check_probability("threshold", threshold)
         encoder = self.network if recipe.has_encoder else None
         if encoder and "rank" not in encoder.settings:
             raise WeightsError(f"'{self.name}' has no pair encoder. Set `method` to \"hybrid\".")

@@ -3,11 +3,6 @@
 A score is the probability of a paraphrase, and a similarity is the cosine of two texts' embeddings.
 """
 
-from numbers import Real
-from typing import Any
-
-from ..errors import SettingError
-
 # Verdicts
 
 DEFAULT_THRESHOLD = 0.5  # This is the lowest score of a paraphrase.
@@ -42,10 +37,3 @@ MIN_FAINT_WEIGHT = 5  # Beside other findings, a lighter faint one may be a scra
 # Two texts have different subjects if each has this share of lone terms, and together so many.
 MIN_OTHER_SUBJECT_SHARE = 0.45
 MIN_OTHER_SUBJECT_TERMS = 4
-
-
-def check_share(name: str, value: Any) -> float:
-    """Return a caller's threshold as a float, or raise a SettingError unless it is from 0 to 1."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
-        raise SettingError(f"`{name}` is {value!r}. Give a number from 0 to 1.")
-    return float(value)
