@@ -18,6 +18,7 @@ def test_examples_run_and_print_what_is_shown(page, capsys):
         printed = capsys.readouterr().out
         if shown and "._.paraphrases" in code:
             assert_as_shown_but_for_wording(printed, shown, given=code)
+            assert printed.splitlines()[0] in shown  # The ranking depends on the processor.
         elif shown:
             assert_as_shown(printed, shown)
 
