@@ -250,12 +250,9 @@ class Paraphraser(OrderingPipe):
     ) -> Iterator[Candidates]:
         """Yield the copies that a data set may choose from for each Doc. No Doc affects another."""
         settings, tokenizer = self._settings_with(options), tokenizer or self.nlp.make_doc
-        is_floor_given = options.get("min_quality") is not None
         for batch in minibatch(docs, batch_size):
             parsed = parsed_copies(batch, self.nlp)
-            yield from candidate_copies(
-                batch, parsed, self._rewrite, settings, tokenizer, is_floor_given=is_floor_given
-            )
+            yield from candidate_copies(batch, parsed, self._rewrite, settings, tokenizer)
 
     # The way from a text to its paraphrases
 
@@ -283,7 +280,7 @@ class Paraphraser(OrderingPipe):
         if settings.check:
             int8 = self.precision == "int8"
             checks = self.judges.checks(
-                settings.min_quality, self._detector, threads=self.threads, device=device, int8=int8
+                settings, self._detector, threads=self.threads, device=device, int8=int8
             )
         return rewrite(plans, self.decoder(settings.seed), checks)
 

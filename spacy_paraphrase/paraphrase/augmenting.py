@@ -25,7 +25,7 @@ from .labels import Tokenizer, labelled_copies, labelled_spans
 from .reasons import SkipReason
 from .sentences import Sentence, find_sentences
 from .settings import Settings
-from .thresholds import MAX_FRAGMENT_WORDS, MIN_FRAGMENT_QUALITY, MIN_QUALITY
+from .thresholds import MAX_FRAGMENT_WORDS
 
 Write = Callable[[Iterable[Doc]], Iterator[Candidates]]
 RewriteTexts = Callable[[Sequence[list[Sentence]], Settings], list[list[Outcome]]]
@@ -78,17 +78,14 @@ def candidate_copies(
     rewrite: RewriteTexts,
     settings: Settings,
     tokenizer: Tokenizer,
-    *,
-    is_floor_given: bool,
 ) -> Iterator[Candidates]:
     """Yield the copies that a data set may choose from for each Doc.
 
     `parsed` has the same texts with a parse, and `rewrite` gives the outcomes of texts' sentences.
     Fragments get a lower floor for the verifier, unless the user has chosen the floor.
     """
-    usual = lenient = replace(settings, n=candidates_to_ask_for(settings.n))
-    if not is_floor_given and settings.min_quality == MIN_QUALITY:
-        lenient = replace(usual, min_quality=MIN_FRAGMENT_QUALITY)
+    usual = replace(settings, n=candidates_to_ask_for(settings.n))
+    lenient = replace(usual, min_quality=settings.underrated_floor)
     examples = [
         _as_example(find_sentences(copy[:], [*settings.protect, *labelled_spans(doc)]))
         for doc, copy in zip(docs, parsed, strict=True)

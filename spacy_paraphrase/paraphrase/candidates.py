@@ -11,10 +11,14 @@ from .reasons import Reason, Status
 
 
 class Candidate(NamedTuple):
-    """A paraphrase that has passed the filters. `starts` has the place of each anchor in it."""
+    """A paraphrase that has passed the filters. `starts` has the place of each anchor in it.
+
+    `is_draft` says that a rule of grammar gives this very text.
+    """
 
     paraphrase: Paraphrase
     starts: tuple[int, ...] = ()
+    is_draft: bool = False
 
     @property
     def text(self) -> str:

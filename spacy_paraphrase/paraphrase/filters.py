@@ -221,4 +221,4 @@ def filter_output(source: Source, request: Request, written: Hypothesis) -> Cand
         return Rejection("order_ignored")
     score = round(math.exp(written.score), 3)
     paraphrase = Paraphrase(placed.text, score, order, round(compliance, 3), kind=request.kind)
-    return Candidate(paraphrase, tuple(placed.starts))
+    return Candidate(paraphrase, tuple(placed.starts), fingerprint(text) in source.drafts)

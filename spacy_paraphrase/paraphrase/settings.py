@@ -9,7 +9,7 @@ from ..errors import SettingError
 from ..results import Kind
 from ..text.limits import MAX_TOKENS, check_probability, check_range
 from .protection import protection_rules
-from .thresholds import MIN_QUALITY
+from .thresholds import MIN_QUALITY, MIN_UNDERRATED_QUALITY
 
 Novelty = Literal["low", "medium", "high"]
 Style = Literal["casual", "formal"]
@@ -33,7 +33,10 @@ class Options(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Settings:
-    """A paraphraser's checked settings. With no `novelty` or `style`, the kinds are mixed."""
+    """A paraphraser's checked settings. With no `novelty` or `style`, the kinds are mixed.
+
+    `is_floor_given` says that a call has named `min_quality`, even if with the default's value.
+    """
 
     n: int = 5
     novelty: Novelty | None = None
@@ -45,6 +48,7 @@ class Settings:
     rules: bool = True
     check: bool = True
     min_quality: float = MIN_QUALITY
+    is_floor_given: bool = False
 
     def __post_init__(self) -> None:
         check_range("n", self.n, 1, 100)
@@ -75,6 +79,12 @@ class Settings:
         """Whether a text that a rule of grammar has written may be an output."""
         return self.rules and self.kind in (None, "reorder")
 
+    @property
+    def underrated_floor(self) -> float:
+        """The verifier's floor for texts that it underrates. A user's own floor always holds."""
+        is_chosen = self.is_floor_given or self.min_quality != MIN_QUALITY
+        return self.min_quality if is_chosen else MIN_UNDERRATED_QUALITY
+
     def override(self, **changes: Any) -> "Settings":
         """Return a copy with a call's `Options`.
 
@@ -89,5 +99,6 @@ class Settings:
         given = {key: value for key, value in changes.items() if value is not None}
         if given.keys() & {"novelty", "style"}:
             given = {"novelty": None, "style": None} | given
+        given["is_floor_given"] = self.is_floor_given or "min_quality" in given
         given["protect"] = self.protect + protection_rules(given.get("protect"))
         return replace(self, **given)

@@ -21,9 +21,10 @@ MIN_COMPLIANCE = 0.6  # Kendall's tau with an order that the caller gave
 
 # The verifier's probability that a rewrite is sound, and the judge's that it means the same
 MIN_QUALITY = 0.75
-# A fragment's copy often spells out what the fragment implies, which the verifier takes for an
-# addition. The judge must still find that each follows from the other.
-MIN_FRAGMENT_QUALITY = 0.6
+# The verifier underrates two kinds of text. A fragment's copy often spells out what the fragment
+# implies, and a construction that was asked for is often less usual than the source's. The judge
+# must still find that each text follows from the other.
+MIN_UNDERRATED_QUALITY = 0.6
 MIN_PAGE_QUALITY = 0.84  # On development pages, about half of the changes below this were doubtful.
 MIN_ENTAILMENT = 0.8
 

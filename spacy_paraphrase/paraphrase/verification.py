@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 import torch
@@ -15,6 +16,7 @@ from ..text.literals import EMOJI
 from ..text.typography import conventional, plain
 from .candidates import Candidate, Rejection
 from .reasons import Reason
+from .settings import Settings
 from .sizes import SIZES, Size
 from .thresholds import MIN_ENTAILMENT
 from .verifier import Group, entailment_checker, verifier_base, verifier_checker, verifier_weights
@@ -28,10 +30,20 @@ Results = list[Candidate | Rejection]
 
 
 class Check(NamedTuple):
-    """A test by a model: `score` gives each text a probability, which must reach `floor`."""
+    """A test by a model: `score` gives each text a probability, which must reach `floor`.
+
+    A rule's draft need only reach `draft_floor`, if there is one.
+    """
 
     score: Callable[[Sequence[Group]], list[list[float]]]
     floor: float
+    draft_floor: float | None = None
+
+    def floor_of(self, candidate: Candidate) -> float:
+        """Return the probability that this candidate must reach."""
+        if candidate.is_draft and self.draft_floor is not None:
+            return self.draft_floor
+        return self.floor
 
 
 class Checks(NamedTuple):
@@ -57,7 +69,7 @@ def _apply(
     scores = (score for group in check.score(groups) for score in group)
 
     def checked(candidate: Candidate) -> Candidate | Rejection:
-        if (score := next(scores)) < check.floor:
+        if (score := next(scores)) < check.floor_of(candidate):
             return Rejection(reason)
         changes: dict = {attribute: round(score, 3)}
         return candidate._replace(paraphrase=replace(candidate.paraphrase, **changes))
@@ -132,7 +144,7 @@ class Judges:
 
     def checks(
         self,
-        min_quality: float,
+        settings: Settings,
         detector: Callable[[], Any],
         *,
         threads: int,
@@ -149,4 +161,6 @@ class Judges:
         if self.critic is None or (base := self.verifier_base()) is None:
             return Checks(None, meaning)
         verifier = verifier_checker(base, self.critic_weights(self.critic), device, int8)
-        return Checks(Check(lambda groups: verifier.one_way(groups, threads), min_quality), meaning)
+        score = partial(verifier.one_way, threads=threads)
+        draft_floor = settings.underrated_floor if settings.construction else None
+        return Checks(Check(score, settings.min_quality, draft_floor), meaning)

@@ -47,6 +47,14 @@ def test_a_rules_text_must_pass_the_verifier_and_is_not_outranked_for_its_plainn
         assert texts(paraphraser.paraphrase(TEXT, construction="passive", n=1)) == {expected}
 
 
+def test_only_a_rules_text_for_a_named_construction_has_the_lower_floor(fakes, paraphraser):
+    fakes.writer.script = reciting(TEXT, REWORDED)
+    fakes.verifier.scores = {PASSIVE: 0.65, REWORDED: 0.65}
+    assert texts(paraphraser.paraphrase(TEXT, construction="passive")) == {PASSIVE}
+    assert not paraphraser.paraphrase(TEXT, construction="passive", min_quality=0.75)
+    assert texts(paraphraser.paraphrase(TEXT)).isdisjoint({PASSIVE, REWORDED})
+
+
 @pytest.mark.parametrize(
     ("construction", "source", "expected"),
     [

@@ -25,6 +25,9 @@ passive > The clerk won't stamp the form. > The form won't be stamped by the cle
 passive > The bank should have told the buyers. > The buyers should have been told by the bank.
 passive > They're painting the hall. > The hall is being painted by them.
 passive > Why did the firm withdraw the book? > Why was the book withdrawn by the firm?
+passive > Who wrote this report? > Who was this report written by?
+passive > Someone has stolen my bicycle. > My bicycle has been stolen.
+passive > The judge delayed the case until May. > The case was delayed until May by the judge.
 passive > The queen gave him a medal. > He was given a medal by the queen.
 passive > If the sensor detects smoke, we leave. > If smoke is detected by the sensor, we leave.
 active > The mural was painted by two students. > Two students painted the mural.

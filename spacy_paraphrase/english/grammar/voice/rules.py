@@ -36,6 +36,9 @@ _MEANS = word_set(
 _NEGATED = {"will": "won't", "can": "can't", "shall": "shan't", "am": "am not", "may": "may not"}
 _GERUND_PREPOSITIONS = word_set("after before by while without despite")
 _FURTHER_ARGUMENTS = ("dative", "ccomp", "xcomp", "oprd", "acomp")
+_UNNAMED = word_set("someone somebody")  # A passive says as much without these.
+_MAX_BEFORE_AGENT = 4  # tokens
+_AGENT_LAST_TRUST = 0.55  # With this, "postponed until May by the judge" is never offered unasked.
 _GOALS = word_set("to into onto from with as of off out up down back away against")
 
 
@@ -213,6 +216,11 @@ def _completion(clause: Clause, patient: Span) -> Span:
     return rest[:0]
 
 
+def _is_one_phrase(span: Span) -> bool:
+    """Say whether a span is a preposition with its noun, and short enough to precede an agent."""
+    return 1 < len(span) <= _MAX_BEFORE_AGENT and span.root == span[0] and span[0].dep_ == "prep"
+
+
 def to_passive(clause: Clause) -> Iterator[Draft]:
     """Make a clause passive: "The storm broke the pier" -> "The pier was broken by the storm"."""
     verb, span = clause.verb, clause.span
@@ -225,21 +233,29 @@ def to_passive(clause: Clause) -> Iterator[Draft]:
     group, particle = _verb_group(clause, agent), span.doc[verb.i + 1 : patient.start]
     if not group or _changes_sense(agent, patient, group) or any(t.dep_ != "prt" for t in particle):
         return
-    if clause.is_question and not group.is_inverted and agent_head.lower_ not in ("who", "what"):
+    asks_for_agent = clause.is_question and not group.is_inverted
+    if asks_for_agent and (agent.text.lower() not in ("who", "what") or group.opening):
         return
     if clause.is_question and agent_head.lower_ in ("i", "we", "you"):
         return  # "How can I pay the bill?" asks about the agent.
+    trust = _passive_trust(clause, agent, patient_head, patient, group)
+    if asks_for_agent:  # "Who was the report written by?"
+        group = group._replace(opening=agent, is_inverted=True)
     if not (start := _passive_start(group, verb, _moved(patient, SUBJECT_CASE), patient_head)):
         return
     # The source's spelling of a regular participle is kept.
     is_regular = verb.tag_ == "VBD" and verb.lower_.endswith("ed")
     participle = verb if is_regular or verb.tag_ == "VBN" else _form(verb, "VBN")
     completion = _completion(clause, patient)
+    verbs, rest = [*start, participle, particle, completion], clause.after(completion or patient)
+    if asks_for_agent or agent.text.lower() in _UNNAMED:
+        yield Draft("passive", trust * RISKY, [*verbs, "by" * asks_for_agent, rest])
+        return
     comma = "," * (len(with_closing_comma(agent)) > 1)
-    by_agent: list[Part] = ["by", _in_case(agent, OBJECT_CASE | {"who": "whom"}), comma]
-    rest = clause.after(completion or patient)
-    parts = [*start, participle, particle, completion, *by_agent, rest]
-    yield Draft("passive", _passive_trust(clause, agent, patient_head, patient, group), parts)
+    by_agent: list[Part] = ["by", _in_case(agent, OBJECT_CASE), comma]
+    yield Draft("passive", trust, [*verbs, *by_agent, rest])
+    if _is_one_phrase(rest):
+        yield Draft("passive", trust * _AGENT_LAST_TRUST, [*verbs, rest, *by_agent])
 
 
 def _may_be_agent(noun: Token) -> bool:
