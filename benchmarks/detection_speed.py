@@ -11,12 +11,14 @@ from spacy.util import minibatch
 
 from .data import detection_sets
 from .detection import Data, load_detector
+from .processes import Checkout
+from .searching import call_in
 
 _WARM_UP = 20
 
 
-def _system(method: str, weights: str, explained: bool, **settings: Any) -> Callable:
-    detector = load_detector(method, weights, 1, **settings)
+def _system(method: str, explained: bool, **settings: Any) -> Callable:
+    detector = load_detector(method, "", 1, **settings)
 
     def run(pairs: Sequence[Any]) -> list[Any]:
         verdicts = detector.compare_pairs(pairs)
@@ -27,16 +29,15 @@ def _system(method: str, weights: str, explained: bool, **settings: Any) -> Call
 
 def main(
     data: Data,
-    released: Annotated[str, typer.Option(help="The folder of another release's weights.")] = "",
+    checkout: Checkout = None,
     size: Annotated[int, typer.Option(help="Pairs a round. Each round has new ones.")] = 200,
     rounds: int = 3,
 ) -> None:
-    systems = {"released": _system("hybrid", released, True)} if released else {}
-    systems |= {
-        "default": _system("hybrid", "", False),
-        "default, with every explanation read": _system("hybrid", "", True),
-        "loose": _system("hybrid", "", False, standard="loose"),
-        "amr": _system("amr", "", True),
+    systems = {
+        "default": _system("hybrid", False),
+        "default, with every explanation read": _system("hybrid", True),
+        "loose": _system("hybrid", False, standard="loose"),
+        "amr": _system("amr", True),
     }
     tests = detection_sets(data)[0]
     for name in ("MRPC", "QQP"):
@@ -50,6 +51,9 @@ def main(
                 start = time.process_time()
                 run(batch)
                 rates[system].append(size / (time.process_time() - start))
+        if checkout:
+            seconds = call_in(checkout, "compare_pairs", pairs[_WARM_UP:])["seconds"]
+            rates = {"the checkout": [size * rounds / seconds]} | rates
         first = median(next(iter(rates.values())))
         for system, found in rates.items():
             rate = median(found)

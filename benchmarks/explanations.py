@@ -34,6 +34,7 @@ m  misleads: it says something untrue of the texts, such as a negation, a swap o
 Answer with one line for each item: its code, a space and the letter, such as "0a1b2c3d h".
 """
 
+_SEED = 1  # The pairs of seed 0 have guided the code, so they test it no longer.
 _STORE = Path(__file__).with_name("explanation_labels.jsonl")
 _ANSWER = re.compile(r"^\W*([0-9a-f]{8})\W+([hnm])\b", re.MULTILINE)
 
@@ -92,7 +93,7 @@ def _explained(data: Path, split: str, seed: int) -> dict[str, str]:
 
 
 @app.command()
-def sheet(data: Data, split: Split = "test", seed: Seed = 0) -> None:
+def sheet(data: Data, split: Split = "test", seed: Seed = _SEED) -> None:
     """Print the instructions, and each explanation that has no stored label."""
     labels = _stored()
     waiting = (f"{k}\n{x}\n" for k, x in _explained(data, split, seed).items() if k not in labels)
@@ -108,7 +109,7 @@ def label(answers: Annotated[Path, typer.Argument(exists=True, dir_okay=False)])
 
 
 @app.command()
-def report(data: Data, split: Split = "test", seed: Seed = 0) -> None:
+def report(data: Data, split: Split = "test", seed: Seed = _SEED) -> None:
     """Print the share of each label among the explanations that the detector gives now."""
     labels, keys = _stored(), list(_explained(data, split, seed))
     counts = Counter(labels.get(key, "unread") for key in keys)

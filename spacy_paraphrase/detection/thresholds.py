@@ -33,6 +33,7 @@ REWORDING_IF_REJECTED = 0.9
 MIN_NEAR_COPY_SHARE = 0.6  # Near copies have this share of their terms in common.
 MIN_SUBSTITUTION_FIT = 1.2  # Two phrases that fit this well stand in each other's place.
 MIN_SAME_MIDDLE = 0.75  # Two things are swapped if the words between them agree to this degree.
+MIN_SAME_REST = 0.6  # Two words are exchanged if the texts agree this well once they are put back.
 MIN_FAINT_WEIGHT = 5  # Beside other findings, a lighter faint one may be a scrap of a rewording.
 # Two texts have different subjects if each has this share of lone terms, and together so many.
 MIN_OTHER_SUBJECT_SHARE = 0.45

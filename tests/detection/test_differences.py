@@ -60,7 +60,10 @@ She moved to Austria. | She moved to Australia. | name | Austria | Australia
 We teach C++ here. | We teach C# here. | name | C++ | C#
 Call me before lunch. | Call me after lunch. | content | before lunch | after lunch
 She sang. | She sang an old song. | content | | old song
+How do frogs breathe? | How do frogs breathe in the water? | content | | in the water
+Can I vote if I am 16 and I am married? | Can I vote if I am married at 17? | number | 16 | 17
 The shop opened. | The shop will open. | wording | opened | will open
+Is the tap water safe? | Review the novel (second long edition). | subject | tap water safe | Review the novel
 Do cats dream of mice? | Paint the garden fence green. | subject | cats dream of mice | Paint the garden fence green
 """
 SAME = """
@@ -164,3 +167,31 @@ def test_a_pipeline_without_a_tagger_gets_differences_too():
 )
 def test_the_features_count_what_the_graphs_disagree_on(read, first, second, counts):
     assert count_clashes(*read([Source(first), Source(second)])) == counts
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "untrue"),
+    [
+        ("On June 3, 2019, Lee lost to Ana Ruiz.", "On 3 June 2019, Ana Ruiz Lee lost.", "June"),
+        ("On June 3, 2019, Lee lost to Ana Ruiz.", "On 3 June 2019, Ana Ruiz Lee lost.", "Only"),
+        (
+            "A young Oslo chef fell ill in a hotel.",
+            "A young hotel chef in Oslo fell ill.",
+            "swapped",
+        ),
+        (
+            "It was made by Tom Hall along with Ann.",
+            "It was made by Ann along with Tom Hall.",
+            "swap",
+        ),
+    ],
+)
+def test_words_that_have_only_moved_are_not_called_new_or_swapped(explain, first, second, untrue):
+    differences = explain(first, second)
+    assert differences and not any(untrue in x.message for x in differences)
+
+
+def test_words_that_one_difference_quotes_are_not_reported_again(explain):
+    first = "How do I share internet from a PC via USB?"
+    found = quoted(first, second := "How do I use PC internet via USB?", explain(first, second))
+    assert sum("share" in (words or "") for _, words, _ in found) == 1

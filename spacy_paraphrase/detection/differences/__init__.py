@@ -19,11 +19,18 @@ from ..thresholds import (
 )
 from .findings import Finding, Trial
 from .linking import link_terms
-from .phrases import find_additions, find_opposed_words, find_subjects, find_substitutions
+from .phrases import (
+    find_additions,
+    find_last_pair,
+    find_opposed_words,
+    find_subjects,
+    find_substitutions,
+)
 from .polarity import find_negations, find_questions
 from .roles import find_swaps
 from .wording import changed_wording, find_moves
 
+_MOVES = ("roles", "wording")  # These kinds quote words without saying that they are new.
 _MAX_TRIALS = 4
 _MAX_MINOR = 3  # Beyond so many differences, content and what only one text has are left out.
 
@@ -39,6 +46,18 @@ def _without_scraps(ranked: list[Finding]) -> list[Finding]:
     return strong
 
 
+def _is_said(finding: Finding, others: list[Finding]) -> bool:
+    """Say whether a finding on one text only repeats words that another finding quotes."""
+    own = finding.difference
+    for side, place, other in (("first", own.first, own.second), ("second", own.second, own.first)):
+        if place and not other and own.kind != "negation":
+            quoted = (
+                getattr(x.difference, side) for x in others if x.difference.kind not in _MOVES
+            )
+            return any(x and x != place and x[0] <= place[0] and place[1] <= x[1] for x in quoted)
+    return False
+
+
 class Findings:
     """The findings on one pair. Offsets count in the analyses' tidied texts."""
 
@@ -52,6 +71,7 @@ class Findings:
             *find_questions(*sides),
             *find_substitutions(*sides, vectors),
             *find_opposed_words(*sides),
+            *find_last_pair(*sides),
             *find_additions(*sides),
             *find_moves(*sides),
         ]
@@ -86,6 +106,7 @@ class Findings:
             elif score < (REWORDING_IF_ACCEPTED if accepted else REWORDING_IF_REJECTED):
                 weighed.append((finding.weight + 1 - 3 * score, finding))
         ranked = [finding for _, finding in sorted(weighed, key=lambda row: -row[0])]
+        ranked = [finding for finding in ranked if not _is_said(finding, ranked)]
         chosen = [
             x
             for i, x in enumerate(finding.difference for finding in _without_scraps(ranked))

@@ -27,6 +27,7 @@ EXACT = ("number", "period", "name")  # Another word of these kinds is never a r
 _LONGEST_GAP = 3  # So many function words may stand inside a phrase.
 _LONGEST_SUBJECT = 11  # This counts terms.
 _SENTENCE_BREAK = re.compile(r"[?!(]|\. ")
+_ASIDE = re.compile(r"\([^()]*\)")
 _START, _END = -1, -2
 
 
@@ -176,6 +177,15 @@ def find_substitutions(first: Side, second: Side, vectors: StaticVectors) -> Ite
             yield _substituted(first, a, second, b)
 
 
+def find_last_pair(first: Side, second: Side) -> Iterator[Finding]:
+    """Yield two words that stand for each other, wherever they are, as nothing else is left."""
+    left, right = lone_runs(first), lone_runs(second)
+    if len(left) == len(right) == 1 and len(left[0]) == len(right[0]) == 1:
+        x, y = first.terms[left[0][0]], second.terms[right[0][0]]
+        if x.tag[:1] == y.tag[:1] in ("N", "C"):  # Both are nouns, or both numbers.
+            yield _substituted(first, left[0], second, right[0])
+
+
 def _has_same_frame(first: Side, i: int, second: Side, j: int) -> bool:
     """Return whether two terms stand right between the same words, or at the same end."""
     ends = {-1: -1, len(first.terms): len(second.terms)}
@@ -202,8 +212,15 @@ def find_opposed_words(first: Side, second: Side) -> Iterator[Finding]:
 
 
 def _subject(side: Side, lone: list[int]) -> Range:
-    """Return a short text's meaningful words, or a long one's stretch with the most lone ones."""
+    """Return a short text's meaningful words, or a long one's stretch with the most lone ones.
+
+    What stands in brackets is an aside, and no text's subject.
+    """
+    asides = [match.span() for match in _ASIDE.finditer(side.analysis.text)]
     meaningful = [i for i, term in enumerate(side.terms) if term.has_meaning]
+    meaningful = [
+        i for i in meaningful if not any(a < side.terms[i].place[0] < b for a, b in asides)
+    ] or meaningful
     windows = [
         [
             j
@@ -248,6 +265,16 @@ def _with_light_words(side: Side, phrase: Phrase) -> Phrase:
     return list(range(start, end + 1))
 
 
+def _with_preposition(side: Side, phrase: Phrase) -> Phrase:
+    """Return the phrase from its preposition on, if the other text lacks that too."""
+    start = phrase[0] - 1
+    start -= start > 0 and side.terms[start].spelling in ARTICLES
+    is_own = start >= 0 and side.terms[start].relation == "prep" and start not in side.links
+    if is_own and side.terms[start].kind == "function" and side.between(start, start + 1) == " ":
+        return list(range(start, phrase[-1] + 1))
+    return phrase
+
+
 def _additions(side: Side) -> list[Phrase]:
     """Return the stretches of lone terms, each up to the next word that the other text shares."""
     stretches: list[Phrase] = []
@@ -262,7 +289,7 @@ def _additions(side: Side) -> list[Phrase]:
             stretches.append(whole)
         else:
             stretches[-1] += whole
-    return [_with_light_words(side, stretch) for stretch in stretches]
+    return [_with_preposition(side, _with_light_words(side, stretch)) for stretch in stretches]
 
 
 def find_additions(first: Side, second: Side) -> Iterator[Finding]:

@@ -13,6 +13,7 @@ from .findings import WEIGHTS, Finding, Trial, quote, swap
 from .linking import Side
 
 _LONGEST_NOUN_PHRASE = 4  # This counts terms.
+_MUTUAL = ("along with", "together with", "next to", "beside", "near", "alongside")
 
 
 def _chunks(side: Side) -> list[list[int]]:
@@ -35,11 +36,13 @@ def _middle(side: Side, left: list[int], right: list[int]) -> list[str]:
 
 
 def is_list(side: Side, left: list[int], right: list[int]) -> bool:
-    """Return whether two runs are items of one list, or the sides of "is", so may change places."""
+    """Return whether two runs may change places, as in a list or around "is" or "next to"."""
     middle = side.terms[max(left) + 1 : min(right)]
     words = {term.spelling for term in middle if term.kind == "function"} - ARTICLES
     verbs = any(term.tag.startswith("V") for term in middle if term.kind != "function")
     if words and words <= COPULAS and all(term.kind == "function" for term in middle):
+        return True
+    if " ".join(x.spelling for x in middle if x.spelling not in ARTICLES) in _MUTUAL:
         return True
     has_link = bool(words) or "," in side.between(max(left), min(right))
     return has_link and words <= COORDINATORS and not verbs
@@ -48,6 +51,8 @@ def is_list(side: Side, left: list[int], right: list[int]) -> bool:
 def are_alike(side: Side, left: list[int], right: list[int]) -> bool:
     """Return whether two runs are of a kind that lets each take the other's place."""
     a, b = side.terms[left[-1]], side.terms[right[-1]]
+    if a.kind != b.kind and (a.relation == "compound") != (b.relation == "compound"):
+        return False  # "a Paris chef in a hotel" is "a hotel chef in Paris".
     return a.kind == b.kind or a.tag[:1] == b.tag[:1] or {a.kind, b.kind} == {"name", "content"}
 
 
@@ -129,22 +134,27 @@ def _terms_at(side: Side, place: Range | None) -> list[int]:
     ]
 
 
+def _has_agent(side: Side, indices: list[int]) -> bool:
+    """Say whether the "by" of a passive stands among these terms."""
+    return any(term.relation == "agent" for term in side.terms[min(indices) : max(indices)])
+
+
 def _swaps_in_graphs(first: Side, second: Side) -> Iterator[Finding]:
     """Find the swaps that only the graphs show, as when one text is passive.
 
     The parser can be wrong, so the texts must bear them out: either the order or the voice differs.
     """
-    passive = [any(t.relation == "agent" for t in side.terms) for side in (first, second)]
     for keys in swapped_keys(first.analysis, second.analysis):
         nodes = [first.analysis.find(key) for key in keys]
         left, right = sorted(_terms_at(first, node.place if node else None) for node in nodes)
         if not left or left[-1] >= right[0] or not first.used.isdisjoint(left + right):
             continue
         crossed = first.links[left[0]] > first.links[right[0]]
-        is_swap = crossed == (passive[0] == passive[1]) and not is_list(first, left, right)
+        counterparts = [first.links[i] for i in left + right]
+        same_voice = _has_agent(first, left + right) == _has_agent(second, counterparts)
+        is_swap = crossed == same_voice and not is_list(first, left, right)
         if is_swap and are_alike(first, left, right):
             first.used.update(left + right)
-            counterparts = [first.links[i] for i in left + right]
             yield Finding(
                 swap(first, left, right, second, counterparts),
                 WEIGHTS["roles_in_graphs"],

@@ -1,6 +1,6 @@
 """Changes of order and of small words, which explain a rejection when nothing else does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from itertools import combinations
 from os.path import commonprefix
@@ -8,7 +8,8 @@ from os.path import commonprefix
 from ...english.vocabulary import is_quantifier
 from ...results import Difference
 from ..analysis import Range
-from .findings import WEIGHTS, Finding, contrast, in_context, lacking, quote, swap
+from ..thresholds import MIN_SAME_REST
+from .findings import WEIGHTS, Finding, contrast, in_context, lacking, one_sided, quote, swap
 from .linking import Side
 from .roles import are_alike, is_list
 
@@ -19,11 +20,11 @@ _LONGEST_EDIT = 3  # This counts units.
 
 
 def _units(side: Side) -> list[Unit]:
-    """Return the terms that are no mere function words, with each name's together."""
+    """Return the terms that are no mere function words, with each name's and date's together."""
     units: list[Unit] = []
     for i, term in enumerate(side.terms):
-        is_name = i > 0 and term.kind == side.terms[i - 1].kind == "name"
-        if is_name and side.between(i - 1, i) in (" ", "-"):
+        goes_on = i > 0 and term.kind == side.terms[i - 1].kind in ("name", "period")
+        if goes_on and side.between(i - 1, i) in (" ", "-"):
             units[-1].append(i)
         elif term.kind != "function" or is_quantifier(term.spelling):
             units.append([i])
@@ -36,8 +37,14 @@ def _keys(first: Side, second: Side, units: list[list[Unit]]) -> list[list[Key]]
     def key(j: int) -> str:
         return first.terms[second.links[j]].lemma if j in second.links else second.terms[j].lemma
 
-    first_keys = [tuple(first.terms[i].lemma for i in unit) for unit in units[0]]
-    return [first_keys, [tuple(map(key, unit)) for unit in units[1]]]
+    def whole(side: Side, unit: Unit, parts: Iterable[str]) -> Key:
+        is_date = side.terms[unit[0]].kind == "period"  # "8 May" is "May 8".
+        return tuple(sorted(parts) if is_date else parts)
+
+    return [
+        [whole(first, unit, (first.terms[i].lemma for i in unit)) for unit in units[0]],
+        [whole(second, unit, map(key, unit)) for unit in units[1]],
+    ]
 
 
 def _with_neighbour(side: Side, units: list[Unit], at: range) -> Range:
@@ -51,7 +58,14 @@ def _with_neighbour(side: Side, units: list[Unit], at: range) -> Range:
 
 
 def _exchanges(before: list[Key], after: list[Key]) -> Iterator[tuple[int, int, int, int]]:
-    """Yield two units' places in both texts, if each has taken over a neighbour of the other."""
+    """Yield two units' places in both texts, if each has taken over a neighbour of the other.
+
+    The rest must be much the same, because a free rewording moves words without any swap.
+    """
+
+    def is_rest_alike(a: int, b: int) -> bool:
+        undone = [before[{a: b, b: a}.get(i, i)] for i in range(len(before))]
+        return SequenceMatcher(None, undone, after, autojunk=False).ratio() >= MIN_SAME_REST
 
     def takes_over(i: int, j: int) -> bool:
         return before[max(i - 1, 0) : i] == after[max(j - 1, 0) : j] or (
@@ -65,7 +79,7 @@ def _exchanges(before: list[Key], after: list[Key]) -> Iterator[tuple[int, int, 
     ]
     for (a, new_a), (b, new_b) in combinations(single, 2):
         is_apart = b - a > 1 and new_a - new_b > 1
-        if is_apart and takes_over(a, new_b) and takes_over(b, new_a):
+        if is_apart and takes_over(a, new_b) and takes_over(b, new_a) and is_rest_alike(a, b):
             yield a, b, new_a, new_b
 
 
@@ -82,6 +96,12 @@ def _moves(before: list[Key], after: list[Key]) -> Iterator[tuple[range, range, 
     for key, k in left.items():
         if key in arrived:
             yield range(k, k + 1), range(arrived[key], arrived[key] + 1), False
+
+
+def _has_new_words(side: Side, place: Range) -> bool:
+    """Say whether a place has words that the other text lacks, which another finding names."""
+    inside = (i for i, term in enumerate(side.terms) if place[0] <= term.place[0] < place[1])
+    return any(side.terms[i].has_meaning and i not in side.known for i in inside)
 
 
 def find_moves(first: Side, second: Side) -> Iterator[Finding]:
@@ -104,9 +124,11 @@ def find_moves(first: Side, second: Side) -> Iterator[Finding]:
         )
         kinds = {first.terms[i].kind for i in moved if first.terms[i].has_meaning}
         differs = quote(first, one).lower() != quote(second, two).lower()
-        if kinds and differs and first.used.isdisjoint(moved):
+        is_only_moved = not (_has_new_words(first, one) or _has_new_words(second, two))
+        if kinds and differs and is_only_moved and first.used.isdisjoint(moved):
             weight = WEIGHTS["moved_name"] if "name" in kinds else WEIGHTS["moved_words"]
-            difference = contrast("wording", first, one, second, two)
+            message = f"Words have moved: {quote(first, one)} against {quote(second, two)}."
+            difference = Difference("wording", message, one, two)
             findings.append(
                 Finding(
                     difference, WEIGHTS["moved_into_slot"] if is_one_place else weight, faint=True
@@ -147,7 +169,11 @@ def changed_wording(first: Side, second: Side) -> Difference:
         return contrast(
             "wording", first, in_context(first, in_first), second, in_context(second, in_second)
         )
-    number = int(bool(in_second))
-    return lacking(
-        "wording", number, sides[number], in_context(sides[number], in_first or in_second)
-    )
+    number, words = int(bool(in_second)), in_first or in_second
+    side = sides[number]
+    moved = [i for i in words if side.terms[i].has_meaning]
+    if moved and all(i in side.links for i in moved):
+        place, other = side.place(moved), sides[1 - number].place([side.links[i] for i in moved])
+        message = f"Words have moved: {quote(side, place)}."
+        return one_sided("wording", message, number, place, other)
+    return lacking("wording", number, side, in_context(side, words))
