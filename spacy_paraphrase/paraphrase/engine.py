@@ -34,7 +34,7 @@ class Round(NamedTuple):
 
 ROUNDS = [
     Round(requests_per_output=1.8, fewest=3),
-    Round(requests_per_output=2.0, fewest=3),
+    Round(requests_per_output=1.5, fewest=3),
     Round(requests_per_output=1.5, fewest=6, rescue=True),
 ]
 

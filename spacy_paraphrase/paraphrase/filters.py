@@ -24,10 +24,10 @@ from ..text.typography import (
     plain,
     restore_typography,
 )
-from ..text.words import STOP_WORDS, complete_order, fingerprint, pieces, realised_tau
+from ..text.words import STOP_WORDS, complete_order, fingerprint, pieces, realised_tau, stem
 from .candidates import Candidate, Rejection
 from .content_words import drops_content, is_near_copy
-from .mood import Mood
+from .mood import Mood, with_fitting_mark
 from .placing import place
 from .plan import Plan, Request
 from .protection import Anchor
@@ -44,6 +44,11 @@ from .thresholds import (
 _ABBREVIATIONS = {"ok", "tv"}  # These have capitals, and are no names.
 _CAPITALISED = re.compile(r"(?<=[\w,] )[^\W\d_]{2,}")
 _QUOTE = re.compile(r'(?<!\d)"')  # as against a mark of inches
+
+# A capital, an "h" or a "u" may begin with either sound, and so may "one", "euro" and "mp3".
+_WRONG_ARTICLE = re.compile(
+    r"(?<![\w'-])(?:[Aa] (?!on[ec]|e[uw])[aeio]|[Aa]n [bcdgjkpqtvwyz]|[Aa]n [flmnrs][aeiou])[a-z]+"
+)
 
 
 class Source:
@@ -72,6 +77,10 @@ def _names(text: str) -> set[str]:
     words = _CAPITALISED.findall(text)
     names = {word.lower() for word in words if word[0].isupper()} - STOP_WORDS - _ABBREVIATIONS
     return names if any(word.islower() for word in words) else set()
+
+
+def _content_stems(text: str) -> Counter[str]:
+    return Counter(stem(word) for word in pieces(text) if word not in STOP_WORDS and len(word) > 2)
 
 
 def _trigrams(text: str) -> Counter[tuple[str, ...]]:
@@ -132,12 +141,16 @@ def _adds_name(source: Source, output: Output) -> bool:
 
 def _repeats(source: Source, output: Output) -> bool:
     """Say whether a content word or a trigram recurs more often than in the source."""
-    before, after = Counter(pieces(source.text)), Counter(pieces(output.text))
-    content = (word for word in after if word not in STOP_WORDS and len(word) > 2)
-    if any(after[word] > max(1, before[word]) for word in content):
+    before, after = _content_stems(source.text), _content_stems(output.text)
+    if any(count > max(1, before[word]) for word, count in after.items()):
         return True
     known = _trigrams(source.text)
     return any(count > max(1, known[trigram]) for trigram, count in _trigrams(output.text).items())
+
+
+def _has_wrong_article(source: Source, output: Output) -> bool:
+    """Say whether "a" or "an" does not fit the next word, which a cost on copying can cause."""
+    return not set(_WRONG_ARTICLE.findall(output.text)) <= set(_WRONG_ARTICLE.findall(source.text))
 
 
 def _changes_mood(source: Source, output: Output) -> bool:
@@ -183,6 +196,7 @@ FILTERS: dict[Reason, Callable[[Source, Output], bool]] = {
     "name_lost": _loses_name,
     "name_added": _adds_name,
     "repetition": _repeats,
+    "wrong_article": _has_wrong_article,
     "mood_changed": _changes_mood,
     "not_fronted": _lacks_front,
     "construction_missing": _lacks_construction,
@@ -207,7 +221,8 @@ def filter_output(source: Source, request: Request, written: Hypothesis) -> Cand
     if not written.finished:
         return Rejection("cut_off")
     raw, sentence = plain(written.text), source.plan.sentence
-    styled = follow_punctuation(source.text, follow_words(source.text, raw))
+    styled = follow_words(source.text, with_fitting_mark(source.text, raw))
+    styled = follow_punctuation(source.text, styled)
     styled = restore_typography(sentence.span.text, styled)
     placed = place(sentence.span.text, sentence.anchors, styled)
     if isinstance(placed, Anchor):

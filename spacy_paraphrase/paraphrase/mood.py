@@ -47,6 +47,12 @@ _REPORTS = re.compile(
     re.IGNORECASE,
 )
 _OBLIGES = re.compile(r"\b(?:must|should|shall|ought|needs?|ha(?:s|ve) to)\b", re.IGNORECASE)
+_POLITE_COMMAND = re.compile(
+    rf"(?:(?:please|kindly) (?!(?:{_AUX}|{_WH}|{_SUBJECTS})\b)|(?:tell|show|give) (?:me|us) )"
+    r"[^,;:.?!]*",
+    re.IGNORECASE,
+)
+_POLITE_QUESTION = re.compile(r"(?:can|could|would|will) you [^;:.?!]*", re.IGNORECASE)
 _FINITE = frozenset(f"{_AUX}|i|we|he|she|they|you|be|been|needs|gets".split("|")) - {"do", "have"}
 _POLITE = {"please", "kindly", "just", "now", "then", "never", "always"}
 _OBJECT_STARTS = {"a", "an", "the", "this", "these", "my", "me", "some", "us", "your", "our"}
@@ -69,6 +75,23 @@ def _is_command(sentence: Span) -> bool:
             if parts.isdisjoint({"nsubj", "nsubjpass", "aux", "expl", "csubj"}):
                 return True
     return False
+
+
+def with_fitting_mark(source: str, text: str) -> str:
+    """End a request that has changed its form with the mark of the new form.
+
+    REAP often keeps the source's mark, or writes none, and then the text would get the source's.
+
+    >>> with_fitting_mark("What is the fee?", "Please state the fee")
+    'Please state the fee.'
+    >>> with_fitting_mark("Tell me the fee.", "Could you tell me the fee.")
+    'Could you tell me the fee?'
+    """
+    body = text.rstrip(".?")
+    for form, mark in ((_POLITE_COMMAND, "."), (_POLITE_QUESTION, "?")):
+        if form.fullmatch(body) and not form.match(source):
+            return body + mark
+    return text
 
 
 class Mood:

@@ -77,8 +77,12 @@ _MENU = [
     Request("recast", copy_cost=1.0),
     Request("reword", distant=True, copy_cost=1.5),
     Request("casual", copy_cost=1.0),
-    Request("recast", distant=True, copy_cost=1.0),
+    # A second try at these three finds more than a first try at the last two.
+    Request("reword", copy_cost=1.0),
+    Request("formal", distant=True, copy_cost=1.0),
+    Request("formal", copy_cost=0.5),
     Request("reorder", copy_cost=1.0),
+    Request("recast", distant=True, copy_cost=1.0),
 ]
 # Requests for a sentence whose order is given.
 _WITH_AN_ORDER = [

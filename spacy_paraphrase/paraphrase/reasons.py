@@ -29,6 +29,7 @@ Reason = Literal[
     "name_lost",
     "name_added",
     "repetition",
+    "wrong_article",
     "mood_changed",
     "not_fronted",
     "construction_missing",

@@ -79,6 +79,7 @@ def tidy(text: str) -> tuple[str, list[int]]:
 
 
 _WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*")
+_TITLE = re.compile(r"(?:Mrs?|Ms|Mx|Dr|Prof|Rev|Sen|Gov|Gen|St)\b\.? [A-Z]")
 _FIRST_LETTER = re.compile(r"^([\"'(\[]*)([^\W\d_])")
 _BEFORE_A_CAPITAL = re.compile(r"""(?:^|[.?!:] |(?<!\w)")["'(\[]*$""")
 _MARKS = re.compile(rf"(?<!\s)(?:\s*(?:{EMOJI}|{EMOTICON}|[.?!…:;,]))++")
@@ -127,6 +128,7 @@ def follow_words(source: str, text: str) -> str:
     opening = _FIRST_LETTER.match(source)
     for match in _WORD.finditer(source):
         by_place = match[0].istitle() and _starts_sentence(source, match) and match[0] != "I"
+        by_place &= not _TITLE.match(source, match.start())
         forms[bare(match[0])].add(match[0].lower() if by_place else match[0])
     lower = not any(letter.isupper() for word in _prose_words(source) for letter in word)
     shouted, titled = is_shouted(source), is_titled(source)

@@ -69,6 +69,9 @@ def examine(parser):
             "The shops open on the square are listed.",
             "mood_changed",
         ),
+        ("We opened an account.", "We set up an account.", "We set up a account.", "wrong_article"),
+        ("We hired a van.", "We rented a van.", "We rented an van.", "wrong_article"),
+        ("Book a table now.", "Reserve a table now.", "Book a booking now.", "repetition"),
         ("Can I get the bill.", "May I have the bill.", "I can get the bill.", "mood_changed"),
         (
             "Close the gate before dark.",
@@ -197,3 +200,25 @@ def test_a_new_filter_needs_only_its_place_in_the_table(examine, monkeypatch):
     assert examine(source, output) == output
     monkeypatch.setitem(FILTERS, "too_stiff", lambda source, output: "departed" in output.text)
     assert examine(source, output) == "too_stiff"
+
+
+@pytest.mark.parametrize(
+    ("source", "written", "expected"),
+    [
+        ("What is the card fee?", "Please state the card fee", "Please state the card fee."),
+        ("What is the card fee?", "Tell me the card fee?", "Tell me the card fee."),
+        ("what is the card fee", "Please state the card fee", "please state the card fee"),
+        ("Show the card fee.", "Could you list the card fee.", "Could you list the card fee?"),
+        ("Any card fee?", "Please can I see the card fee?", "Please can I see the card fee?"),
+        ("Please show the fee?", "Please list the fee?", "Please list the fee?"),
+        (
+            "Dr. Lee ran the class.",
+            "The class was run by Dr. Lee.",
+            "The class was run by Dr. Lee.",
+        ),
+        ("We paid for one hour.", "We paid for one hour in a euro coin.", None),
+        ("Link my card to other cards.", "Tie my card to another card.", None),
+    ],
+)
+def test_marks_titles_and_articles_are_right_for_the_new_text(examine, source, written, expected):
+    assert examine(source, written) == (expected or written)
