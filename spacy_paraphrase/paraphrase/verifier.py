@@ -8,7 +8,7 @@ and weight files call the verifier the critic.
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 import torch
@@ -19,6 +19,7 @@ from ..detection.encoder import PairNetwork, entailment_odds
 from ..runtime.devices import batch_plan, one_thread, worker_count
 from ..runtime.embedder import MINILM
 from ..runtime.hub import BaseModel
+from ..runtime.linear import spread_over
 from ..runtime.loading import load_once
 from ..runtime.weights import Weights, load_weights
 
@@ -93,10 +94,11 @@ class Checker:
         self.shares = int8 and model.device.type == "cpu"
 
     @torch.no_grad()
-    def _run(self, batches: list[list[list[int]]]) -> list[float]:
+    def _run(self, batches: list[list[list[int]]], threads: int) -> list[float]:
         """Return the probabilities. torch's sigmoid rounds by each one's place in the pass."""
         slope, intercept = self.calibration
-        odds = entailment_odds(self.model, *batches).tolist()
+        with spread_over(threads):
+            odds = entailment_odds(self.model, *batches).tolist()
         return [1 / (1 + math.exp(-slope * x - intercept)) for x in odds]
 
     def _score(
@@ -114,7 +116,8 @@ class Checker:
                 room -= size
         _, workers = batch_plan(self.model.device, _PASS_TOKENS, worker_count(threads))
         with one_thread(), ThreadPoolExecutor(workers) as pool:
-            scores = chain(*pool.map(self._run, passes))
+            threads_each = max(1, workers // max(1, len(passes)))
+            scores = chain(*pool.map(self._run, passes, repeat(threads_each)))
         return [list(islice(scores, len(pairs))) for pairs in groups]
 
     def one_way(self, groups: Sequence[Group], threads: int) -> list[list[float]]:

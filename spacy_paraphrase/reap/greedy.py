@@ -17,6 +17,7 @@ from spacy.util import minibatch
 from torch import Tensor
 
 from ..runtime.devices import batch_plan, one_thread, worker_count
+from ..runtime.linear import spread_over
 from ..runtime.loading import release_free_memory
 from .codecs import Codec
 from .decoders import Hypothesis, Row, Task, hypothesis, rows_of
@@ -149,13 +150,17 @@ class GreedyDecoder:
         split = list(self._parts(tasks))
         parts = [_Part(number, *entry[1:]) for number, entry in enumerate(split)]
         waiting = deque(sorted(parts, key=lambda part: -part.steps))
-        room = min(self.room, sum(part.size for part in parts)) / self.workers
+        workers = max(1, min(self.workers, len(parts)))
+        room = min(self.room, sum(part.size for part in parts)) / workers
         done: dict[int, list[Hypothesis]] = {}
-        with one_thread(), ThreadPoolExecutor(self.workers) as pool:
+
+        def work(_: int) -> dict[int, list[Hypothesis]]:
+            with spread_over(self.workers // workers):
+                return self._work(waiting, room)
+
+        with one_thread(), ThreadPoolExecutor(workers) as pool:
             try:
-                for finished in pool.map(
-                    self._work, [waiting] * self.workers, [room] * self.workers
-                ):
+                for finished in pool.map(work, range(workers)):
                     done |= finished
             finally:
                 waiting.clear()  # Ctrl-C need not wait for the rest.

@@ -5,7 +5,10 @@ sums of integers are exact in any order, so in int8 no row's output depends on t
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +20,10 @@ from .loading import imported, load_once
 _LARGEST = 127  # An input row is scaled so that its largest magnitude is this.
 _OPSETS = [("", 17), ("com.microsoft", 1)]
 _FLOOR = 1e-12  # This keeps the scale of a row of zeros finite.
+# A thread is only worth waking for so many rows and so many multiplications.
+_ROWS_A_THREAD, _WORK_A_THREAD = 3, 10_000_000
+
+_TEAM: ContextVar[tuple[int, Any]] = ContextVar("team", default=(1, None))  # its size, and a pool
 
 
 class Quantised(NamedTuple):
@@ -88,6 +95,20 @@ def _session(weight: np.ndarray, others: dict[str, np.ndarray]) -> Any:
     return runtime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
 
 
+@contextmanager
+def spread_over(threads: int) -> Iterator[None]:
+    """Share the rows of this thread's large int8 products among so many threads, itself included.
+
+    That lets a single sentence use the idle cores, and changes no result.
+    """
+    with ThreadPoolExecutor(max(1, threads - 1)) as pool:
+        token = _TEAM.set((threads, pool))
+        try:
+            yield
+        finally:
+            _TEAM.reset(token)
+
+
 class CpuLinear(torch.nn.Module):
     """A linear layer without gradients. A `weight` that is not quantised is (outputs, inputs)."""
 
@@ -101,10 +122,19 @@ class CpuLinear(torch.nn.Module):
         self.is_int8, self.width = isinstance(weight, Quantised), matrix.shape[1]
         self.session = _session(matrix.contiguous().numpy(), others)
 
+    def _multiply(self, rows: np.ndarray) -> np.ndarray:
+        return self.session.run(["output"], {"rows": rows})[0]
+
     def forward(self, states: Tensor) -> Tensor:
         """Map (..., inputs) to (..., outputs)."""
-        rows = states.detach().numpy().reshape(-1, states.shape[-1])
-        (output,) = self.session.run(["output"], {"rows": rows})
+        rows, (threads, pool) = states.detach().numpy().reshape(-1, states.shape[-1]), _TEAM.get()
+        shares = min(threads, len(rows) // _ROWS_A_THREAD, rows.size * self.width // _WORK_A_THREAD)
+        if shares > 1 and self.is_int8:
+            own, *others = np.array_split(rows, shares)
+            results = pool.map(self._multiply, others)
+            output = np.concatenate([self._multiply(own), *results])
+        else:
+            output = self._multiply(rows)
         return torch.from_numpy(output.reshape(*states.shape[:-1], self.width))
 
 

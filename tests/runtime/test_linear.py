@@ -32,6 +32,18 @@ def test_a_row_does_not_depend_on_the_others(monkeypatch, limit):
     assert torch.equal(layer(rows)[1], bias)
 
 
+def test_threads_share_a_large_products_rows_and_change_no_result(monkeypatch):
+    weight, bias, rows = drawn()
+    layer, sizes = layers.linear(weight, bias, int8=True), []
+    alone, multiply = layer(rows), layer._multiply
+    monkeypatch.setattr(layers, "_WORK_A_THREAD", 1)
+    layer._multiply = lambda part: (sizes.append(len(part)), multiply(part))[1]
+    with layers.spread_over(3):
+        assert torch.equal(layer(rows), alone)
+    layer(rows)
+    assert sorted(sizes) == [23, 23, 24, 70]
+
+
 def test_the_largest_products_do_not_saturate():
     layer = layers.linear(torch.ones(16, 256), None, int8=True)
     assert layer(torch.ones(3, 256)) == pytest.approx(torch.full((3, 16), 256.0), rel=1e-5)
