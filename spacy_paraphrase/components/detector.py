@@ -210,8 +210,8 @@ class ParaphraseDetector(FittedPipe):
         """Return a list for each query, best first by the score and the cosine together.
 
         With `top_k`, it has that many of the nearest texts, whether or not they mean the same, or
-        only those of them that reach a `threshold` if one is given. Without `top_k`, it has all
-        the texts that reach the threshold, which by default is the detector's own.
+        only those of them that reach a `threshold` if one is given. Without `top_k`, it has those
+        of the nearest `candidates` that reach the threshold, by default the detector's own.
         """
         search = self.match_search(standard, threshold, candidates, min_similarity, top_k)
         collections = search.collect("queries", queries), search.collect("texts", texts)

@@ -25,6 +25,7 @@ Particular = Literal["emoji", "number", "date", "negation", "identifier"]
 _TOKEN = re.compile(
     r"""
     (?= [\w-]* \d ) \w+ (?: -\w+ )+                    # a code with hyphens
+    | != | (?<!\w) - (?=[$£€¥₹₽₩₿¢]) .                   # "is not", or a sum that is owed
     | (?: (?<![\w.,-]) [-+.] (?=\d) | [@\#/~] | -- )?    # a sign, a handle, a path or a flag
     \w+ (?: (?: ['.@/\\]+ | [:,] (?=\d) ) \w+ )* [+\#]*  # an address or code stays whole
     | \S
@@ -34,7 +35,7 @@ _TOKEN = re.compile(
 _CLITIC = re.compile(r"(?<=\w)'(s|m|d|re|ve|ll)$", re.IGNORECASE)
 _CODE = re.compile(r".*[\d_].*|.+[.@/\\+#].*|[-@#/~].+")
 _CURRENCIES = set("$£€¥₹₽₩₿¢")
-_SIGNS = _CURRENCIES | set("%‰°<>=≤≥≠±+×÷*^")
+_SIGNS = _CURRENCIES | set("%‰°<>=≤≥≠±+×÷*^") | {"!=", *(f"-{x}" for x in _CURRENCIES)}
 _EMOTICON = re.compile(r"(?<![\d:])[:;=]['-]?[()DPp/|*](?![\w/])|</?3\b|\^_*\^|-_+-")
 
 _NUMBER_WORDS = {*CARDINALS, *ORDINALS, *SCALES, *(f"{scale}s" for scale in SCALES)}
@@ -49,7 +50,7 @@ class _Text:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.tokens = [_CLITIC.sub("", token) for token in _TOKEN.findall(text)]
+        self.tokens = [_CLITIC.sub("", token) for token in _TOKEN.findall(text.replace("−", "-"))]
         self.lowers = [token.lower() for token in self.tokens]
 
     def lower(self, i: int) -> str:
@@ -65,7 +66,7 @@ def _numbers(text: _Text) -> list[str]:
     for i, word in enumerate(text.lowers):
         following = text.lower(i + 1 + (text.lower(i + 1) == "-"))
         is_unit = following.isalpha() and following not in STOP_WORDS
-        unit = stem(following) if is_unit and text.lower(i - 1) not in _CURRENCIES else ""
+        unit = stem(following) if is_unit and text.lower(i - 1)[-1:] not in _CURRENCIES else ""
         if word in _SIGNS:
             numbers.append(word)
         elif any(map(str.isnumeric, word)):

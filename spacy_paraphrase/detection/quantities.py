@@ -21,6 +21,7 @@ _TOKEN = re.compile(r"[ap]\.m\b(?:\.(?!$))?|o'clock|per ?cent\b|\d+(?:[.,:/]\d+)
 _DECIMAL = re.compile(r"(0|[1-9]\d{0,11}|[1-9]\d{0,2}(,\d{3}){1,3})(\.\d{1,6})?", re.ASCII)
 _RATIO = re.compile(r"([1-9])/([2-9]|10)")
 _TIME = re.compile(r"([01]?\d|2[0-3])([:.])([0-5]\d)", re.ASCII)
+_SPACED_DIGITS = re.compile(r"(?<![\d.,])(?<!\d )[1-9]\d{0,2}( \d{3})+(?! ?\d)")
 _ARTICLES = ("a", "an")
 _PARTS = {name: size for size, name in enumerate(ORDINALS[2:], 3)}
 _PARTS |= {"half": 2, "quarter": 4, "twentieth": 20, "hundredth": 100, "thousandth": 1000}
@@ -167,6 +168,8 @@ def _measure(tokens: _Tokens, i: int) -> _Read:
         whole = _cardinal(tokens, among)
         if whole and number < whole[0] <= 1000 and tokens[whole[1]] not in UNITS:
             number, end, fraction = number / whole[0], whole[1], True
+    if _RATIO.fullmatch(word) and tokens[end] != "of":
+        return None  # By itself, "1/2" may be a date or a score.
     if fraction:
         share = round(100 * number, 9)
         return share, _ROUNDED if share % 0.5 else PERCENT, end
@@ -242,6 +245,7 @@ def _folded(token: str) -> str:
 
 def find_quantities(text: str) -> Iterator[Quantity]:
     """Yield the text's quantities in order."""
+    text = _SPACED_DIGITS.sub(lambda digits: digits[0].replace(" ", ","), text)
     matches = list(_TOKEN.finditer(text))
     tokens = defaultdict(str, enumerate(_folded(match[0]) for match in matches))
     end = 0

@@ -20,7 +20,7 @@ from ..text.words import fingerprint
 from .duplicates import Duplicates, find_duplicates
 from .judge import Judge, Scores, TextPair
 from .limits import UNREADABLE, can_be_judged, describe, is_readable
-from .matching import Index, Pair, Steps, look_up, ranked, steps
+from .matching import Index, Neighbours, Pair, Steps, look_up, ranked, steps
 from .particulars import differing_particular
 from .reader import Source, TextLike
 from .thresholds import MAX_CANDIDATES
@@ -212,13 +212,19 @@ class Search:
 
         def accept(asked: list[Source], pairs: list[Pair]) -> Scores:
             both = [(asked[i], texts.readable[j]) for i, j in pairs]
-            return self._accept(both, can_be_judged)
+            return self._accept(both, lambda *_: True)
+
+        def judgeable(query: Source, near: Neighbours) -> Neighbours:
+            """Leave out the texts that would get no score, which is no reason to stop looking."""
+            others = texts.readable
+            return {j: x for j, x in near.items() if can_be_judged(query.text, others[j].text)}
 
         matches: dict[Source, list[Match]] = {}
         size = max(self.candidates, top_k or 0)
         for chunk in self.steps("Comparing", len(vectors), _QUERIES_AT_ONCE):
             asked = queries.readable[chunk.start : chunk.stop]
             near = index.nearest(vectors[chunk.start : chunk.stop], size, self.min_similarity)
+            near = list(map(judgeable, asked, near))
             matches.update(zip(asked, look_up(near, partial(accept, asked), top_k), strict=True))
         return matches
 

@@ -103,6 +103,12 @@ def test_top_k_ranks_texts_that_are_no_paraphrases(detector):
     assert indices(detector.match([*query, "Do cats purr?"], FAQ, top_k=1)) == [[3], []]
 
 
+def test_a_text_that_cannot_be_judged_does_not_end_the_search(detector):
+    texts = ["My router is slow 😀", "The internet at home is sluggish."]
+    found = detector.match(["The wifi router keeps dropping 😡"], texts, top_k=1, min_similarity=0)
+    assert indices(found) == [[1]]
+
+
 def test_a_near_copy_with_swapped_roles_ranks_below_a_rewording(detector):
     texts = ["The landlord owes the tenant money.", "The tenant is in debt to the landlord."]
     (found,) = detector.match(["The tenant owes the landlord money."], texts, threshold=0)

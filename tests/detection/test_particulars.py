@@ -8,7 +8,10 @@ from spacy_paraphrase.detection.particulars import differing_particular
 # Each frame takes the words of the row in turn.
 DIFFERENT = [
     ("number", "Send {} boxes.", "40|400|4.5|four|a dozen|some|½"),
-    ("number", "It is {} outside.", "5|-5|5%|$5|€5|.5"),
+    ("number", "It is {} outside.", "5|-5|5%|$5|€5|.5|-$5"),
+    ("number", "It is {} outside.", "5|−5"),
+    ("number", "Find rows where x {} 5.", "=|!=|<"),
+    ("number", "Book it for {}.", "1/2|2/4|8/9|9/10"),
     ("number", "I need {} more.", "2 gb|2 mb|2 kg|2 lb"),
     ("number", "Go to the {} floor.", "first|second|twelfth|thirteenth|21st|top"),
     ("number", "Change it from {}.", "3 to 8|8 to 3"),

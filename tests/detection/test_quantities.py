@@ -15,6 +15,8 @@ from spacy_paraphrase.detection.restating import restate
         ("$1.5m", "$1,500,000", "$15m"),
         ("a quarter of a million", "250k", "25k"),
         ("two and a half million", "2,500,000", "2 million"),
+        ("4 500 000", "4.5 million", "4 500"),
+        ("3/4 of it", "75% of it", "1/4 of it"),
         ("three-quarters", "75 per cent", "74%"),
         ("two thirds", "67%", "60%"),
         ("nine out of ten", "90%", "one in ten"),
@@ -62,7 +64,7 @@ def test_restating(texts, wanted):
 @pytest.mark.parametrize(
     "text",
     ["A380", "007", "1/2/2003", "1.2.3", "21st", "twenty-first", "a third man", "a second try"]
-    + ["the second half", "an MS", "٣", "9" * 400, "5G", "5M users", "seat 12H"],
+    + ["the second half", "an MS", "٣", "9" * 400, "5G", "5M users", "seat 12H", "on 1/2"],
 )
 def test_lookalikes_are_no_quantities(text):
     assert not list(find_quantities(text))

@@ -21,7 +21,6 @@ from ..units import COUNT
 
 Kind = Literal["function", "light", "content", "name", "number", "period", "negation", "question"]
 
-_SPACED_DIGITS = re.compile(r"(?<![\d.,])(?<!\d )[1-9]\d{0,2}( \d{3})+(?! ?\d)")
 _CURRENCIES = {"$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "₹": "rupee"}
 _CURRENCY_SIGN = re.compile(f"[{''.join(_CURRENCIES)}]")
 
@@ -53,14 +52,13 @@ def _within(place: Range, spans: list[Range]) -> bool:
 
 def _quantities(text: str) -> Iterator[Term]:
     """Yield the quantities, but not the digits of a code such as "COVID-19", or a bare "one"."""
-    grouped = _SPACED_DIGITS.sub(lambda digits: digits[0].replace(" ", ","), text)
-    for quantity in find_quantities(grouped):
+    for quantity in find_quantities(text):
         start, end = quantity.place
         if re.search(r"\w-$", text[:start]) and not re.search(r"\d-$", text[:start]):
             continue
         if re.search(r"(^|[\s($€£])[-−]$", text[:start]):
             quantity, start = quantity._replace(number=-quantity.number), start - 1
-        spelling = plain_spelling(grouped[start:end].lower())
+        spelling = plain_spelling(text[start:end].lower())
         kind: Kind = "period" if quantity.unit.dimension in ("time", "clock") else "number"
         if spelling == "one" and quantity.unit == COUNT:
             kind = "light"
