@@ -222,6 +222,10 @@ def augment(
 
         job = Job(source, task, example, output)
         with job.running():
+            if not (bulk.ray or bulk.ray_address):  # Ray's own workers have the GPUs.
+                from ..runtime.devices import use_device
+
+                use_device(task.gpu_id)
             data_set = _read_data_set(job, classes, idle)
             before = _sizes(data_set)
             results = job.results(bulk, partial(_chosen, data_set))

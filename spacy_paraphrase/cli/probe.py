@@ -17,6 +17,7 @@ from ..formats.docbin import unpack
 from ..formats.json_rows import json_line
 from ..formats.offsets import OffsetSource
 from ..formats.plain import PlainText
+from ..formats.row_labels import RowLabels
 from ..formats.writing import TABLES, check_output
 from ..probing.report import WORST, Prediction, ProbeReport, Trial
 from . import reports
@@ -41,13 +42,13 @@ ABOVE_THE_LIMIT = 3  # The exit status. 1 is an error's, and 2 a wrong option's.
 class Failures:
     """Collects the paraphrases that change a prediction, if `output` names a file for them.
 
-    They keep their rows' labels and format. If the source holds nothing but texts, they get the
-    labels that the pipeline gave their originals.
+    They keep their rows' labels and format. If the source has no labels, they get those
+    that the pipeline gave their originals.
     """
 
     def __init__(self, source: Source, input_options: Input, output: Output) -> None:
         self.source, self.output = source, output
-        is_bare = isinstance(source, OffsetSource) and source.columns == source.texts
+        is_bare = isinstance(source, OffsetSource) and not RowLabels(source).columns
         self.has_labels = not (
             is_bare or isinstance(source, PlainText) or source.format == "conllu"
         )
@@ -111,6 +112,7 @@ class Failures:
             else:
                 self._write_predicted(file, format_of(path))
         whose = "their rows'" if self.has_labels else "the pipeline's"
+        whose += " or else the pipeline's" * (self.source.format == "spacy")
         count = len(self.copies)
         note(f"Wrote {self.output.output}. Failing paraphrases, with {whose} labels: {count:,}")
         if self.lost:

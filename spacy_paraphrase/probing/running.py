@@ -1,6 +1,7 @@
 """Paraphrasing each text with its entities kept, and comparing a pipeline's predictions."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from inspect import isfunction
 from itertools import islice
@@ -122,10 +123,15 @@ def _protect(doc: Any, predicted: Doc, given: str | Doc) -> None:
 
 
 def _is_fair(paraphrase: Paraphrase, original: Prediction) -> bool:
-    """Say whether a paraphrase has every entity's words, and kept its capital despite them."""
+    """Say whether a paraphrase has each entity's words as often, and kept its capital."""
     lost_its_capital = original.text[:1].isupper() and paraphrase.text[:1].islower()
-    words = paraphrase.text.casefold()
-    return not lost_its_capital and all(mention in words for mention, _ in original.mentions())
+    before, after = original.text.casefold(), paraphrase.text.casefold()
+
+    def is_kept(mention: str) -> bool:
+        whole = re.compile(rf"(?<![^\W_]){re.escape(mention)}(?![^\W_])")
+        return mention in after and len(whole.findall(after)) >= len(whole.findall(before))
+
+    return not lost_its_capital and all(is_kept(mention) for mention, _ in original.mentions())
 
 
 def probe_batch(

@@ -89,6 +89,12 @@ def test_failures_of_bare_texts_get_the_pipelines_labels(probe):
     ]
 
 
+def test_a_rows_number_is_no_label(probe):
+    Path("in.csv").write_text(f"id,text\n1,{CARD}\n2,{CASH}\n")
+    assert "the pipeline's labels: 1" in probe("model", "in.csv", "--save", "more.jsonl")[2]
+    assert json.loads(Path("more.jsonl").read_text())["cats"] == {"card": 1, "cash": 0}
+
+
 @pytest.mark.parametrize(
     ("name", "data", "expected"),
     [

@@ -61,6 +61,12 @@ def test_a_paraphrase_without_an_entitys_words_is_not_held_against_the_pipeline(
     assert report.paraphrases.total and report.rate == 0
 
 
+def test_an_entitys_letters_inside_another_word_do_not_stand_for_it(model, paraphraser, fakes):
+    fakes.writer.script = lambda x, number: spoiling("old plan", "old planning")(x, number + 2)
+    report = probe(model, ["Gold plan is what I want."], paraphraser, **OPTIONS)
+    assert report.paraphrases.total and report.rate == 0
+
+
 def test_each_classifier_decides_by_its_own_rule():
     nlp = spacy.blank("en")
     for label in "ab":
