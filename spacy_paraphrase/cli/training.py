@@ -136,12 +136,14 @@ def promote(
     name: Annotated[str, typer.Option(help="The file's name without .safetensors.")] = "",
 ) -> None:
     """Write trained weights as half-size files that `pretrained` can name."""
-    from ..training.packaging.promotion import copy_weights, write_weights
+    from ..training.packaging.promotion import check_size, copy_weights, write_weights
 
     if trained.suffix == ".safetensors":
         paths = [copy_weights(trained, output, name)]
     else:
-        paths = write_weights(load_pipeline(str(trained)), output, name)
+        nlp = load_pipeline(str(trained))
+        check_size(nlp, output, name)
+        paths = write_weights(nlp, output, name)
     for path in paths:
         say(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB)")
 

@@ -13,10 +13,11 @@ import torch
 from spacy.util import load_config
 from weasel.cli import run
 
-from spacy_paraphrase import DataError
+from spacy_paraphrase import DataError, WeightsError
 from spacy_paraphrase.cli import app
 from spacy_paraphrase.runtime import devices
 from spacy_paraphrase.training.corpora.prepared import create_reader
+from spacy_paraphrase.training.packaging.promotion import check_size
 
 ROOT = Path(__file__).parents[2]
 COMPONENTS = ["reorder_sow", "reap_paraphraser", "amr_parser", "amr_paraphrase_detector"]
@@ -235,3 +236,13 @@ def test_the_real_command_exits_with_the_error(tmp_path):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 1 and "Traceback" not in done.stderr
     assert "'own.csv' has no column 'text1' and 'text2'; it begins 'text1,label'" in done.stderr
+
+
+def test_the_small_writer_never_replaces_the_large_one(tmp_path):
+    for name in ("reap", "reap-small"):
+        (tmp_path / f"{name}.safetensors").touch()
+    nlp = spacy.blank("en")
+    nlp.add_pipe("reap_paraphraser", config={"size": "small"})
+    with pytest.raises(WeightsError, match="--name reap-small"):
+        check_size(nlp, tmp_path, "")
+    check_size(nlp, tmp_path, "reap-small")

@@ -97,6 +97,10 @@ def test_one_workflow_makes_every_shipped_file_and_promotes_its_last_stage():
     assert steps.index(promoted["amr"]) < steps.index("fit-hybrid")  # It reads the shipped parser.
 
 
+def test_reproduce_does_not_take_an_unnamed_small_verifier_as_given():
+    assert not (ROOT / commands({})["require-inputs"]["deps"][-1]).exists()
+
+
 @pytest.mark.parametrize("workflow", ["train", "all"])
 def test_training_does_not_touch_the_shipped_weights(workflow):
     known = commands({})

@@ -7,8 +7,25 @@ from spacy.language import Language
 
 from ...components.base import NetworkPipe
 from ...errors import WeightsError
+from ...paraphrase.sizes import SIZES
+from ...reap.network import ReapNetwork
 from ...runtime.network import LazyNetwork
 from ...runtime.weights import Weights, base_path, load_weights
+
+
+def check_size(nlp: Language, folder: Path, name: str) -> None:
+    """Refuse to put one size's REAP in the place of the other's, in a folder that has both."""
+    if not all((folder / f"{size.writer}.safetensors").exists() for size in SIZES.values()):
+        return
+    writers = {size.writer_base.name: size.writer for size in SIZES.values()}
+    for _, pipe in nlp.components:
+        if isinstance(pipe, NetworkPipe) and isinstance(pipe.network, ReapNetwork):
+            base, target = pipe.network.base.name, name or pipe.network.name
+            if target in writers.values() and writers.get(base, target) != target:
+                raise WeightsError(
+                    f"This REAP was trained on {base}, and would replace {target}.safetensors, "
+                    f"which is for the other size. Promote it with --name {writers[base]}."
+                )
 
 
 def write_weights(nlp: Language, folder: Path, name: str = "") -> list[Path]:

@@ -154,7 +154,7 @@ def _gather(
     most = round(_ADDED_PER_ROW * (sum(map(len, sources.values())) + len(groups)))
     sources[_WRITTEN] = []
     for extra in written:
-        pairs, written_groups = _read(extra.glob("*.jsonl"))
+        pairs, written_groups = _read([extra] if extra.is_file() else extra.glob("*.jsonl"))
         sources[_WRITTEN] += _sample(pairs, most, rng)
         groups += _sample(written_groups, min(most, _MOST_GROUPS), rng)
     sources[_CONTRASTS] = hard_pairs([group for group in groups if group.contrast], nlp, rng)
