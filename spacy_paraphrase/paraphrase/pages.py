@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate
+from typing import get_args
 
 from spacy.tokens import Doc, Span, Token
 
@@ -16,7 +17,7 @@ from ..english.negation import NEGATIVE_PARTICLES
 from ..text.literals import literal_places
 from ..text.words import align_words, is_stop, pieces, stem
 from .reasons import PageStatus, Reason
-from .settings import Settings
+from .settings import Settings, Style
 from .thresholds import MAX_OBJECT_DRIFT, MIN_PAGE_WORDS, PAGE_GROWTH_SHARE, PAGE_GROWTH_SLACK
 
 Offsets = tuple[int, int]
@@ -202,7 +203,8 @@ class PageFilters:
             return "content_dropped"  # The main verb is gone, and nothing has taken its place.
         if set(_classes_in(words, _TIES)) != set(_classes_in(self.words, _TIES)):
             return "reference_changed"
-        changes_voice = not self.settings.style and (kind == "casual" or self._changes_voice(words))
+        is_styled = kind in get_args(Style)
+        changes_voice = not self.settings.style and (is_styled or self._changes_voice(words))
         if changes_voice or text[-1] != self.sentence.text[-1]:
             return "voice_changed"
         return None if self.settings.construction else self._structure_fault(words)
