@@ -47,7 +47,7 @@ workflows:
   tune-amr: [correct-amr, finish-amr]
   train-critic: [start-critic, finish-critic]
   train-detector: [train-encoder, fit-hybrid, fit-amr, fit-lsa]
-  continue-detector: [prepare-pairs, continue-encoder, blend-encoder, fit-hybrid, fit-presets]
+  continue-detector: [prepare-pairs, continue-encoder, blend-encoder, fit-hybrid, fit-amr, fit-lsa]
   train: [survey, prepare-pairs, prepare, prepare-amr, train-sow, train-reap, train-amr,
           train-encoder, fit-hybrid, fit-amr, fit-lsa, assemble, report]
   all: [convert-assets, survey, prepare-pairs, prepare, prepare-amr, train-sow, train-reap,
@@ -60,7 +60,7 @@ workflows:
               start-critic, finish-critic, promote-critic,
               train-small-critic, promote-small-critic,
               correct-amr, finish-amr, promote-amr,
-              prepare-pairs, continue-encoder, blend-encoder, fit-hybrid, fit-presets,
+              prepare-pairs, continue-encoder, blend-encoder, fit-hybrid, fit-amr, fit-lsa,
               promote-detector]
 
 # In `deps`, the slashes keep interpolation from joining adjacent variables into one string.
@@ -372,32 +372,10 @@ commands:
     script:
       - >-
         python -m spacy_paraphrase train "${vars.configs}/detector.cfg" "${vars.output}/detector-pagerank_lsa"
-        --paths.train "${vars.prepared_pairs}/held.spacy" --paths.dev "${vars.prepared_pairs}/dev.spacy"
-        --gpu-id ${vars.gpu} --components.amr_paraphrase_detector.method pagerank_lsa
+        --paths.train "${vars.prepared_pairs}/svm.spacy" --paths.dev "${vars.prepared_pairs}/dev.spacy"
+        --gpu-id ${vars.gpu} --components.amr_paraphrase_detector.method pagerank_lsa --corpora.train.limit 4500
     deps: ["${vars.prepared_pairs}/", "${vars.configs}/detector.cfg"]
     outputs: ["${vars.output}/detector-pagerank_lsa/model-last"]
-
-  # The slots and remarks of corpus/pairs help the encoder, and mislead the presets that have none.
-  - name: fit-presets
-    help: "Fit the two shipped presets that have no encoder, on a corpus of their own"
-    script:
-      - >-
-        python -m spacy_paraphrase prepare-pairs "${vars.data}" "${vars.prepared_pairs}-presets"
-        --mix "${vars.mix}" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu}
-        --written "${vars.written}" --written "${vars.contrasts}" --written "${vars.pairs}/mined.jsonl"
-        --written "${vars.pairs}/short.jsonl" --written "${vars.pairs}/topics.jsonl"
-        --rewrites "${vars.rewrites}" --earlier "${vars.earlier_pairs}"
-        --unseen benchmarks/fresh_pairs.jsonl --unseen benchmarks/hard_cases.jsonl
-      - >-
-        python -m spacy_paraphrase train "${vars.configs}/detector.cfg" "${vars.output}/detector-amr"
-        --paths.train "${vars.prepared_pairs}-presets/svm.spacy" --paths.dev "${vars.prepared_pairs}-presets/dev.spacy"
-        --gpu-id ${vars.gpu} --components.amr_paraphrase_detector.method amr --corpora.train.limit 4500
-      - >-
-        python -m spacy_paraphrase train "${vars.configs}/detector.cfg" "${vars.output}/detector-pagerank_lsa"
-        --paths.train "${vars.prepared_pairs}-presets/held.spacy" --paths.dev "${vars.prepared_pairs}-presets/dev.spacy"
-        --gpu-id ${vars.gpu} --components.amr_paraphrase_detector.method pagerank_lsa
-    deps: ["${vars.data}/", "${vars.pairs}/", "${vars.rewrites}/", "${vars.configs}/detector.cfg"]
-    outputs: ["${vars.output}/detector-amr/model-last", "${vars.output}/detector-pagerank_lsa/model-last"]
 
   - name: assemble
     help: "Join the base pipeline and the components, trained or else shipped, into one pipeline"

@@ -142,7 +142,7 @@ def prepare_pairs(
     output: _Output,
     mix: _Mix,
     written: Annotated[
-        list[str] | None, typer.Option(help="A file or folder of pairs or groups to mix in.")
+        list[str] | None, typer.Option(help="A folder of pairs or groups to mix in.")
     ] = None,
     rewrites: Annotated[str, typer.Option(help="A folder like corpus/rewrites to mix in.")] = "",
     unseen: Annotated[

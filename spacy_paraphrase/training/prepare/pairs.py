@@ -1,7 +1,7 @@
 """Turning labelled pairs into the four files that the detector's training reads.
 
 `train.spacy` tunes the pair encoder. `held.spacy` shares no text with it, and fits the SVMs over
-the encoder's scores, and LSA. `svm.spacy`, drawn from both, fits the preset with no encoder.
+the encoder's scores. `svm.spacy`, drawn from both, fits the presets with no encoder.
 `dev.spacy` shares no text with any of them.
 
 Where the mix has sources that were labelled by the loose standard, only their pairs have a loose
@@ -154,7 +154,7 @@ def _gather(
     most = round(_ADDED_PER_ROW * (sum(map(len, sources.values())) + len(groups)))
     sources[_WRITTEN] = []
     for extra in written:
-        pairs, written_groups = _read([extra] if extra.is_file() else extra.glob("*.jsonl"))
+        pairs, written_groups = _read(extra.glob("*.jsonl"))
         sources[_WRITTEN] += _sample(pairs, most, rng)
         groups += _sample(written_groups, min(most, _MOST_GROUPS), rng)
     sources[_CONTRASTS] = hard_pairs([group for group in groups if group.contrast], nlp, rng)
