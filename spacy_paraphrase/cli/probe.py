@@ -42,8 +42,8 @@ ABOVE_THE_LIMIT = 3  # The exit status. 1 is an error's, and 2 a wrong option's.
 class Failures:
     """Collects the paraphrases that change a prediction, if `output` names a file for them.
 
-    They keep their rows' labels and format. If the source has no labels, they get those
-    that the pipeline gave their originals.
+    They keep their rows' labels and format. If the source has no labels, they get those that the
+    pipeline gave their originals.
     """
 
     def __init__(self, source: Source, input_options: Input, output: Output) -> None:

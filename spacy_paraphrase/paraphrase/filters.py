@@ -47,7 +47,7 @@ _QUOTE = re.compile(r'(?<!\d)"')  # as against a mark of inches
 
 # A capital, an "h" or a "u" may begin with either sound, and so may "one", "euro" and "mp3".
 _WRONG_ARTICLE = re.compile(
-    r"(?<![\w'-])(?:[Aa] (?!on[ec]|e[uw])[aeio]|[Aa]n [bcdgjkpqtvwyz]|[Aa]n [flmnrs][aeiou])[a-z]+"
+    r"(?:^A|(?<![\w'-])a)(?: (?!on[ec]|e[uw])[aeio]|n [bcdgjkpqtvwyz]|n [flmnrs][aeiou])[a-z]+"
 )
 
 

@@ -86,7 +86,8 @@ def test_a_rewrite_that_does_not_fit_gives_way_to_the_next(cli, writer, fakes):
     texts = ["The pot gets very hot.", "The kettle gets extremely hot."]
     writer.script = lambda _, number: texts[number % 2]
     fakes.verifier.scores = dict(zip(texts, [0.99, 0.9], strict=True))
-    out = cli("generate", "--format", "md", stdin="# Kettles\nThe kettle gets very hot.")[1]
+    page = "# Kettles\nThe kettle gets very hot."
+    out = cli("generate", "--format", "md", "--novelty", "medium", stdin=page)[1]
     assert out == f"# Kettles\n{texts[1]}"
 
 

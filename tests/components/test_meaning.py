@@ -69,7 +69,7 @@ def test_a_check_that_nothing_passes_ends_with_its_reason(fakes, parser, setting
     )
     assert (doc._.paraphrases, status.code) == ([], "too_few")
     assert status.dropped[reason] == len(checker.pairs) > 0
-    assert sum(status.dropped.values()) == len(fakes.writer.prompts) == 14
+    assert sum(status.dropped.values()) == len(fakes.writer.prompts) == 4 + 3 + 6
 
 
 def test_the_judges_default_floor_is_kept_exactly(fakes, parser):

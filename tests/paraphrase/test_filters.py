@@ -217,6 +217,7 @@ def test_a_new_filter_needs_only_its_place_in_the_table(examine, monkeypatch):
             "The class was run by Dr. Lee.",
         ),
         ("We paid for one hour.", "We paid for one hour in a euro coin.", None),
+        ("We like plan A best.", "For us, plan A is best.", None),
         ("Link my card to other cards.", "Tie my card to another card.", None),
     ],
 )

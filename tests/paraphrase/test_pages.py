@@ -76,6 +76,7 @@ def test_a_list_item_keeps_its_first_word(parser):
     [
         ({"style": "formal"}, "Users desire a new file.", "formal"),
         ({"style": "casual"}, "Users want a fresh file.", "casual"),
+        ({"style": "formal"}, "Users want a fresh file.", "formal"),
         ({"construction": "passive"}, "A new file is wanted by users.", "reorder"),
     ],
 )
