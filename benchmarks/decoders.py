@@ -23,9 +23,9 @@ from spacy_paraphrase.reap.t5 import T5
 from spacy_paraphrase.runtime.parameters import build_model
 
 from .blind.sources import sources
+from .speed import T5_FILES
 
 _OUTPUTS, _STEPS = 9, 20
-_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
 
 Write = Callable[[list[list[int]]], Any]  # It takes each source's token ids.
 
@@ -49,7 +49,7 @@ def own() -> Write:
 
 def stock_transformers() -> Write:
     """Return `generate` in float32. Each source is encoded once, as in the package's pass."""
-    model = AutoModelForSeq2SeqLM.from_pretrained(FLAN.fetch(_FILES), use_safetensors=True).eval()
+    model = AutoModelForSeq2SeqLM.from_pretrained(FLAN.fetch(T5_FILES), use_safetensors=True).eval()
 
     def write(inputs: list[list[int]]) -> None:
         ids = torch.nn.utils.rnn.pad_sequence([*map(torch.tensor, inputs)], batch_first=True)
@@ -68,7 +68,7 @@ def stock_ctranslate2() -> Write:
     """Return CTranslate2 in int8. It encodes a source again for each kind of rewrite."""
     runtime: Any = importlib.import_module("ctranslate2")
     with TemporaryDirectory() as folder:
-        converter = runtime.converters.TransformersConverter(str(FLAN.fetch(_FILES)))
+        converter = runtime.converters.TransformersConverter(str(FLAN.fetch(T5_FILES)))
         converter.convert(folder, quantization="int8", force=True)
         model = runtime.Translator(folder, compute_type="int8", intra_threads=1)
     translate = partial(model.translate_batch, beam_size=1, min_decoding_length=_STEPS)

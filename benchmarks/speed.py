@@ -22,7 +22,7 @@ from spacy_paraphrase.runtime.linear import CpuLinear, linear
 
 from .blind.sources import sources
 
-_T5_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
+T5_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
 _T5_BATCH = 8
 _SQUARE = 2048  # The rate of a product of two such matrices counts as the core's int8 peak.
 _RATE = "outputs a second"
@@ -72,7 +72,7 @@ def load_t5() -> Callable[[list[str]], list[str]]:
     """Gives five outputs for each text of a batch."""
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-    folder = T5.fetch(_T5_FILES)
+    folder = T5.fetch(T5_FILES)
     tokenizer = AutoTokenizer.from_pretrained(folder)
     model = AutoModelForSeq2SeqLM.from_pretrained(folder, use_safetensors=True).eval()
 

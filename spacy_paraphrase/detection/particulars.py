@@ -22,10 +22,11 @@ from .restating import restate
 
 Particular = Literal["emoji", "number", "date", "negation", "identifier"]
 
+_CURRENCY_SIGNS = "$£€¥₹₽₩₿¢"
 _TOKEN = re.compile(
-    r"""
+    rf"""
     (?= [\w-]* \d ) \w+ (?: -\w+ )+                    # a code with hyphens
-    | != | (?<!\w) - (?=[$£€¥₹₽₩₿¢]) .                   # "is not", or a sum that is owed
+    | != | (?<!\w) - [{_CURRENCY_SIGNS}]               # "is not", or a sum that is owed
     | (?: (?<![\w.,-]) [-+.] (?=\d) | [@\#/~] | -- )?    # a sign, a handle, a path or a flag
     \w+ (?: (?: ['.@/\\]+ | [:,] (?=\d) ) \w+ )* [+\#]*  # an address or code stays whole
     | \S
@@ -34,7 +35,7 @@ _TOKEN = re.compile(
 )
 _CLITIC = re.compile(r"(?<=\w)'(s|m|d|re|ve|ll)$", re.IGNORECASE)
 _CODE = re.compile(r".*[\d_].*|.+[.@/\\+#].*|[-@#/~].+")
-_CURRENCIES = set("$£€¥₹₽₩₿¢")
+_CURRENCIES = set(_CURRENCY_SIGNS)
 _SIGNS = _CURRENCIES | set("%‰°<>=≤≥≠±+×÷*^") | {"!=", *(f"-{x}" for x in _CURRENCIES)}
 _EMOTICON = re.compile(r"(?<![\d:])[:;=]['-]?[()DPp/|*](?![\w/])|</?3\b|\^_*\^|-_+-")
 
