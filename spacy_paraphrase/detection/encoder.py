@@ -9,9 +9,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from ..runtime.adapters import add_adapter, store_frozen_as_bfloat16
+from ..runtime.adapters import add_adapter
 from ..runtime.batching import in_batches, stack
 from ..runtime.devices import prefers_bfloat16
+from ..runtime.frozen import store_frozen_as_bfloat16
 from ..runtime.hub import BaseModel
 from ..runtime.loading import imported, loaded_property
 from ..runtime.network import LazyNetwork, mixed_precision

@@ -13,8 +13,8 @@ from typing import Any
 import torch
 from spacy.util import minibatch
 
-from ..runtime.adapters import store_frozen_as_bfloat16
 from ..runtime.devices import batch_plan, one_thread
+from ..runtime.frozen import store_frozen_as_bfloat16
 from ..runtime.loading import imported
 from ..text.words import fingerprint
 from .codecs import Prompt

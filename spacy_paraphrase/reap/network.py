@@ -11,8 +11,9 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from ..errors import ModelUnavailableError, WeightsError
-from ..runtime.adapters import add_adapter, store_frozen_as_bfloat16
-from ..runtime.devices import prefers_bfloat16
+from ..runtime.adapters import add_adapter
+from ..runtime.devices import prefers_bfloat16, prefers_int8
+from ..runtime.frozen import store_frozen_as_bfloat16, store_frozen_as_int8
 from ..runtime.hub import BaseModel
 from ..runtime.weights import Weights
 from .bases import FLAN, Family, base_digest, default_base, family_of, migrated
@@ -131,6 +132,8 @@ class ReapNetwork(Rewriter):
 
         model = self.seq2seq()
         store_frozen_as_bfloat16(model, prefers_bfloat16(self.device))
+        if prefers_int8(self.device) and isinstance(self.codec, T5Codec):
+            store_frozen_as_int8(model)  # A T5 never decodes with these layers.
         with self._precision(), disable_input_dtype_casting(self.layers):
             states, labels, source = self._teach(pairs)
         if getattr(model.config, "scale_decoder_outputs", False):  # the first T5s

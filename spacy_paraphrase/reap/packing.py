@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 # Attention grows with the square of a row's length, and the linear layers like long rows.
-_ROW_TOKENS = {"cpu": 448}
+_ROW_TOKENS = {"cpu": 256}
 _GPU_ROW_TOKENS = 1024
 
 Ids = Sequence[int]

@@ -30,18 +30,6 @@ def add_adapter(model: Any, rank: int, adapted: list[str]) -> Any:
     return layers
 
 
-def store_frozen_as_bfloat16(model: Any, wanted: bool) -> None:
-    """Hold the frozen linear layers in bfloat16 while training, and in float32 otherwise.
-
-    Autocast would convert them at every call, and keep each copy for the backward pass.
-    """
-    embeddings = model.get_input_embeddings().weight
-    for module in model.modules():
-        is_frozen = isinstance(module, torch.nn.Linear) and not module.weight.requires_grad
-        if is_frozen and module.weight is not embeddings:
-            module.weight.data = module.weight.data.to(torch.bfloat16 if wanted else torch.float32)
-
-
 def tuned_names(trained: Iterable[str]) -> set[str]:
     """Return the base model's names for the parameters that the `trained` tensors change."""
     names = (name.removeprefix(_PREFIX) for name in trained if name.startswith(_PREFIX))

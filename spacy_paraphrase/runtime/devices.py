@@ -97,6 +97,12 @@ def prefers_bfloat16(device: torch.device) -> bool:
     return device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
 
 
+def prefers_int8(device: torch.device) -> bool:
+    """Say whether frozen layers train faster in int8, as on an x86 that has no bfloat16."""
+    is_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    return device.type == "cpu" and is_x86 and not prefers_bfloat16(device)
+
+
 def batch_plan(device: torch.device, tokens: int, workers: int) -> tuple[int, int]:
     """Return the tokens in a batch and the batches at a time, given those that suit a CPU."""
     return (tokens, workers) if device.type == "cpu" else (tokens * _GPU_BATCH_FACTOR, 1)
