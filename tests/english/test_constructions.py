@@ -147,6 +147,24 @@ def test_a_joint_subject_with_me_is_plural(parser):
     assert version.text.endswith("and Ann are chased by the dog.")
 
 
+@pytest.mark.parametrize(
+    ("text", "passives"),
+    [
+        (
+            "They aren't going to close the library.",
+            ["The library isn't going to be closed by them."],
+        ),
+        ("The driver has to sign the receipts.", ["The receipts have to be signed by the driver."]),
+        ("Our club needs to win the final.", ["The final needs to be won by our club."]),
+        ("She is going to Paris to buy a dress.", []),
+        ("Who has to sign the form?", []),
+        ("The driver has to sign the form and leave.", []),
+    ],
+)
+def test_a_passive_reaches_through_going_to_and_has_to(parser, text, passives):
+    assert [version.text for version in versions(parser(text)[:], "passive")] == passives
+
+
 def test_a_risky_move_is_made_only_when_it_is_asked_for(parser):
     sentence = parser("He repaired the fence.")[:]
     assert versions(sentence, "passive") and not rearrangements(sentence)

@@ -116,13 +116,34 @@ def _passive_start(
 ) -> list[Part]:
     """Return what precedes the participle, or nothing if the verb has no tense."""
     first, *later = chain = [*group.auxiliaries, verb]
-    if first.tag_ not in FINITE:
+    is_present = not later and verb.tag_ == "VB"  # The tagger takes "farmers grow" for this.
+    if first.tag_ not in FINITE and not (is_present and verb.dep_ == "ROOT"):
         return []
     rest: list[Part] = [token for token in group.tokens if token != first]
     if not later or first.lemma_ == "do":
         return group.with_subject(subject, agreeing("be", first.tag_ == "VBD", patient), rest)
     be = "be" if chain[-2].tag_ == "MD" else "being" if verb.tag_ == "VBG" else "been"
     return group.with_subject(subject, _finite(first, later[0], patient), [*rest, be])
+
+
+def _acting_verb(head: Token) -> Token:
+    """Return the verb after "is going to", "has to" or "needs to", or else the `head` itself."""
+    verb, has_auxiliary = child(head, "xcomp"), child(head, "aux")
+    is_modal = head.lower_ == "going" if has_auxiliary else head.lemma_ in ("have", "need")
+    follows = verb and verb.i == head.i + 2 and head.nbor().lower_ == "to"
+    return verb if verb and is_modal and follows else head
+
+
+def _modal_start(group: _VerbGroup, head: Token, subject: list[Part], patient: Token) -> list[Part]:
+    """Return what precedes the participle, where `head` is "going", "has" or "needs"."""
+    if len(group.auxiliaries) > 1 or group.is_inverted and not group.auxiliaries:
+        return []
+    if not group.auxiliaries:
+        finite = Inflected(agreeing(head.lemma_, head.tag_ == "VBD", patient), head)
+        return [group.opening, *subject, *group.tokens, finite, "to", "be"]
+    first = group.auxiliaries[0]
+    rest: list[Part] = [token for token in group.tokens if token != first]
+    return group.with_subject(subject, _finite(first, head, patient), [*rest, head, "to", "be"])
 
 
 def _active_start(group: _VerbGroup, verb: Token, subject: list[Part], agent: Token) -> list[Part]:
@@ -162,7 +183,8 @@ def _needs_its_subject(clause: Clause) -> bool:
 
 def _is_true_object(noun: Token, noun_phrase: Span) -> bool:
     """Say whether an object can become a subject, unlike a time, a measure or a comparison."""
-    if noun.tag_ in ("VBG", "JJ") or noun.lower_ in ("bit", "lot") or is_time(noun):
+    is_adjective = noun.tag_ == "JJ" and not child(noun, "det")  # "the final" is a noun
+    if is_adjective or noun.tag_ == "VBG" or noun.lower_ in ("bit", "lot") or is_time(noun):
         return False
     if noun.ent_type_ in ("PERCENT", "QUANTITY"):
         return False
@@ -223,12 +245,15 @@ def _is_one_phrase(span: Span) -> bool:
 
 def to_passive(clause: Clause) -> Iterator[Draft]:
     """Make a clause passive: "The storm broke the pier" -> "The pier was broken by the storm"."""
-    verb, span = clause.verb, clause.span
-    agent_head, first_object = child(verb, "nsubj"), _patient(verb, span)
+    head, verb, span = clause.verb, _acting_verb(clause.verb), clause.span
+    agent_head, first_object = child(head, "nsubj"), _patient(verb, span)
     if not agent_head or not first_object or agent_head > verb or verb.lemma_ in NO_PASSIVE:
         return
     agent, (patient_head, patient) = phrase(agent_head, span), first_object
-    if clause.is_compound or not agent or not patient or _needs_its_subject(clause):
+    action = clause._replace(verb=verb)
+    if not (agent and patient) or any(
+        x.is_compound or _needs_its_subject(x) for x in (clause, action)
+    ):
         return
     group, particle = _verb_group(clause, agent), span.doc[verb.i + 1 : patient.start]
     if not group or _changes_sense(agent, patient, group) or any(t.dep_ != "prt" for t in particle):
@@ -238,15 +263,17 @@ def to_passive(clause: Clause) -> Iterator[Draft]:
         return
     if clause.is_question and agent_head.lower_ in ("i", "we", "you"):
         return  # "How can I pay the bill?" asks about the agent.
-    trust = _passive_trust(clause, agent, patient_head, patient, group)
+    trust = _passive_trust(action, agent, patient_head, patient, group)
+    trust *= 1 if verb == head else RISKY
     if asks_for_agent:  # "Who was the report written by?"
         group = group._replace(opening=agent, is_inverted=True)
-    if not (start := _passive_start(group, verb, _moved(patient, SUBJECT_CASE), patient_head)):
+    starting = _passive_start if verb == head else _modal_start
+    if not (start := starting(group, head, _moved(patient, SUBJECT_CASE), patient_head)):
         return
     # The source's spelling of a regular participle is kept.
     is_regular = verb.tag_ == "VBD" and verb.lower_.endswith("ed")
     participle = verb if is_regular or verb.tag_ == "VBN" else _form(verb, "VBN")
-    completion = _completion(clause, patient)
+    completion = _completion(action, patient)
     verbs, rest = [*start, participle, particle, completion], clause.after(completion or patient)
     if asks_for_agent or agent.text.lower() in _UNNAMED:
         yield Draft("passive", trust * RISKY, [*verbs, "by" * asks_for_agent, rest])
