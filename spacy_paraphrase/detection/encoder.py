@@ -11,8 +11,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ..runtime.adapters import add_adapter
 from ..runtime.batching import in_batches, stack
-from ..runtime.devices import prefers_bfloat16
-from ..runtime.frozen import store_frozen_as_bfloat16
+from ..runtime.devices import prefers_bfloat16, prefers_int8
+from ..runtime.frozen import store_frozen_as_bfloat16, store_frozen_as_int8
 from ..runtime.hub import BaseModel
 from ..runtime.loading import imported, loaded_property
 from ..runtime.network import LazyNetwork, mixed_precision
@@ -134,5 +134,7 @@ class PairNetwork(LazyNetwork):
         """Yield the model, set up for a pass of training."""
         layers = self.ready()
         store_frozen_as_bfloat16(layers, self.training and prefers_bfloat16(self.device))
+        if self.training and prefers_int8(self.device):
+            store_frozen_as_int8(layers)
         with mixed_precision(self), imported("peft.helpers").disable_input_dtype_casting(layers):
             yield trainable(layers.get_base_model())
