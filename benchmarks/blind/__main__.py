@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from pathlib import Path
+from statistics import fmean
 from typing import Annotated, Any, Literal
 
 import srsly
@@ -55,6 +56,8 @@ def write(
     texts = list(sources(data, split))
     job = {"config": json.loads(config), "orders": orders}
     run = job | run_script(_HERE / "system.py", job | {"texts": texts}, checkout)
+    if orders:
+        run["compliance"] = fmean(x["compliance"] for own in run["outputs"] for x in own)
     run["outputs"] = {
         source_key(source): [{key: x.get(key) for key in ("text", "score", "kind")} for x in own]
         for source, own in zip(texts, run["outputs"], strict=True)
@@ -87,6 +90,7 @@ def report(data: Data, split: Split = "test") -> None:
     for name, run in _runs(split).items():
         whole = figures(_texts(run, list(sorts)), labels)
         rate = whole["sound"] * len(sorts) / run["seconds"]
+        whole |= {"compliance": run["compliance"]} if "compliance" in run else {}
         _row(name, whole | {"sound a second": rate, "GB": run["megabytes"] / 1000})
         for sort in dict.fromkeys(sorts.values()):
             _row(f"  {sort}", figures(_texts(run, [x for x in sorts if sorts[x] == sort]), labels))

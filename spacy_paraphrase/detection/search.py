@@ -150,9 +150,14 @@ class Search:
         vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
         return vectors
 
-    def _accept(self, pairs: list[TextPair], may_match: Callable[[str, str], bool]) -> Scores:
-        """Return the score of each pair that passes `may_match` and reaches the threshold."""
-        wanted = [(a, b) for a, b in dict.fromkeys(pairs) if a != b and may_match(a.text, b.text)]
+    def _accept(self, pairs: list[TextPair], *, guarded: bool) -> Scores:
+        """Return the score of each pair that reaches the threshold.
+
+        If `guarded`, a pair that differs in a number, a date or the like gets none.
+        """
+        wanted = [(a, b) for a, b in dict.fromkeys(pairs) if a != b]
+        if guarded:
+            wanted = [(a, b) for a, b in wanted if not differing_particular(a.text, b.text)]
         scores = dict(zip(wanted, self.models.score(wanted), strict=True))
         scores |= {(a, b): 1.0 for a, b in pairs if a == b}
         ordered = map(scores.get, pairs)
@@ -165,7 +170,7 @@ class Search:
 
         def accept(pairs: list[Pair]) -> Scores:
             both = [(sources[i], sources[j]) for i, j in pairs]
-            return self._accept(both, lambda a, b: not differing_particular(a, b))
+            return self._accept(both, guarded=True)
 
         # Punctuation moves a short text's vector far, so texts of one wording share a vector.
         wordings: dict[str, tuple[int, Source]] = {}
@@ -212,7 +217,7 @@ class Search:
 
         def accept(asked: list[Source], pairs: list[Pair]) -> Scores:
             both = [(asked[i], texts.readable[j]) for i, j in pairs]
-            return self._accept(both, lambda *_: True)
+            return self._accept(both, guarded=False)
 
         def judgeable(query: Source, near: Neighbours) -> Neighbours:
             """Leave out the texts that would get no score, which is no reason to stop looking."""
