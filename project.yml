@@ -45,7 +45,7 @@ workflows:
   convert: [convert-assets, prepare-pairs, prepare, prepare-amr]
   train-writer: [start-writer, continue-writer, extend-writer]
   tune-amr: [correct-amr, finish-amr]
-  train-critic: [start-critic, continue-critic, finish-critic]
+  train-critic: [start-critic, finish-critic]
   train-detector: [train-encoder, fit-hybrid, fit-amr, fit-lsa]
   continue-detector: [prepare-pairs, continue-encoder, blend-encoder, fit-hybrid, fit-amr, fit-lsa]
   train: [survey, prepare-pairs, prepare, prepare-amr, train-sow, train-reap, train-amr,
@@ -54,10 +54,10 @@ workflows:
         train-amr, train-encoder, fit-hybrid, fit-amr, fit-lsa, assemble, report, evaluate, package]
   # The detector's features come from the package's parser, so that is promoted before it is fitted.
   reproduce: [convert-assets, require-inputs,
-              train-shipped-sow, tune-sow, promote-sow,
+              train-shipped-sow, promote-sow,
               start-writer, continue-writer, extend-writer, promote-reap,
               train-small-writer, promote-small-writer,
-              start-critic, continue-critic, finish-critic, promote-critic,
+              start-critic, finish-critic, promote-critic,
               train-small-critic, promote-small-critic,
               correct-amr, finish-amr, promote-amr,
               prepare-pairs, continue-encoder, blend-encoder, fit-hybrid, fit-amr, fit-lsa,
@@ -217,25 +217,10 @@ commands:
         --mix "${vars.mix}" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu}
         --written "${vars.written}" --cache "${vars.cache}"
       - >-
-        python -m spacy_paraphrase train "${vars.configs}/sow.cfg" "${vars.output}/sow-started"
+        python -m spacy_paraphrase train "${vars.configs}/sow.cfg" "${vars.output}/sow"
         --paths.train "${vars.prepared}-sow/train.spacy" --paths.dev "${vars.prepared}-sow/dev.spacy"
         --gpu-id ${vars.gpu} --start nothing
     deps: ["${vars.data}/", "${vars.written}/", "${vars.configs}/sow.cfg"]
-    outputs: ["${vars.output}/sow-started/model-last"]
-
-  - name: tune-sow
-    help: "Tune it on the natural reorderings, and on which of its moves REAP realised soundly"
-    script:
-      - >-
-        python -m spacy_paraphrase prepare-orders "${vars.rewrites}" "${vars.prepared}-orders"
-        --judged "${vars.judged}/reap/free" --judged "${vars.judged}/reap-small"
-        --data "${vars.data}" --mix "${vars.mix}" --pipeline "${vars.pipeline}" --gpu-id ${vars.gpu}
-      - >-
-        python -m spacy_paraphrase train "${vars.configs}/sow.cfg" "${vars.output}/sow"
-        --paths.train "${vars.prepared}-orders/train.spacy" --paths.dev "${vars.prepared}-orders/dev.spacy"
-        --gpu-id ${vars.gpu} --components.reorder_sow.pretrained "${vars.output}/sow-started/sow.safetensors"
-        --training.max_epochs 2 --training.optimizer.learn_rate.peak 0.0007
-    deps: ["${vars.rewrites}/", "${vars.judged}/", "${vars.configs}/sow.cfg", "${vars.output}/sow-started"]
     outputs: ["${vars.output}/sow/model-last"]
 
   - name: train-paper-reap
@@ -259,27 +244,15 @@ commands:
     deps: ["${vars.judged}/", "${vars.rewrites}/", "${vars.contrasts}/"]
     outputs: ["${vars.output}/critic-started/critic.safetensors"]
 
-  - name: continue-critic
-    help: "Train the verifier on them again, with the named constructions"
+  - name: finish-critic
+    help: "Train the verifier on them again, with the named constructions, and calibrate it"
     script:
       - >-
-        python -m spacy_paraphrase train-critic "${vars.judged}/reap" "${vars.output}/critic-continued"
+        python -m spacy_paraphrase train-critic "${vars.judged}/reap" "${vars.output}/critic"
         --edited "${vars.judged}/edited" --rewrites "${vars.rewrites}" --contrasts "${vars.contrasts}"
         --epochs 1 --seed 1 --data "${vars.data}" --mix "${vars.mix}" --gpu-id ${vars.gpu}
         --start "${vars.output}/critic-started/critic.safetensors"
     deps: ["${vars.judged}/", "${vars.rewrites}/", "${vars.contrasts}/", "${vars.output}/critic-started"]
-    outputs: ["${vars.output}/critic-continued/critic.safetensors"]
-
-  - name: finish-critic
-    help: "Train the verifier on deep rewrites and their spoilt twins, and calibrate it on REAP's outputs"
-    script:
-      - >-
-        python -m spacy_paraphrase train-critic "${vars.judged}/deep" "${vars.output}/critic"
-        --rehearse "${vars.judged}/reap" --rehearse "${vars.judged}/reap-small" --rehearsed 0.7
-        --calibrate "${vars.judged}/reap" --rate 0.00025
-        --epochs 1 --seed 2 --data "${vars.data}" --mix "${vars.mix}" --gpu-id ${vars.gpu}
-        --start "${vars.output}/critic-continued/critic.safetensors"
-    deps: ["${vars.judged}/", "${vars.output}/critic-continued"]
     outputs: ["${vars.output}/critic/critic.safetensors"]
 
   - name: train-small-critic

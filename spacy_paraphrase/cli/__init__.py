@@ -18,15 +18,7 @@ from .dedupe import dedupe
 from .generate import generate
 from .installation import download, info
 from .match import match
-from .preparation import (
-    convert,
-    prepare,
-    prepare_amr,
-    prepare_orders,
-    prepare_pairs,
-    prepare_rewrites,
-    survey,
-)
+from .preparation import convert, prepare, prepare_amr, prepare_pairs, prepare_rewrites, survey
 from .probe import probe
 from .quoting import unquoted
 from .signals import stopping_cleanly
@@ -51,7 +43,6 @@ _PANELS: dict[str, list[Any]] = {
         survey,
         prepare,
         prepare_rewrites,
-        prepare_orders,
         prepare_amr,
         prepare_pairs,
         train,

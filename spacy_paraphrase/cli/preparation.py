@@ -105,27 +105,6 @@ def prepare_rewrites(
     )
 
 
-def prepare_orders(
-    rewrites: Annotated[Path, typer.Argument(help="A folder like corpus/rewrites.")],
-    output: _Output,
-    mix: _Mix,
-    data: Annotated[Path, typer.Option(help="The folder of public corpora, with their sources.")],
-    judged: Annotated[
-        list[Path] | None, typer.Option(help="A folder of REAP's labelled outputs.")
-    ] = None,
-    pipeline: PipelineOption = DEFAULT_PIPELINE,
-    gpu_id: GpuOption = -1,
-) -> None:
-    """Align natural and labelled reorderings, into a training corpus for SOW alone."""
-    from ..runtime.devices import use_device
-    from ..training.corpora.mix import Mix
-    from ..training.prepare import orders
-
-    use_device(gpu_id)
-    nlp = load_pipeline(pipeline)
-    orders.prepare_orders(rewrites, judged or [], data, output, Mix.read(mix), nlp, say)
-
-
 def prepare_amr(
     data: Annotated[Path, typer.Argument(help="A PENMAN file, or a folder of such.")],
     output: _Output,

@@ -57,12 +57,6 @@ def train_critic(
     rehearse: Annotated[
         list[Path] | None, typer.Option(help="A folder learnt before, of which some is mixed in.")
     ] = None,
-    rehearsed: Annotated[
-        float, typer.Option(min=0, help="How many rehearsed examples go with each judged one.")
-    ] = 0.1,
-    calibrate: Annotated[
-        Path | None, typer.Option(help="A folder whose held-out rewrites calibrate, if not JUDGED.")
-    ] = None,
     start: Annotated[str, typer.Option(help='Weights to go on from: a file, or "default".')] = "",
     base: Annotated[str, typer.Option(help="The entailment model, if not the default.")] = "",
     size: SizeOption = None,
@@ -71,7 +65,6 @@ def train_critic(
     ] = "",
     mix: Annotated[Path, typer.Option(help="Which of them to read.")] = Path("configs/mix.yml"),
     epochs: Annotated[int, typer.Option(min=1)] = 2,
-    rate: Annotated[float, typer.Option(min=0, help="The peak learning rate.")] = 4e-4,
     seed: int = 0,
     leniency: Annotated[float, typer.Option(help="Added to the calibrated log-odds.")] = 0.0,
     gpu_id: GpuOption = -1,
@@ -97,7 +90,7 @@ def train_critic(
         tests = data_mix.test_sentences(Path(data))
     sound = read_sound(Path(rewrites), public, tests) if rewrites else []
     hard_cases = read_contrasts(Path(contrasts)) if contrasts else []
-    learnt = [row for folder in rehearse or () for row in read_judged(folder, public, tests)]
+    rehearsed = [row for folder in rehearse or () for row in read_judged(folder, public, tests)]
     models = SIZES[size or "large"]
     start = str(shipped_path(models.verifier)) if start == SHIPPED else start
     weights = verifier_weights(start) if start else None
@@ -108,13 +101,11 @@ def train_critic(
             (sound, verifier.SOUND_SHARE),
             (hard_cases, verifier.CONTRAST_SHARE),
             (read_judged(edited, public, tests) if edited else [], verifier.EDITED_SHARE),
-            (learnt, rehearsed),
+            (rehearsed, verifier.REHEARSAL_SHARE),
         ],
         pinned(base, None) if base else default_base,
         output,
         epochs=epochs,
-        rate=rate,
-        calibrating=read_judged(calibrate, public, tests) if calibrate else (),
         seed=seed,
         start=weights,
         leniency=leniency,

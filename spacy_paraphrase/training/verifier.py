@@ -21,12 +21,12 @@ from .loop import SAVE_EVERY, ProgressTable, Step, resume, run_steps, writing_to
 from .packaging.promotion import write_networks
 
 # Each epoch draws so many other examples for each judged one.
-SOUND_SHARE, CONTRAST_SHARE, EDITED_SHARE = 0.15, 0.06, 0.4
+SOUND_SHARE, CONTRAST_SHARE, REHEARSAL_SHARE, EDITED_SHARE = 0.15, 0.06, 0.1, 0.4
 
 _BATCH = 16
 _POOL = 60  # So many batches' examples are sorted by length together.
 _RUN = 4  # So many rewrites of one source stay together.
-_WARM_UP = 0.06
+_PEAK_RATE, _WARM_UP = 4e-4, 0.06
 _MAX_GRADIENT_NORM, _ADAM_BETAS = 1.0, (0.9, 0.98)
 _UNTUNED_SHARE = 1 / 3  # This share of the layers, from the lowest, gets no adapter.
 _HELD_EVERY = 8  # One source in so many is held out.
@@ -71,7 +71,7 @@ def _steps(
     network.train()
     for step, batch in enumerate(batches[first:], first + 1):
         done = step / (len(batches) + 1)
-        optimizer.param_groups[0]["lr"] = optimizer.defaults["lr"] * min(done / _WARM_UP, 1 - done)
+        optimizer.param_groups[0]["lr"] = _PEAK_RATE * min(done / _WARM_UP, 1 - done)
         loss = network(batch).mean()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(optimizer.param_groups[0]["params"], _MAX_GRADIENT_NORM)
@@ -105,8 +105,6 @@ def train_verifier(
     output: Path,
     *,
     epochs: int,
-    rate: float = 4e-4,
-    calibrating: Sequence[Example] = (),
     seed: int = 0,
     start: Weights | None = None,
     leniency: float = 0.0,
@@ -116,12 +114,11 @@ def train_verifier(
     """Train and calibrate the verifier, and write its weight file into `output`.
 
     `mixed_in` has other kinds of example, each with how many to draw for each judged one.
-    The held-out part of `calibrating`, or else of `judged`, gives the calibration. `leniency` is
-    added to the log-odds, which are then no longer calibrated. A checkpoint is saved every
-    `save_every` seconds.
+    `leniency` is added to the log-odds, which are then no longer calibrated. A checkpoint is saved
+    every `save_every` seconds.
     """
     rng, batches = random.Random(seed), []
-    held = _held_out(calibrating or judged)
+    held = _held_out(judged)
 
     def trainable(examples: Sequence[Example]) -> list[Example]:
         return [example for example in examples if not (held and is_held_out(example))]
@@ -142,8 +139,8 @@ def train_verifier(
         untuned = int(_UNTUNED_SHARE * base.config().get("num_hidden_layers", 0))
         network.start({"rank": network.rank, "untuned_layers": untuned})
     trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
-    optimizer = torch.optim.AdamW(trained, rate, betas=_ADAM_BETAS)
-    recipe = repr((batches, base, rate, seed, start and start.checksum()))
+    optimizer = torch.optim.AdamW(trained, betas=_ADAM_BETAS)
+    recipe = repr((batches, base, seed, start and start.checksum()))
     checkpoint = TorchCheckpoint(
         output, hashlib.sha256(recipe.encode()).hexdigest()[:12], optimizer
     )

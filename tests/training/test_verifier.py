@@ -80,16 +80,6 @@ def test_held_out_sources_are_never_trained_on_and_calibrate_the_scores(
     assert calibrated.mean(0).tolist() == pytest.approx([0.75, 0.25], abs=0.05)
 
 
-def test_other_examples_can_give_the_calibration(tiny_deberta, tmp_path):
-    """Half of the training examples are sound, and a fifth of those that calibrate."""
-    judged = [Example(x, "We left.", i % 2) for i, x in enumerate(sources(16, False))]
-    others = [Example(x, "We left.", int(i % 5 == 0)) for i, x in enumerate(sources(100, True))]
-    base = BaseModel(str(tiny_deberta))
-    verifier.train_verifier(judged, [], base, tmp_path, epochs=1, calibrating=others)
-    calibrated = scores(tmp_path, *((x.source, [x.text]) for x in others))
-    assert calibrated.mean() == pytest.approx(0.2, abs=0.02)
-
-
 def test_with_too_few_to_calibrate_on_nothing_is_held_out(tiny_deberta, tmp_path, monkeypatch):
     judged, seen, lines = [Example(x, "We left.", 1) for x in sources(3, True)], [], []
     monkeypatch.setattr(verifier, "_steps", lambda _, __, batches, ___: seen.extend(*batches) or [])
