@@ -11,7 +11,7 @@ from torch import Tensor
 
 from .linear import CpuLinear, quantise
 
-_NARROWEST = 256  # In a narrower layer, rounding the rows costs what the integers save.
+_NARROWEST = 512  # A narrower model, such as the pair encoder, has little to gain and stays exact.
 
 
 def _frozen_layers(model: Any) -> Iterator[tuple[str, torch.nn.Linear]]:

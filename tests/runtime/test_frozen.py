@@ -25,7 +25,7 @@ def loss_and_gradient(model):
 
 
 def test_int8_layers_give_nearly_the_same_loss_and_gradient_to_the_same_parameters():
-    exact = adapted_t5(256)
+    exact = adapted_t5(512)
     rounded = copy.deepcopy(exact)
     store_frozen_as_int8(rounded.get_base_model())
     assert sum(isinstance(module, Int8Linear) for module in rounded.modules()) == 16
@@ -36,6 +36,6 @@ def test_int8_layers_give_nearly_the_same_loss_and_gradient_to_the_same_paramete
 
 
 def test_narrow_layers_stay_exact():
-    model = adapted_t5(32)
+    model = adapted_t5(384)
     store_frozen_as_int8(model)
     assert not any(isinstance(module, Int8Linear) for module in model.modules())
