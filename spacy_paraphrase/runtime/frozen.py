@@ -39,7 +39,7 @@ class _Product(torch.autograd.Function):
         return layer.forwards(states)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
         return context.layer.backwards(gradient), None
 
 
