@@ -1,45 +1,45 @@
 # Model-written sentences that admit each construction. Develop on ../dev, never on these.
 passive:
-  - The city council approved the new cycling lanes on Wednesday.
-  - A faulty valve caused the leak in the basement.
-  - Our engineers are testing the update this week.
-  - The jury has reached a verdict in the fraud trial.
-  - Volunteers planted 300 oak trees along the river.
-  - The bank will refund the fee within five working days.
-  - Heavy snow blocked the mountain road for two days.
-  - She wrote the final chapter during a long train journey.
-  - The supplier did not deliver the spare parts.
-  - Did the landlord sign the inventory?
-  - A local bakery supplies the bread for the school.
-  - The police arrested two men near the station last night.
-  - The editor rejected my first draft because it was too long.
-  - Researchers at the university have identified a new species of frog.
-  - You must return the form before the end of March.
-  - The company recalled 12,000 heaters after several fires.
-  - My grandmother knitted this scarf.
-  - The software automatically deletes old backups.
-  - Thieves stole a valuable painting from the gallery on Sunday.
-  - The coach praised the goalkeeper after the match.
-  - We have already shipped your order.
-  - The wind blew down several power lines.
-  - A committee of five teachers will choose the winner.
-  - The government had ignored earlier warnings about the dam.
-  - The nurse checks the patient's blood pressure every morning.
-  - Millions of people watched the final.
-  - The spokesman said that hackers had copied the customer list.
-  - Farmers in the valley grow most of the country's garlic.
-  - The museum is restoring a Roman mosaic.
-  - Who designed this bridge?
-  - The court overturned the ban in 2019.
-  - An alarm woke the guests at three in the morning.
-  - The airline cancelled our flight without any explanation.
-  - Only an administrator can change these settings.
-  - The chef prepares the sauce with fresh basil.
-  - When the talks failed, the union called a strike.
-  - They postponed the concert until June.
-  - Rising rents are pushing young families out of the centre.
-  - Dr. Okafor examined the samples in her laboratory.
-  - The firewall blocks all traffic from unknown addresses.
+  - The city council approved the new housing budget on Tuesday night.
+  - Police have arrested two men in connection with the warehouse fire.
+  - Heavy rain flooded dozens of homes along the river over the weekend.
+  - A federal judge will hear the case in early March.
+  - The airline had already cancelled 200 flights before the storm reached the coast.
+  - Regulators are investigating the bank's lending practices.
+  - Health officials did not identify the source of the outbreak.
+  - Researchers at the University of Leeds discovered the fossils in 2019.
+  - Priya will circulate the revised agenda after lunch.
+  - Your line manager must sign all expense claims over $500.
+  - We have moved the quarterly review to Thursday afternoon.
+  - Has anyone booked the large conference room for tomorrow?
+  - The legal team hasn't reviewed the contract yet.
+  - If the client accepts our proposal, Daniel will lead the project.
+  - I sent the invoice to your accounts department last Friday.
+  - Someone should update these slides before the board meeting.
+  - We can't issue a refund without the original receipt.
+  - The courier left your parcel at the front desk this morning.
+  - One of our engineers is looking into the problem.
+  - Did the bank charge you twice for the same order?
+  - You can change the delivery address at any time before dispatch.
+  - Unfortunately, the warranty doesn't cover water damage.
+  - Our system locked your account because someone entered the wrong password five times.
+  - The load balancer distributes incoming requests across three servers.
+  - A background job deletes expired sessions every hour.
+  - When the pressure drops below the threshold, the controller closes both valves.
+  - Older browsers may not support this feature.
+  - We stored the samples at room temperature for 48 hours.
+  - A race condition in the cache layer caused the crash.
+  - The compiler ignores comments and blank lines.
+  - Administrators should never share private keys over e-mail.
+  - My grandmother knitted this blanket nearly forty years ago.
+  - The neighbours' dog dug up our tulips again.
+  - Who painted the mural outside the library?
+  - They're going to knock down the old cinema next month.
+  - A wasp stung him while he was mowing the lawn.
+  - Somebody must have taken my umbrella by mistake.
+  - She wrote most of these songs during the lockdown.
+  - The mechanic was still fixing the brakes when I got to the garage.
+  - Thieves stole the painting.
 active:
   - The proposal was rejected by the board on Friday.
   - The village was cut off by floods for a week.
